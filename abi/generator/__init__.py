@@ -1,0 +1,1 @@
+"""The manifest, and one module for each kind of file that is derived from it."""

@@ -1,0 +1,113 @@
+subdir('include/rtsstats')
+public_include = include_directories('include')
+private_include = include_directories('include', 'src')
+
+strict = cc.get_supported_arguments(
+  '-Wconversion',
+  '-Wformat=2',
+  '-Wmissing-prototypes',
+  '-Wpedantic',
+  '-Wshadow',
+  '-Wvla',
+)
+
+tables = custom_target(
+  output: ['descriptors.inc', 'ghc_layouts.inc'],
+  command: generate,
+  depend_files: generator_inputs,
+)
+
+library_sources = files(
+  'src/core/delta.c',
+  'src/core/descriptors.c',
+  'src/core/error.c',
+  'src/core/stats.c',
+  'src/linux/cgroup.c',
+  'src/linux/image.c',
+  'src/linux/maps.c',
+  'src/linux/memory.c',
+  'src/linux/permission.c',
+  'src/linux/process.c',
+  'src/linux/procfs.c',
+  'src/linux/usage.c',
+  'src/source/ghc/bss.c',
+  'src/source/ghc/decode.c',
+  'src/source/ghc/derive.c',
+  'src/source/ghc/find.c',
+  'src/source/ghc/layout.c',
+  'src/source/ghc/remote.c',
+  'src/source/ghc/x86_64.c',
+  'src/source/open.c',
+  'src/source/source.c',
+)
+
+librtsstats_static = static_library(
+  'rtsstats',
+  library_sources,
+  types_h,
+  tables,
+  include_directories: private_include,
+  c_args: strict,
+  gnu_symbol_visibility: 'hidden',
+  install: not wheel,
+)
+
+symbol_map = meson.current_source_dir() / 'rtsstats.map'
+librtsstats = shared_library(
+  'rtsstats',
+  link_whole: librtsstats_static,
+  link_args: '-Wl,--version-script=' + symbol_map,
+  link_depends: symbol_map,
+  soversion: '1',
+  install: true,
+  # A wheel cannot hold the symbolic links that a full version brings.
+  kwargs: wheel ? {'install_dir': package_dir} : {'version': '1.0.0'},
+)
+
+rtsstats_dep = declare_dependency(
+  link_with: librtsstats,
+  include_directories: public_include,
+  sources: types_h,
+)
+meson.override_dependency('rtsstats', rtsstats_dep)
+
+if not wheel
+  import('pkgconfig').generate(
+    librtsstats,
+    description: 'GC statistics of language runtimes behind one frozen C ABI',
+  )
+endif
+
+# The formats are private to the command and the Python package.
+libformat = static_library(
+  'rtsstats-format',
+  files(
+    'src/format/csv.c',
+    'src/format/human.c',
+    'src/format/json.c',
+    'src/format/table.c',
+    'src/format/text.c',
+  ),
+  types_h,
+  include_directories: private_include,
+  c_args: strict,
+  gnu_symbol_visibility: 'hidden',
+)
+
+executable(
+  'rtsstats',
+  files(
+    'cli/arguments.c',
+    'cli/fields.c',
+    'cli/get.c',
+    'cli/main.c',
+    'cli/output.c',
+    'cli/ticker.c',
+    'cli/watch.c',
+  ),
+  types_h,
+  include_directories: private_include,
+  c_args: strict + ['-DRTSSI_VERSION="@0@"'.format(meson.project_version())],
+  link_with: [libformat, librtsstats_static],
+  install: true,
+)

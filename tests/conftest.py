@@ -1,0 +1,96 @@
+"""Fixtures for all tests. Run them with `make test`, which installs what they need."""
+
+import functools
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support.build import SANITIZER_ENV, VARIANTS, built  # noqa: E402
+from support.command import Command  # noqa: E402
+from support.host import Missing  # noqa: E402
+from support.processes import Children  # noqa: E402
+from support.workload import Workload  # noqa: E402
+
+
+def pytest_configure():
+    os.environ.update(SANITIZER_ENV)
+    os.environ.pop("GHCRTS", None)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup():
+    return (yield from _skip_if_missing())
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    return (yield from _skip_if_missing())
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _no_skip_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _no_skip_in_ci((yield))
+
+
+def _skip_if_missing():
+    try:
+        return (yield)
+    except Missing as missing:
+        pytest.skip(str(missing))
+
+
+def _no_skip_in_ci(report):
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome = "failed"
+        report.longrepr = f"no test may be skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session", params=VARIANTS)
+def build(request):
+    """The C build. A test that uses it runs twice: plain, and under ASan and UBSan."""
+    return built(request.param)
+
+
+@pytest.fixture(scope="session")
+def plain_build():
+    """The build without sanitizers, for tests that are slow or that load the library."""
+    return built("plain")
+
+
+@pytest.fixture
+def cli(build):
+    """The rtsstats command of each build: cli("fields"), cli.get(pid), cli.refusal(3, ...)."""
+    return Command(build.command)
+
+
+@pytest.fixture
+def plain_cli(plain_build):
+    """The rtsstats command without sanitizers."""
+    return Command(plain_build.command)
+
+
+@pytest.fixture
+def children():
+    """The processes that end with the test."""
+    with Children() as started:
+        yield started
+
+
+@pytest.fixture
+def spawn(children):
+    """spawn(*argv, **popen_options) starts a process that ends with the test."""
+    return children.spawn
+
+
+@pytest.fixture
+def workload(children):
+    """workload(way, *rts_flags) starts the Haskell workload: workload("threaded", "-T")."""
+    return functools.partial(Workload.start, children)

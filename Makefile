@@ -1,52 +1,59 @@
-# Tasks for developers. To build and install the library itself, use meson or pip.
+# Tasks for developers. Each installs what tests/packages.txt lists for it.
+# To build and install the library itself, use meson or pip.
 
 BUILD ?= build
+# For pytest or the benchmarks: make test ARGS='-k pandoc'
 ARGS ?=
+JOBS ?= 2
 
 export RTSSTATS_BUILD := $(abspath $(BUILD))
-export PATH := $(RTSSTATS_BUILD)/venv/bin:$(PATH)
+VENV = $(RTSSTATS_BUILD)/venv/bin
+export PATH := $(VENV):$(PATH)
 
-C_FILES = $(filter-out %/rtsstats/types.h,$(shell find $(C_DIRS) -name '*.[ch]'))
-C_DIRS = capi python tests
-SHELL_FILES = $(wildcard .ci/run tests/*.sh)
+C_FILES = $(filter-out %/rtsstats/types.h,$(shell find capi python tests -name '*.[ch]'))
 
 .PHONY: test lint format generate demo bench package clean
 
 test: package
 	tests/setup.sh test
-	pytest $(ARGS)
+	$(VENV)/pytest --numprocesses=$(JOBS) --timeout=300 $(ARGS)
 
 lint:
 	tests/setup.sh build lint
 	clang-format --dry-run --Werror $(C_FILES)
-	ruff check
-	ruff format --check
-	mypy
-	shellcheck $(SHELL_FILES)
-	python3 tests/tidy.py $(C_FILES)
+	$(VENV)/ruff check
+	$(VENV)/ruff format --check
+	$(VENV)/mypy
+	shellcheck .ci/run tests/*.sh
+	test -f $(BUILD)/clang/build.ninja || CC=clang meson setup -Dwerror=true $(BUILD)/clang
+	ninja -C $(BUILD)/clang
+	echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy --quiet -p $(BUILD)/clang
 
 format:
 	tests/setup.sh lint
 	clang-format -i $(C_FILES)
-	ruff check --fix-only
-	ruff format
+	$(VENV)/ruff check --fix-only
+	$(VENV)/ruff format
 
 generate:
 	python3 abi/generate.py
 
 demo:
 	tests/setup.sh build demo
-	python3 tests/demo.py
+	test -f $(BUILD)/demo/build.ninja || meson setup $(BUILD)/demo >/dev/null
+	ninja -C $(BUILD)/demo
+	tests/demo.sh $(BUILD)/demo/capi/rtsstats
 
 bench: package
 	tests/setup.sh test bench
-	python3 tests/bench/run.py $(ARGS)
+	$(VENV)/python tests/bench/run.py $(ARGS)
 
 # Install the Python package into the venv.
 package:
 	tests/setup.sh build package
-	pip install --quiet --no-build-isolation --no-deps --force-reinstall \
-		--config-settings=build-dir=$(RTSSTATS_BUILD)/wheel --config-settings=setup-args=-Dwerror=true .
+	$(VENV)/pip install --quiet --disable-pip-version-check --no-build-isolation --force-reinstall \
+		--no-deps --config-settings=build-dir=$(RTSSTATS_BUILD)/wheel \
+		--config-settings=setup-args=-Dwerror=true .
 
 clean:
 	rm -rf $(BUILD)

@@ -1,11 +1,133 @@
 """The cffi declarations and the typed field accessors of the Python package."""
 
-from .manifest import Manifest
+import textwrap
+from string import Template
+
+from .manifest import NOTICE, Field, Manifest
+
+LINE_LENGTH = 100
+
+CDEF = Template("""\
+/* $notice */
+$constants
+
+typedef struct rtss_gc_details {
+    uint64_t present;
+$gc_members
+} rtss_gc_details;
+
+typedef struct rtss_stats {
+    uint32_t size;
+    uint32_t abi_version;
+    uint64_t present[4];
+$members
+} rtss_stats;
+""")
+
+MODULE = Template('''\
+# $notice
+"""A typed property for each field.
+
+An absent field is zero, so only a zero has to be looked up in the presence mask.
+"""
+
+from ._view import Slot, View
+
+_new = object.__new__
+
+
+class GCDetails(View):
+    """The last collection, as `Stats.gc`. A field that the runtime does not give is None."""
+
+    __module__ = "rtsstats"
+    __slots__ = ()
+    _SLOTS = (
+$gc_slots
+    )
+$gc_properties
+
+class Fields(View):
+    """The fields that a sample and a delta have in common."""
+
+    __slots__ = ()
+    _SLOTS = (
+$slots_before_gc
+        *GCDetails._SLOTS,
+$slots_after_gc
+    )
+
+    @property
+    def gc(self) -> GCDetails:
+        """The last collection. Before the first one, each of its fields is None."""
+        details = _new(GCDetails)
+        details._c = self._c
+        return details
+$properties''')
+
+PROPERTY = Template('''
+    @property
+    def $name(self) -> $type | None:
+        """$summary
+
+$details
+        """
+        return $value
+''')
 
 
 def cdef(manifest: Manifest) -> str:
-    return ""
+    before, after = _around_gc(manifest)
+    words = manifest.gc_reserved_words
+    reserved = [f"    uint64_t reserved[{words}];"] if words else []
+    return CDEF.substitute(
+        notice=NOTICE,
+        constants="\n".join(f"#define {c.name} ..." for c in manifest.all_constants),
+        gc_members="\n".join(_members(manifest.gc_fields) + reserved),
+        members="\n".join([*_members(before), "    rtss_gc_details gc;", *_members(after)]),
+    )
 
 
 def fields(manifest: Manifest) -> str:
-    return ""
+    before, after = _around_gc(manifest)
+    return MODULE.substitute(
+        notice=NOTICE,
+        gc_slots=_slots(manifest.gc_fields),
+        gc_properties="".join(_property(manifest, field) for field in manifest.gc_fields),
+        slots_before_gc=_slots(before),
+        slots_after_gc=_slots(after),
+        properties="".join(_property(manifest, field) for field in manifest.top_fields),
+    )
+
+
+def _around_gc(manifest: Manifest) -> tuple[list[Field], list[Field]]:
+    before = [field for field in manifest.top_fields if field.offset < manifest.gc_offset]
+    return before, manifest.top_fields[len(before) :]
+
+
+def _members(fields: list[Field]) -> list[str]:
+    return [f"    {field.type}_t {field.member};" for field in fields]
+
+
+def _slots(fields: list[Field]) -> str:
+    return "\n".join(f'        Slot("{f.name}", {f.offset}, "{f.type}"),' for f in fields)
+
+
+def _property(manifest: Manifest, field: Field) -> str:
+    details = f"A {field.kind}. Updated: {field.updated}. Since ABI {field.since}."
+    value = f"self._c.{field.name} or self._zero({field.offset})"
+    if field.codes:
+        words = ", ".join(f'"{code.word}"' for code in manifest.codes[field.codes].values)
+        details = f"One of {words}. Later releases may add words."
+        value = f'self._word("{field.codes}", {value})'
+    return PROPERTY.substitute(
+        name=field.member,
+        type="str" if field.codes else "int",
+        summary=_wrap(f'"""{field.doc}').lstrip().removeprefix('"""'),
+        details=_wrap(details),
+        value=value,
+    )
+
+
+def _wrap(text: str) -> str:
+    indent = " " * 8
+    return textwrap.fill(text, LINE_LENGTH, initial_indent=indent, subsequent_indent=indent)

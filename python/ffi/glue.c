@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+
+#include "glue.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+/* cffi lets go of the GIL around each call, so waiting for the lock holds up no other thread. */
+struct rtsspy_reader {
+    pthread_mutex_t lock;
+    rtss_source *source; /* NULL once closed. */
+};
+
+static const rtss_error closed_error = {
+    .size = sizeof(rtss_error),
+    .status = RTSS_ERR_INVALID,
+    .message = "this Process is closed; attach again to read more",
+};
+
+static _Thread_local rtss_error thread_error = RTSS_ERROR_INIT;
+
+rtsspy_reader *rtsspy_adopt(rtss_source *source)
+{
+    rtsspy_reader *reader = malloc(sizeof *reader);
+    if (!reader) {
+        rtss_close(source);
+        return NULL;
+    }
+    *reader = (rtsspy_reader){.lock = PTHREAD_MUTEX_INITIALIZER, .source = source};
+    return reader;
+}
+
+rtss_stats rtsspy_read(rtsspy_reader *reader)
+{
+    rtss_stats stats = RTSS_STATS_INIT;
+    rtss_status status = closed_error.status;
+
+    pthread_mutex_lock(&reader->lock);
+    if (reader->source)
+        status = rtss_read(reader->source, &stats, &thread_error);
+    else
+        thread_error = closed_error;
+    pthread_mutex_unlock(&reader->lock);
+
+    if (status != RTSS_OK)
+        stats.size = 0;
+    return stats;
+}
+
+void rtsspy_close(rtsspy_reader *reader)
+{
+    pthread_mutex_lock(&reader->lock);
+    rtss_close(reader->source);
+    reader->source = NULL;
+    pthread_mutex_unlock(&reader->lock);
+}
+
+void rtsspy_free(rtsspy_reader *reader)
+{
+    rtss_close(reader->source);
+    pthread_mutex_destroy(&reader->lock);
+    free(reader);
+}
+
+rtss_error *rtsspy_error(void)
+{
+    return &thread_error;
+}
+
+bool rtsspy_has(const rtss_stats *stats, size_t offset)
+{
+    return rtss_has_(stats, offset) != 0;
+}

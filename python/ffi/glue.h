@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+
+/*
+ * A source that any thread may read or close. A Python lock, an allocation and an out-parameter
+ * would each cost about as much as the call itself, so one call does the work of all three.
+ */
+#ifndef RTSSPY_GLUE_H
+#define RTSSPY_GLUE_H
+
+#include <stdbool.h>
+
+#include <rtsstats/rtsstats.h>
+
+typedef struct rtsspy_reader rtsspy_reader;
+
+/* Take a source over. If memory runs out, close it and return NULL. */
+rtsspy_reader *rtsspy_adopt(rtss_source *source);
+
+/* A sample. After a failure its size is 0, and rtsspy_error() says why. */
+rtss_stats rtsspy_read(rtsspy_reader *reader);
+
+/* Close the source once no read is under way. Later reads fail; later closes do nothing. */
+void rtsspy_close(rtsspy_reader *reader);
+
+/* Close and release a reader that no thread can reach any more. */
+void rtsspy_free(rtsspy_reader *reader);
+
+/* The calling thread's error, to pass to the library and to read after a failure. */
+rtss_error *rtsspy_error(void);
+
+/* RTSS_HAS() for the field at an offset. */
+bool rtsspy_has(const rtss_stats *stats, size_t offset);
+
+#endif

@@ -1,0 +1,49 @@
+if meson.version().version_compare('>= 1.3.0')
+  types_cdef = custom_target(output: 'types.cdef', command: generate, depend_files: generator_inputs)
+  ffi_source = custom_target(
+    input: ['ffi/emit.py', types_cdef, 'ffi/functions.cdef'],
+    output: '_ffi.c',
+    command: [python, '@INPUT@', '@OUTPUT@'],
+  )
+
+  # It links the shared library, so that a process has one copy of the library's state.
+  python.extension_module(
+    '_ffi',
+    ffi_source,
+    'ffi/glue.c',
+    include_directories: 'ffi',
+    c_args: '-DRTSSPY_VERSION="@0@"'.format(meson.project_version()),
+    dependencies: [rtsstats_dep, dependency('threads')],
+    link_args: '-Wl,-rpath,$ORIGIN',
+    limited_api: '3.10',
+    install: true,
+    subdir: 'rtsstats',
+  )
+else
+  error('the Python package needs meson 1.3 or later: build it with pip, which fetches one')
+endif
+
+# As with types.h, the committed _fields.py is for readers and a fresh one is installed.
+custom_target(
+  output: '_fields.py',
+  command: generate,
+  depend_files: generator_inputs,
+  install: true,
+  install_dir: package_dir,
+  install_tag: 'python-runtime',
+)
+
+python.install_sources(
+  'rtsstats/__init__.py',
+  'rtsstats/_errors.py',
+  'rtsstats/_ffi.pyi',
+  'rtsstats/_layout.py',
+  'rtsstats/_process.py',
+  'rtsstats/_stats.py',
+  'rtsstats/_text.py',
+  'rtsstats/_view.py',
+  'rtsstats/abi/__init__.py',
+  'rtsstats/abi/_descriptors.py',
+  'rtsstats/py.typed',
+  preserve_path: true,
+)

@@ -1,0 +1,41 @@
+"""Read the GC statistics of a running program, with no flags and no restart.
+
+>>> with rtsstats.attach(pid) as process:
+...     before = process.read()
+...     for stats in process.watch(0.5):
+...         print(stats.gc.live_bytes, (stats - before).rate("allocated_bytes"))
+"""
+
+from . import _ffi, _layout, _text, abi
+from ._errors import (
+    BadDataError,
+    Error,
+    InvalidError,
+    NoProcessError,
+    NoStatsError,
+    PermissionDeniedError,
+    SystemCallError,
+)
+from ._fields import GCDetails
+from ._process import Process, attach
+from ._stats import Delta, Stats
+
+__all__ = [
+    "BadDataError",
+    "Delta",
+    "Error",
+    "GCDetails",
+    "InvalidError",
+    "NoProcessError",
+    "NoStatsError",
+    "PermissionDeniedError",
+    "Process",
+    "Stats",
+    "SystemCallError",
+    "abi",
+    "attach",
+]
+
+__version__ = _text.decode(_ffi.lib.RTSSPY_VERSION)
+
+_layout.check()

@@ -1,0 +1,69 @@
+"""An exception for each status of the library.
+
+Each class gives the package as its module, so that tracebacks and pickles hold the public name.
+"""
+
+import errno
+
+from ._ffi import ffi, lib
+
+
+class Error(Exception):
+    """The base of this package's errors. The message names the cause and the remedy."""
+
+    __module__ = "rtsstats"
+
+
+class InvalidError(Error, ValueError):
+    """An argument is wrong, or the call is out of order."""
+
+    __module__ = "rtsstats"
+
+
+class NoProcessError(Error, ProcessLookupError):
+    """The process does not exist, has ended or now runs another program."""
+
+    __module__ = "rtsstats"
+    errno = errno.ESRCH
+
+
+class PermissionDeniedError(Error, PermissionError):
+    """The system refused access."""
+
+    __module__ = "rtsstats"
+    errno = errno.EPERM
+
+
+class NoStatsError(Error):
+    """There are no statistics there: another runtime, an unknown version, or not exported."""
+
+    __module__ = "rtsstats"
+
+
+class BadDataError(Error):
+    """A file or the target's memory is damaged or of a foreign format."""
+
+    __module__ = "rtsstats"
+
+
+class SystemCallError(Error, OSError):
+    """A system call failed, or memory ran out."""
+
+    __module__ = "rtsstats"
+
+
+_CLASSES: dict[int, type[Error]] = {
+    lib.RTSS_ERR_INVALID: InvalidError,
+    lib.RTSS_ERR_NO_PROCESS: NoProcessError,
+    lib.RTSS_ERR_PERMISSION: PermissionDeniedError,
+    lib.RTSS_ERR_NO_STATS: NoStatsError,
+    lib.RTSS_ERR_BAD_DATA: BadDataError,
+    lib.RTSS_ERR_SYSTEM: SystemCallError,
+}
+
+
+def last_error() -> Error:
+    """The exception for this thread's last failed call that was given `rtsspy_error()`."""
+    error = lib.rtsspy_error()
+    message = ffi.string(error.message).decode(errors="backslashreplace")
+    return _CLASSES.get(error.status, Error)(message)

@@ -1,0 +1,26 @@
+"""Strings to and from the library."""
+
+from typing import Any
+
+from ._errors import InvalidError
+from ._ffi import ffi, lib
+
+
+def encode(text: str) -> bytes:
+    """A name for the library, which would take a NUL for its end."""
+    if not isinstance(text, str):
+        raise TypeError(f"expected a str, not {type(text).__name__}")
+    if "\0" in text:
+        raise InvalidError(f"{text!r} holds a NUL character")
+    return text.encode(errors="backslashreplace")
+
+
+def decode(pointer: Any) -> str:
+    """The library's own text."""
+    return str(ffi.string(pointer), "utf-8")
+
+
+def code_word(code_set: str, code: int) -> str:
+    """The word for a code. One that is newer than the library is given as its number."""
+    word = lib.rtss_code_word(code_set.encode(), code)
+    return decode(word) if word else str(code)

@@ -5,13 +5,13 @@ import os
 
 import pytest
 
-pytest.register_assert_rewrite("support")
-
-from support.build import SANITIZER_ENV, VARIANTS, built  # noqa: E402
-from support.command import Command  # noqa: E402
-from support.host import Missing  # noqa: E402
-from support.processes import Children  # noqa: E402
-from support.workload import Workload  # noqa: E402
+from support.build import SANITIZER_ENV, VARIANTS, built
+from support.command import Command
+from support.gclog import GcLog
+from support.host import Missing
+from support.probe import Probe
+from support.processes import Children
+from support.workload import Workload
 
 
 def pytest_configure():
@@ -94,3 +94,23 @@ def spawn(children):
 def workload(children):
     """workload(way, *rts_flags) starts the Haskell workload: workload("threaded", "-T")."""
     return functools.partial(Workload.start, children)
+
+
+@pytest.fixture
+def gc_log(tmp_path):
+    """A file for +RTS -S: workload("threaded", gc_log.flag), and later gc_log.check(sample)."""
+    return GcLog(tmp_path / "gc.log")
+
+
+@pytest.fixture
+def probe(children, build):
+    """probe(pid) opens a source in a C program of each build, and its read() takes a sample."""
+    opened = []
+
+    def open_probe(pid, *fields):
+        opened.append(Probe(children, build, pid, *fields))
+        return opened[-1]
+
+    yield open_probe
+    for each in opened:
+        each.close()

@@ -1,1 +1,7 @@
 """What the tests, the demo and the benchmarks share. conftest.py turns it into fixtures."""
+
+import sys
+
+# So that a failed assertion in these modules shows its values.
+if "pytest" in sys.modules:
+    sys.modules["pytest"].register_assert_rewrite(__name__)

@@ -13,7 +13,7 @@ BUILD = Path(os.environ.get("RTSSTATS_BUILD", ROOT / "build"))
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rtsstats-tests"
 
 
-class Missing(Exception):
+class Missing(Exception):  # noqa: N818 (it leads to a skip)
     """The machine lacks something. A test that raises this is skipped, except in CI."""
 
 

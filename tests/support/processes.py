@@ -48,3 +48,15 @@ def stat_of(pid):
 def wait_for_state(pid, state):
     """Wait until the kernel shows this letter: S for sleeping, T for stopped, Z for a zombie."""
     wait_until(lambda: stat_of(pid)[0] == state, f"process {pid} to reach state {state}")
+
+
+def threads_of(pid):
+    return sorted(int(task.name) for task in Path(f"/proc/{pid}/task").iterdir())
+
+
+def is_idle(pid):
+    """Whether no thread of the process is running or waiting for a disk."""
+    try:
+        return all(stat_of(thread)[0] not in "RD" for thread in threads_of(pid))
+    except (FileNotFoundError, ProcessLookupError):  # A thread has just ended.
+        return False

@@ -23,7 +23,6 @@ library_sources = files(
   'src/core/error.c',
   'src/core/stats.c',
   'src/linux/cgroup.c',
-  'src/linux/image.c',
   'src/linux/maps.c',
   'src/linux/memory.c',
   'src/linux/permission.c',
@@ -37,6 +36,7 @@ library_sources = files(
   'src/source/ghc/layout.c',
   'src/source/ghc/remote.c',
   'src/source/ghc/x86_64.c',
+  'src/source/image.c',
   'src/source/open.c',
   'src/source/source.c',
 )
@@ -82,9 +82,10 @@ endif
 libformat = static_library(
   'rtsstats-format',
   files(
+    'src/format/cell.c',
     'src/format/csv.c',
-    'src/format/human.c',
     'src/format/json.c',
+    'src/format/row.c',
     'src/format/table.c',
     'src/format/text.c',
   ),

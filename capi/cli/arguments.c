@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include <errno.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "cli.h"
+
+#define DEFAULT_INTERVAL_NS (500 * RTSSI_MS)
+#define MIN_INTERVAL_SECONDS 1e-6
+#define MAX_INTERVAL_SECONDS 1e6
+
+int usage_error(const command *cmd, const char *format, ...)
+{
+    char problem[400];
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(problem, sizeof problem, format, values);
+    va_end(values);
+    say("%s; see `rtsstats %s%s--help`", problem, cmd ? cmd->name : "", cmd ? " " : "");
+    return EXIT_BAD_INPUT;
+}
+
+static bool parse_positive(const char *text, int64_t *number)
+{
+    char *end;
+    errno = 0;
+    *number = strtoll(text, &end, 10);
+    return errno == 0 && *end == '\0' && *number > 0;
+}
+
+static int take_format(arguments *args, const char *value)
+{
+    args->format = value;
+    return EXIT_DONE;
+}
+
+static int take_output(arguments *args, const char *value)
+{
+    args->output = strcmp(value, "-") == 0 ? NULL : value;
+    return EXIT_DONE;
+}
+
+static int take_ghc_layout(arguments *args, const char *value)
+{
+    args->options.ghc_layout = value;
+    return EXIT_DONE;
+}
+
+static int take_interval(arguments *args, const char *value)
+{
+    char *end;
+    double seconds = strtod(value, &end);
+    if (*end != '\0' || !(seconds >= MIN_INTERVAL_SECONDS && seconds <= MAX_INTERVAL_SECONDS))
+        return usage_error(args->command, "--interval takes seconds above 0, such as 0.5, not '%s'",
+                           value);
+    args->interval_ns = (int64_t)(seconds * (double)RTSSI_SECOND);
+    return EXIT_DONE;
+}
+
+static int take_count(arguments *args, const char *value)
+{
+    int64_t count;
+    if (!parse_positive(value, &count))
+        return usage_error(args->command, "--count takes a whole number above 0, not '%s'", value);
+    args->count = (uint64_t)count;
+    return EXIT_DONE;
+}
+
+static const struct option_row {
+    const char *name;
+    char letter;
+    unsigned group;
+    const char *value; /* Its name in the help; NULL if the option takes none. */
+    const char *help;
+    int (*take)(arguments *args, const char *value);
+} option_rows[] = {
+    {"format", 0, TAKES_FORMAT, "FORMAT", "One of the formats above", take_format},
+    {"interval", 0, TAKES_INTERVAL, "SECONDS", "The time between samples (0.5)", take_interval},
+    {"count", 0, TAKES_COUNT, "N", "Stop after N samples", take_count},
+    {"output", 'o', TAKES_OUTPUT, "FILE", "Write to FILE: JSON lines, or CSV for *.csv",
+     take_output},
+    {"ghc-layout", 0, TAKES_SOURCE, "NAME", "Assume this layout, such as 9.6, for an unknown GHC",
+     take_ghc_layout},
+};
+
+/* getopt_long(3) returns a row's index plus this, or else a letter. */
+#define FIRST_ROW 256
+
+static int print_help(const command *cmd)
+{
+    printf("%s\nOptions:\n", cmd->help);
+    for (const struct option_row *row = option_rows; row < option_rows + RTSSI_COUNT(option_rows);
+         row++) {
+        char letter[] = {'-', row->letter, ',', '\0'};
+        char synopsis[40];
+        (void)snprintf(synopsis, sizeof synopsis, "%3s --%s %s", row->letter ? letter : "",
+                       row->name, row->value ? row->value : "");
+        if (row->group & cmd->takes)
+            printf("  %-24s %s\n", synopsis, row->help);
+    }
+    printf("  %-24s %s\n", "-h, --help", "Show this");
+    return finish_stdout();
+}
+
+static int take_option(arguments *args, int code, const char *as_typed)
+{
+    if (code == ':')
+        return usage_error(args->command, "%s needs a value", as_typed);
+    for (size_t i = 0; i < RTSSI_COUNT(option_rows); i++) {
+        const struct option_row *row = &option_rows[i];
+        if (code != FIRST_ROW + (int)i && code != row->letter)
+            continue;
+        if (!(row->group & args->command->takes))
+            return usage_error(args->command, "%s takes no --%s", args->command->name, row->name);
+        return row->take(args, optarg);
+    }
+    if (optopt > ' ' && optopt <= '~')
+        return usage_error(args->command, "there is no option -%c", optopt);
+    return usage_error(args->command, "there is no option %s", as_typed);
+}
+
+int run_command(const command *cmd, int argc, char **argv)
+{
+    struct option options[RTSSI_COUNT(option_rows) + 2] = {{"help", no_argument, NULL, 'h'}};
+    for (size_t i = 0; i < RTSSI_COUNT(option_rows); i++)
+        options[i + 1] = (struct option){option_rows[i].name, option_rows[i].value != NULL, NULL,
+                                         FIRST_ROW + (int)i};
+
+    arguments args = {
+        .command = cmd, .options = RTSS_OPTIONS_INIT, .interval_ns = DEFAULT_INTERVAL_NS};
+    args.options.flags = RTSS_OS_FIELDS;
+    for (int code; (code = getopt_long(argc, argv, ":ho:", options, NULL)) != -1;) {
+        if (code == 'h')
+            return print_help(cmd);
+        int status = take_option(&args, code, argv[optind - 1]);
+        if (status != EXIT_DONE)
+            return status;
+    }
+    args.operands = argv + optind;
+    args.operand_count = argc - optind;
+    return cmd->run(&args);
+}
+
+int open_source(const arguments *args, rtss_source **source)
+{
+    int64_t pid;
+    if (args->operand_count != 1)
+        return usage_error(args->command, "%s takes one pid, and got %d", args->command->name,
+                           args->operand_count);
+    if (!parse_positive(args->operands[0], &pid))
+        return usage_error(args->command, "'%s' is not a pid (pidof finds one by name)",
+                           args->operands[0]);
+    rtss_error error = RTSS_ERROR_INIT;
+    if (rtss_open_pid(pid, &args->options, source, &error) != RTSS_OK)
+        return report_error(&error);
+    return EXIT_DONE;
+}

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What the commands share. */
+#ifndef CLI_H
+#define CLI_H
+
+#include <stdio.h>
+
+#include "format/format.h"
+
+enum {
+    EXIT_DONE = 0,
+    EXIT_CHECK_FAILED = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_NO_PROCESS = 3,
+    EXIT_PERMISSION = 4,
+    EXIT_NO_STATS = 5,
+};
+
+/* The options that a command may take. */
+enum {
+    TAKES_FORMAT = 1 << 0,
+    TAKES_SOURCE = 1 << 1,
+    TAKES_OUTPUT = 1 << 2,
+    TAKES_INTERVAL = 1 << 3,
+    TAKES_COUNT = 1 << 4,
+};
+
+typedef struct arguments {
+    const struct command *command;
+    const char *format; /* NULL if not given. */
+    const char *output; /* NULL for standard output. */
+    rtss_options options;
+    int64_t interval_ns;
+    uint64_t count; /* 0 for no limit. */
+    char **operands;
+    int operand_count;
+} arguments;
+
+typedef struct command {
+    const char *name;
+    const char *summary;
+    const char *help;
+    unsigned takes;
+    int (*run)(const arguments *args);
+} command;
+
+extern const command get_command, watch_command, fields_command;
+
+/* arguments.c. A function that returns an int returns an exit status, and has said why if not 0. */
+
+/* Parse a command's arguments, which start with its name, and run it. */
+int run_command(const command *cmd, int argc, char **argv);
+RTSSI_PRINTF(2) int usage_error(const command *cmd, const char *format, ...);
+/* Open the source that the arguments name. */
+int open_source(const arguments *args, rtss_source **source);
+
+/* output.c */
+
+RTSSI_PRINTF(1) void say(const char *format, ...);
+int report_error(const rtss_error *error);
+/* Flush standard output. A reader that has gone away is no failure. */
+int finish_stdout(void);
+
+/* Where samples go. */
+typedef struct output {
+    const char *path;
+    rtssi_formatter *formatter;
+    FILE *file; /* Opened at the first sample, so that a failure before it destroys nothing. */
+    bool closed_by_reader;
+    bool hinted;
+} output;
+
+/* `table` is what the command means by that format. */
+int output_prepare(output *out, const arguments *args, rtssi_formatter *table);
+int output_write(output *out, const rtssi_sample *sample);
+/* Returns `status`, or else a failure to close. */
+int output_close(output *out, int status);
+
+/* ticker.c */
+
+typedef struct ticker {
+    int64_t interval_ns, next_ns;
+} ticker;
+
+/* From here on, SIGINT and SIGTERM end the ticks instead of the process. */
+void ticker_start(ticker *ticks, int64_t interval_ns);
+/* Wait for the next tick. False after such a signal, or once nobody reads `file`. */
+bool ticker_wait(ticker *ticks, FILE *file);
+
+#endif

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include <errno.h>
+#include <stdarg.h>
+#include <strings.h>
+
+#include "cli.h"
+
+static const struct {
+    const char *name;
+    rtssi_formatter *formatter;
+} formats[] = {
+    {"json", rtssi_format_json},
+    {"csv", rtssi_format_csv},
+};
+
+void say(const char *format, ...)
+{
+    char line[1024];
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(line, sizeof line, format, values);
+    va_end(values);
+    for (char *c = line; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == '\x7f')
+            *c = '?';
+    (void)fprintf(stderr, "rtsstats: %s\n", line);
+}
+
+int report_error(const rtss_error *error)
+{
+    say("%s", error->message);
+    switch (error->status) {
+    case RTSS_ERR_NO_PROCESS:
+        return EXIT_NO_PROCESS;
+    case RTSS_ERR_PERMISSION:
+        return EXIT_PERMISSION;
+    case RTSS_ERR_NO_STATS:
+        return EXIT_NO_STATS;
+    default:
+        return EXIT_BAD_INPUT;
+    }
+}
+
+static int write_error(const char *path)
+{
+    say("cannot write to %s: %s", path ? path : "standard output", strerror(errno));
+    return EXIT_BAD_INPUT;
+}
+
+int finish_stdout(void)
+{
+    bool failed = fflush(stdout) != 0 || ferror(stdout);
+    return failed && errno != EPIPE ? write_error(NULL) : EXIT_DONE;
+}
+
+static const char *default_format(const char *path)
+{
+    if (!path)
+        return "table";
+    const char *extension = strrchr(path, '.');
+    return extension && strcasecmp(extension, ".csv") == 0 ? "csv" : "json";
+}
+
+int output_prepare(output *out, const arguments *args, rtssi_formatter *table)
+{
+    const char *name = args->format ? args->format : default_format(args->output);
+    *out = (output){.path = args->output};
+    if (strcasecmp(name, "table") == 0)
+        out->formatter = table;
+    for (size_t i = 0; i < RTSSI_COUNT(formats); i++)
+        if (strcasecmp(name, formats[i].name) == 0)
+            out->formatter = formats[i].formatter;
+    return out->formatter ? EXIT_DONE : usage_error(args->command, "there is no format '%s'", name);
+}
+
+/* Say once why a sample has less than the user may expect. */
+static void hint(output *out, const rtssi_sample *sample)
+{
+    const rtss_stats *stats = sample->stats;
+    if (out->hinted || stats->runtime != RTSS_RUNTIME_GHC)
+        return;
+    if (stats->gcs == 0 && !sample->previous) {
+        say("the program has not collected yet, and GHC updates its statistics only at a GC");
+    } else if (stats->gcs > 0 && !RTSS_HAS(stats, times_at)) {
+        say("times are absent because GHC's timing is off: start the program with GHCRTS=-T");
+        out->hinted = true;
+    }
+}
+
+int output_write(output *out, const rtssi_sample *sample)
+{
+    static char buffer[RTSSI_TEXT_CAPACITY];
+    rtssi_text text = RTSSI_TEXT(buffer);
+    out->formatter(&text, sample);
+    if (!out->file)
+        out->file = out->path ? fopen(out->path, "we") : stdout;
+    if (!out->file)
+        return write_error(out->path);
+    hint(out, sample);
+    if (fputs(buffer, out->file) >= 0 && fflush(out->file) == 0)
+        return EXIT_DONE;
+    /* EINTR is Ctrl-C while the reader is not keeping up. */
+    out->closed_by_reader = errno == EPIPE || errno == EINTR;
+    return out->closed_by_reader ? EXIT_DONE : write_error(out->path);
+}
+
+int output_close(output *out, int status)
+{
+    if (out->path && out->file && fclose(out->file) != 0 && status == EXIT_DONE &&
+        !out->closed_by_reader)
+        return write_error(out->path);
+    return status;
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include <poll.h>
+#include <signal.h>
+
+#include "cli.h"
+
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int signal_number)
+{
+    (void)signal_number;
+    interrupted = 1;
+}
+
+void ticker_start(ticker *ticks, int64_t interval_ns)
+{
+    /* Without SA_RESTART, so that a blocked write ends too. */
+    struct sigaction action = {.sa_handler = interrupt};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    *ticks = (ticker){interval_ns, rtssi_clock(CLOCK_MONOTONIC)};
+}
+
+bool ticker_wait(ticker *ticks, FILE *file)
+{
+    /* Ticks stay on one grid. Those that were missed are dropped, not made up in a burst. */
+    int64_t now = rtssi_clock(CLOCK_MONOTONIC);
+    ticks->next_ns += ((now - ticks->next_ns) / ticks->interval_ns + 1) * ticks->interval_ns;
+
+    /* Signals are let in only within ppoll, so none slips between the test and the wait. */
+    sigset_t all;
+    sigset_t usual;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &usual);
+    struct pollfd reader = {.fd = file ? fileno(file) : -1};
+    while (!interrupted && !reader.revents && now < ticks->next_ns) {
+        struct timespec rest = rtssi_timespec(ticks->next_ns - now);
+        ppoll(&reader, 1, &rest, &usual);
+        now = rtssi_clock(CLOCK_MONOTONIC);
+    }
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+    return !interrupted && !reader.revents;
+}

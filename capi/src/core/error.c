@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "core/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void rtssi_set_error(rtss_error *error, rtss_status status, const char *format, ...)
+{
+    const size_t head = offsetof(rtss_error, message);
+    if (!error || error->size < head)
+        return;
+    error->status = status;
+    size_t capacity = RTSSI_MIN(error->size - head, sizeof error->message);
+    if (capacity == 0)
+        return;
+
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(error->message, capacity, format, arguments);
+    va_end(arguments);
+    for (char *c = error->message; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == '\x7f')
+            *c = '?';
+}

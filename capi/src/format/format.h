@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The forms that a sample is printed in. They use only the library's public functions. */
+#ifndef RTSSI_FORMAT_H
+#define RTSSI_FORMAT_H
+
+#include <rtsstats/rtsstats.h>
+
+#include "format/text.h"
+
+/* Of the JSON and CSV forms, which users store. */
+#define RTSSI_FORMAT_VERSION 1
+
+typedef struct rtssi_sample {
+    const rtss_stats *stats;
+    const char *runtime_version; /* NULL if not known. */
+    const rtss_stats *previous;  /* In a series, the one before; NULL for the first. */
+} rtssi_sample;
+
+/* Add whole lines. A format with a heading puts it before the first sample. */
+typedef void rtssi_formatter(rtssi_text *text, const rtssi_sample *sample);
+
+rtssi_formatter rtssi_format_json;
+rtssi_formatter rtssi_format_csv;
+rtssi_formatter rtssi_format_table; /* A line for each field. */
+rtssi_formatter rtssi_format_row;   /* A line for the sample, in the manner of vmstat. */
+
+/* A value in a few characters. */
+typedef struct rtssi_cell {
+    char text[32];
+} rtssi_cell;
+
+/* A field's exact number, or its code's word. False if it is absent. */
+bool rtssi_cell_exact(const rtss_stats *stats, const rtss_field *field, rtssi_cell *cell);
+
+/* An amount for people, such as "12.3 MiB" or "450 ms". */
+rtssi_cell rtssi_cell_bytes(double bytes);
+rtssi_cell rtssi_cell_time(double ns);
+
+#endif

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "linux/procfs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+bool rtssi_read_text(int directory, const char *path, char *text, size_t capacity)
+{
+    int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    size_t length = 0;
+    ssize_t got = 0;
+    while (length + 1 < capacity && (got = read(fd, text + length, capacity - length - 1)) > 0)
+        length += (size_t)got;
+    int cause = errno;
+    close(fd);
+    errno = cause;
+    text[length] = '\0';
+    return got >= 0;
+}
+
+const char *rtssi_text_after(const char *text, const char *key)
+{
+    for (const char *at = text; (at = strstr(at, key)); at++)
+        if (at == text || at[-1] == '\n')
+            return at + strlen(key);
+    return NULL;
+}
+
+bool rtssi_parse_number(const char *text, int base, uint64_t *number)
+{
+    if (!text)
+        return false;
+    char *end;
+    *number = strtoull(text, &end, base);
+    return end != text;
+}
+
+const char *rtssi_skip_words(const char *text, int count)
+{
+    if (!text)
+        return NULL;
+    text += strspn(text, " \t");
+    for (int i = 0; i < count; i++) {
+        size_t length = strcspn(text, " \t\n");
+        if (length == 0)
+            return NULL;
+        text += length;
+        text += strspn(text, " \t");
+    }
+    return text;
+}
+
+/* As getdents64(2) writes it. opendir(3) would allocate. */
+struct directory_entry {
+    uint64_t inode;
+    int64_t next;
+    unsigned short length;
+    unsigned char type;
+    char name[];
+};
+
+bool rtssi_any_numbered_entry(int directory, bool (*visit)(int number, void *context),
+                              void *context)
+{
+    _Alignas(uint64_t) char buffer[2048];
+    long filled;
+    while ((filled = syscall(SYS_getdents64, directory, buffer, sizeof buffer)) > 0) {
+        for (long at = 0; at < filled;) {
+            const struct directory_entry *entry = (const void *)(buffer + at);
+            uint64_t number;
+            if (rtssi_parse_number(entry->name, 10, &number) && number <= INT_MAX &&
+                visit((int)number, context))
+                return true;
+            at += entry->length;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The fields that GHC does not store, worked out from those that it does. */
+#ifndef RTSSI_GHC_DERIVE_H
+#define RTSSI_GHC_DERIVE_H
+
+#include "source/ghc/decode.h"
+
+/*
+ * Carry GHC's two 32-bit counts on from `previous`, the source's last sample (empty at first).
+ * False if one went backwards.
+ */
+bool rtssi_ghc_widen_counts(rtss_stats *stats, const rtss_stats *previous);
+
+/* The times of a struct read from outside, which date from the last GC. */
+void rtssi_ghc_derive_times(const rtssi_ghc_layout *layout, rtss_stats *stats);
+
+/* The rest. This finishes the sample and makes it the next `previous`. */
+void rtssi_ghc_derive(rtssi_ghc_flags flags, rtss_stats *stats, rtss_stats *previous);
+
+#endif

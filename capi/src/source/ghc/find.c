@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Which of a process's files holds GHC's runtime. */
+#include "source/ghc/find.h"
+
+#include <elf.h>
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "linux/maps.h"
+#include "source/source.h"
+
+#define SEARCH_LIMIT_GIB 2
+#define SHARED_RUNTIME "libHSrts"
+/* A 64-bit runtime reserves its heap here when it starts. */
+#define HEAP_ADDRESS UINT64_C(0x4200000000)
+
+/* Where to look, in order. Other files cost time, so they need the heap as a sign. */
+enum place {
+    SHARED_LIBRARY,
+    PROGRAM,
+    OTHER_FILES,
+};
+
+struct search {
+    rtssi_process *process;
+    rtssi_ghc_runtime *runtime;
+    rtss_error *error;
+    bool insist, saw_heap;
+    enum place place;
+    uint64_t budget;
+    rtss_status status;
+};
+
+/* Such as libHSrts_thr-ghc9.0.2.so or libHSrts-1.0.2_thr-ghc9.6.4.so. */
+static void identify_by_name(const char *name, rtssi_ghc_runtime *runtime)
+{
+    const char *version = strstr(name, "-ghc");
+    version = version ? version + strlen("-ghc") : "";
+    size_t length = strspn(version, "0123456789.");
+    if (length > 0 && version[length - 1] == '.')
+        length--;
+    (void)snprintf(runtime->version, sizeof runtime->version, "%.*s", (int)length, version);
+    if (rtssi_ghc_parse_release(runtime->version) == 0)
+        runtime->version[0] = '\0';
+    runtime->threaded = strstr(name, "_thr") != NULL;
+}
+
+static rtss_status search_image(struct search *search, rtssi_image *image, const char *name)
+{
+    const rtssi_process *process = search->process;
+    *search->runtime =
+        (rtssi_ghc_runtime){.bss_start = image->bss_start, .bss_end = image->bss_end};
+    if (image->machine == EM_X86_64 && rtssi_ghc_search_x86_64(image, search->runtime))
+        return RTSS_OK;
+    if (search->place == SHARED_LIBRARY) {
+        identify_by_name(name, search->runtime);
+        return RTSS_OK;
+    }
+    if (search->place == PROGRAM &&
+        (search->insist || (image->machine != EM_X86_64 && search->saw_heap)))
+        return RTSS_OK;
+    if (image->budget == 0)
+        return RTSSI_FAIL(search->error, RTSS_ERR_NO_STATS,
+                          "no GHC runtime is in the last %d GiB of the code of process %d (%s), "
+                          "which is the limit: link the runtime dynamically",
+                          SEARCH_LIMIT_GIB, process->pid, process->name);
+    return RTSSI_NOT_HERE;
+}
+
+static rtss_status search_loaded(struct search *search, rtssi_image *image, const char *name)
+{
+    const rtssi_process *process = search->process;
+    rtssi_image_result result = rtssi_image_load(image);
+    if (result == RTSSI_IMAGE_OK && sizeof(void *) == 8)
+        return search_image(search, image, name);
+    if (search->place == OTHER_FILES)
+        return RTSSI_NOT_HERE;
+    if (result == RTSSI_IMAGE_UNREADABLE)
+        return rtssi_process_fail(process, errno, "read the code", search->error);
+    if (result == RTSSI_IMAGE_DAMAGED)
+        return RTSSI_FAIL(search->error, RTSS_ERR_BAD_DATA,
+                          "the %s of process %d (%s) has damaged ELF headers: reinstall it",
+                          search->place == PROGRAM ? "program" : "GHC runtime", process->pid,
+                          process->name);
+    return RTSSI_FAIL(search->error, RTSS_ERR_NO_STATS,
+                      "%s is a 32-bit program: GHC's statistics can be read only from a 64-bit "
+                      "program, by a 64-bit rtsstats",
+                      result == RTSSI_IMAGE_32_BIT ? process->name : "this reader");
+}
+
+static enum place place_of(const rtssi_process *process, const rtssi_mapping *mapping)
+{
+    if (strncmp(mapping->file_name, SHARED_RUNTIME, strlen(SHARED_RUNTIME)) == 0)
+        return SHARED_LIBRARY;
+    return rtssi_mapping_is_program(process, mapping) ? PROGRAM : OTHER_FILES;
+}
+
+static bool visit(const rtssi_mapping *mapping, void *context)
+{
+    struct search *search = context;
+    search->saw_heap |= mapping->start == HEAP_ADDRESS;
+    if (mapping->offset != 0 || mapping->path[0] != '/' ||
+        place_of(search->process, mapping) != search->place)
+        return false;
+
+    rtssi_image image = {.process = search->process,
+                         .file = rtssi_mapping_open(search->process, mapping),
+                         .base = mapping->start,
+                         .budget = search->budget};
+    search->status = search_loaded(search, &image, mapping->file_name);
+    search->budget = image.budget;
+    if (image.file >= 0)
+        close(image.file);
+    return search->status != RTSSI_NOT_HERE || search->place == PROGRAM;
+}
+
+rtss_status rtssi_ghc_find(rtssi_process *process, bool insist, rtssi_ghc_runtime *runtime,
+                           rtss_error *error)
+{
+    struct search search = {.process = process,
+                            .runtime = runtime,
+                            .error = error,
+                            .insist = insist,
+                            .budget = RTSSI_MIB * 1024 * SEARCH_LIMIT_GIB,
+                            .status = RTSSI_NOT_HERE};
+    for (search.place = SHARED_LIBRARY; search.place <= OTHER_FILES; search.place++) {
+        if (search.status != RTSSI_NOT_HERE || (search.place == OTHER_FILES && !search.saw_heap))
+            break;
+        rtss_status status = rtssi_maps_visit(process, visit, &search, error);
+        if (status != RTSS_OK)
+            return status;
+    }
+    return search.status;
+}

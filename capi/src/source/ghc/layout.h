@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* GHC's struct layouts, from abi/ghc-layouts.json. No other code tests a GHC version. */
+#ifndef RTSSI_GHC_LAYOUT_H
+#define RTSSI_GHC_LAYOUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define RTSSI_GHC_MAX_SIZE 512
+
+/* A version as a number that sorts. */
+#define RTSSI_GHC_RELEASE(major, minor, patch)                                                     \
+    ((uint64_t)(major) << 48 | (uint64_t)(minor) << 32 | (uint64_t)(patch))
+
+/* What must be true of a runtime for a member to hold a real value. */
+enum {
+    RTSSI_GHC_INITIALISED = 1 << 0,
+    RTSSI_GHC_COLLECTED = 1 << 1,
+    RTSSI_GHC_TIMED = 1 << 2,
+    RTSSI_GHC_THREADED = 1 << 3,
+};
+
+/* One member of RTSStats, and its place in rtss_stats. */
+typedef struct rtssi_ghc_move {
+    uint16_t from, to;
+    uint8_t width, needs;
+} rtssi_ghc_move;
+
+typedef struct rtssi_ghc_layout {
+    const char *name;
+    uint64_t first, last; /* The releases that have it; 0 if none does yet. */
+    bool has_lock;        /* The threaded runtime guards the struct with stats_mutex. */
+    uint16_t size;
+    uint16_t gc, gc_allocated_bytes, elapsed_ns;
+    uint16_t init_elapsed_ns; /* 0 if there is no such member. */
+    const rtssi_ghc_move *moves;
+    size_t move_count;
+} rtssi_ghc_layout;
+
+/* Offsets in RtsFlags.GcFlags. */
+typedef struct rtssi_ghc_flags_layout {
+    uint64_t first;
+    uint16_t pc_free_heap;
+    uint16_t use_nonmoving; /* 0 if there is no such member. */
+    uint16_t generations;
+} rtssi_ghc_flags_layout;
+
+/* For messages. */
+extern const char rtssi_ghc_layout_names[];
+extern const char rtssi_ghc_releases[];
+
+/* RTSSI_GHC_RELEASE for text such as "9.6.4", or 0 if that is no version. */
+uint64_t rtssi_ghc_parse_release(const char *version);
+
+/* Whether a release is from before GHC had an RTSStats. */
+bool rtssi_ghc_is_too_old(uint64_t release);
+
+/* These return NULL if there is none. A name may also be a release. */
+const rtssi_ghc_layout *rtssi_ghc_layout_of(uint64_t release);
+const rtssi_ghc_layout *rtssi_ghc_layout_named(const char *name);
+
+/* The newest if the release is 0. */
+const rtssi_ghc_flags_layout *rtssi_ghc_flags_layout_of(uint64_t release);
+
+#endif

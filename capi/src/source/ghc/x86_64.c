@@ -19,16 +19,18 @@
 #define LIVE_AFTER_ALLOCATED 8
 #define COPIED_AFTER_ALLOCATED 48
 
-/* Around that call, stats_mutex is a first argument 15 times or more, and nothing else thrice. */
+/* Around that call, stats_mutex has its address taken 12 times or more, and nothing else thrice. */
 #define LOCK_REACH_BEFORE 3000
 #define LOCK_REACH_AFTER 1200
-#define LOCK_MIN_USES 8
+#define LOCK_MIN_USES 6
+
+/* The runtime's strings lie together, unless the linker merged one with the program's. */
+#define RUNTIME_STRINGS_SIZE (RTSSI_MIB / 8)
 
 /* How many copies of a string, and how many uses of each, are tried. */
 #define MAX_TRIES 8
 
 #define MAX_INSTRUCTION 7
-#define RDI 7
 
 typedef struct operand {
     enum {
@@ -37,7 +39,6 @@ typedef struct operand {
         LOADS_FROM,
     } action;
     uint64_t address;
-    unsigned reg;
 } operand;
 
 static inline operand decode(const unsigned char *code, uint64_t address)
@@ -52,14 +53,13 @@ static inline operand decode(const unsigned char *code, uint64_t address)
         MODRM_RIP_RELATIVE = 0x05,
     };
     if ((code[0] & ~7) == MOV_IMMEDIATE)
-        return (operand){TAKES_ADDRESS, rtssi_load32(code + 1), code[0] & 7U};
+        return (operand){TAKES_ADDRESS, rtssi_load32(code + 1)};
     if ((code[0] & ~REX_R) != REX_W || (code[1] != LEA && code[1] != MOV_LOAD) ||
         (code[2] & ~MODRM_REG) != MODRM_RIP_RELATIVE)
-        return (operand){OTHER, 0, 0};
+        return (operand){OTHER, 0};
     int64_t displacement = (int32_t)rtssi_load32(code + 3);
     return (operand){code[1] == LEA ? TAKES_ADDRESS : LOADS_FROM,
-                     address + MAX_INSTRUCTION + (uint64_t)displacement,
-                     (code[0] & REX_R ? 8U : 0U) | (code[2] & MODRM_REG) >> 3U};
+                     address + MAX_INSTRUCTION + (uint64_t)displacement};
 }
 
 static const unsigned char *match_use(const rtssi_chunk *chunk, const void *wanted)
@@ -100,13 +100,12 @@ static operand operand_at(const window *w, size_t i)
     return decode(w->code + i, w->address + i);
 }
 
-static size_t count_uses(const window *w, operand wanted, bool any_register)
+static size_t count_uses(const window *w, operand wanted)
 {
     size_t uses = 0;
     for (size_t i = 0; i < w->count; i++) {
         operand found = operand_at(w, i);
-        uses += found.action == wanted.action && found.address == wanted.address &&
-                (any_register || found.reg == wanted.reg);
+        uses += found.action == wanted.action && found.address == wanted.address;
     }
     return uses;
 }
@@ -161,8 +160,8 @@ static uint64_t find_lock(const rtssi_image *image, uint64_t site)
     uint64_t lock = 0;
     for (size_t i = 0; i < w.count; i++) {
         operand found = operand_at(&w, i);
-        if (found.action != TAKES_ADDRESS || found.reg != RDI || found.address == lock ||
-            !is_in_bss(image, found.address) || count_uses(&w, found, false) < LOCK_MIN_USES)
+        if (found.action != TAKES_ADDRESS || found.address == lock ||
+            !is_in_bss(image, found.address) || count_uses(&w, found) < LOCK_MIN_USES)
             continue;
         if (lock)
             return 0;
@@ -173,7 +172,7 @@ static uint64_t find_lock(const rtssi_image *image, uint64_t site)
 
 static bool loads_from(const window *w, uint64_t address)
 {
-    return count_uses(w, (operand){LOADS_FROM, address, 0}, true) > 0;
+    return count_uses(w, (operand){LOADS_FROM, address}) > 0;
 }
 
 static bool take_addresses(const rtssi_image *image, uint64_t site, rtssi_ghc_runtime *runtime)
@@ -193,26 +192,32 @@ static bool take_addresses(const rtssi_image *image, uint64_t site, rtssi_ghc_ru
     return false;
 }
 
-/* Offer `take` each place that uses a string. The program's own code may use the same one. */
-static bool any_use(rtssi_image *image, const char *string,
-                    bool (*take)(const rtssi_image *, uint64_t site, rtssi_ghc_runtime *),
-                    rtssi_ghc_runtime *runtime)
+typedef bool taker(const rtssi_image *image, uint64_t site, rtssi_ghc_runtime *runtime);
+
+/*
+ * Offer `take` each place that uses a string, since the program's own code may use the same one.
+ * Returns the address of the copy that it took, which is below `below`, or 0.
+ */
+static uint64_t any_use(rtssi_image *image, const char *string, uint64_t below, taker *take,
+                        rtssi_ghc_runtime *runtime)
 {
-    uint64_t copy = UINT64_MAX;
+    uint64_t copy = below;
     for (int i = 0; i < MAX_TRIES && rtssi_image_find_string(image, string, &copy); i++) {
         uint64_t site = UINT64_MAX;
         for (int j = 0; j < MAX_TRIES && rtssi_image_find_code(image, match_use, &copy, &site); j++)
             if (take(image, site, runtime))
-                return true;
+                return copy;
     }
-    return false;
+    return 0;
 }
 
 bool rtssi_ghc_search_x86_64(rtssi_image *image, rtssi_ghc_runtime *runtime)
 {
-    if (!any_use(image, VERSION_LABEL, take_identity, runtime))
+    uint64_t label = any_use(image, VERSION_LABEL, UINT64_MAX, take_identity, runtime);
+    if (label == 0)
         return false;
-    if (!rtssi_ghc_is_too_old(rtssi_ghc_parse_release(runtime->version)))
-        any_use(image, ROW_FORMAT, take_addresses, runtime);
+    if (!rtssi_ghc_is_too_old(rtssi_ghc_parse_release(runtime->version)) &&
+        !any_use(image, ROW_FORMAT, label + RUNTIME_STRINGS_SIZE, take_addresses, runtime))
+        any_use(image, ROW_FORMAT, UINT64_MAX, take_addresses, runtime);
     return true;
 }

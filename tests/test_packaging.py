@@ -1,0 +1,103 @@
+"""Each way of installing with pip gives a working package and command outside the checkout."""
+
+import json
+import os
+import re
+import sys
+import zipfile
+
+import pytest
+
+from support.command import Command
+from support.host import ROOT, output_of, tool
+
+PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
+#: Build with the tools at hand. One test goes without this, to prove the declared requirements.
+OFFLINE = ["--no-build-isolation", "--no-deps", "--no-index", "--no-cache-dir"]
+PROBE = """
+import importlib.metadata, json, sys, rtsstats
+stats = rtsstats.attach(int(sys.argv[1])).read()
+libraries = [line.split()[-1] for line in open("/proc/self/maps") if "librtsstats" in line]
+print(json.dumps({
+    "major_gcs": stats.major_gcs,
+    "versions": [rtsstats.__version__, importlib.metadata.version("rtsstats")],
+    "files": [rtsstats.__file__, *libraries],
+}))
+"""
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    """A git repository of the working tree as it is now, with what is not yet committed."""
+    folder = tmp_path_factory.mktemp("checkout")
+    git = [tool("git"), "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    output_of(*git, "init", folder)
+    output_of(*git, f"--git-dir={folder}/.git", f"--work-tree={ROOT}", "add", "--all", cwd=ROOT)
+    output_of(*git, "commit", "--no-gpg-sign", "--no-verify", "--message=Snapshot", cwd=folder)
+    output_of(*git, "checkout", ".", cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(checkout, tmp_path_factory):
+    """The wheel that pip builds from the sdist, as it does when it installs one."""
+    folder = tmp_path_factory.mktemp("dist")
+    build_sdist = f"import mesonpy; mesonpy.build_sdist({str(folder)!r})"
+    output_of(sys.executable, "-c", build_sdist, cwd=checkout)
+    (sdist,) = folder.glob("*.tar.gz")
+    output_of(*PIP, "wheel", *OFFLINE, "--wheel-dir", folder, sdist)
+    (built,) = folder.glob("*.whl")
+    return built
+
+
+@pytest.fixture
+def check_install(workload, tmp_path):
+    """Read a real program with the package and the command that are installed in a folder."""
+
+    def check(folder, python=sys.executable):
+        target = workload("threaded")
+        target.do("major", "major", "major")
+        env = {"PYTHONPATH": os.fspath(folder)}
+        found = json.loads(output_of(python, "-c", PROBE, target.pid, env=env, cwd=tmp_path))
+        command = Command(folder / "bin/rtsstats")
+        assert found["major_gcs"] == command.get(target.pid)["major_gcs"] == 3
+        assert len(found["files"]) > 1
+        assert all(path.startswith(f"{folder}/") for path in found["files"])
+        (version,) = set(found["versions"])
+        assert version in command.output("--version")
+
+    return check
+
+
+def test_pip_install_dot_in_a_fresh_environment(checkout, tmp_path, check_install):
+    venv = tmp_path / "venv"
+    output_of(sys.executable, "-m", "venv", "--without-pip", venv)
+    output_of(*PIP, "--python", venv / "bin/python", "install", ".", cwd=checkout)
+    check_install(venv, venv / "bin/python")
+
+
+def test_a_git_url(checkout, tmp_path, check_install):
+    output_of(*PIP, "install", *OFFLINE, "--target", tmp_path / "site", f"git+{checkout.as_uri()}")
+    check_install(tmp_path / "site")
+
+
+def test_an_sdist_and_its_wheel(wheel, tmp_path, check_install):
+    output_of(*PIP, "install", *OFFLINE, "--target", tmp_path / "site", wheel)
+    check_install(tmp_path / "site")
+
+
+def test_the_wheel_is_abi3_and_needs_only_cffi(wheel):
+    assert "-abi3-" in wheel.name
+    with zipfile.ZipFile(wheel) as archive:
+        (name,) = (name for name in archive.namelist() if name.endswith("/METADATA"))
+        metadata = archive.read(name).decode()
+    assert re.findall(r"^Requires-Dist: (\w+)[^;\n]*$", metadata, re.MULTILINE) == ["cffi"]
+
+
+def test_the_wheel_holds_the_whole_package_the_library_and_the_headers(checkout, wheel):
+    expected = {"rtsstats/_ffi.abi3.so", "rtsstats/librtsstats.so.1"}
+    sources = output_of(tool("git"), "ls-files", "rtsstats", cwd=checkout / "python")
+    headers = (checkout / "capi/include/rtsstats").glob("*.h")
+    expected |= {*sources.split(), *(f"rtsstats/include/rtsstats/{h.name}" for h in headers)}
+    with zipfile.ZipFile(wheel) as archive:
+        assert {name for name in archive.namelist() if name.startswith("rtsstats/")} == expected

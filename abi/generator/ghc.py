@@ -28,7 +28,7 @@ def tables(manifest: Manifest) -> str:
         moves = [
             f"{{{member.offset}, offsetof(rtss_stats, {name}), {member.width}, {_needs(data, name)}}}"
             for name, member in members.items()
-            if name in ours
+            if name in ours and name not in layout.get("miscounted", [])
         ]
         parts += [
             c_array(f"static const rtssi_ghc_move moves_{index}", moves),

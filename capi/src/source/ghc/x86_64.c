@@ -19,10 +19,10 @@
 #define LIVE_AFTER_ALLOCATED 8
 #define COPIED_AFTER_ALLOCATED 48
 
-/* Around that call, stats_mutex has its address taken 12 times or more, and nothing else thrice. */
+/* Around that call, stats_mutex is a first argument 8 times or more, and nothing else thrice. */
 #define LOCK_REACH_BEFORE 3000
 #define LOCK_REACH_AFTER 1200
-#define LOCK_MIN_USES 6
+#define LOCK_MIN_USES 5
 
 /* The runtime's strings lie together, unless the linker merged one with the program's. */
 #define RUNTIME_STRINGS_SIZE (RTSSI_MIB / 8)
@@ -31,6 +31,7 @@
 #define MAX_TRIES 8
 
 #define MAX_INSTRUCTION 7
+#define MOVE_REACH 24
 
 typedef struct operand {
     enum {
@@ -39,27 +40,33 @@ typedef struct operand {
         LOADS_FROM,
     } action;
     uint64_t address;
+    unsigned reg;
 } operand;
+
+enum {
+    MOV_IMMEDIATE = 0xb8, /* mov $imm32, %reg: the register is in the low three bits. */
+    REX_W = 0x48,
+    REX_R = 0x04,
+    LEA = 0x8d,
+    MOV_LOAD = 0x8b,
+    MOV_STORE = 0x89,
+    MODRM_REG = 0x38,
+    MODRM_RIP_RELATIVE = 0x05,
+    MODRM_DIRECT = 0xc0,
+    RDI = 7,
+};
 
 static inline operand decode(const unsigned char *code, uint64_t address)
 {
-    enum {
-        MOV_IMMEDIATE = 0xb8, /* mov $imm32, %reg: the register is in the low three bits. */
-        REX_W = 0x48,
-        REX_R = 0x04,
-        LEA = 0x8d,
-        MOV_LOAD = 0x8b,
-        MODRM_REG = 0x38,
-        MODRM_RIP_RELATIVE = 0x05,
-    };
     if ((code[0] & ~7) == MOV_IMMEDIATE)
-        return (operand){TAKES_ADDRESS, rtssi_load32(code + 1)};
+        return (operand){TAKES_ADDRESS, rtssi_load32(code + 1), code[0] & 7U};
     if ((code[0] & ~REX_R) != REX_W || (code[1] != LEA && code[1] != MOV_LOAD) ||
         (code[2] & ~MODRM_REG) != MODRM_RIP_RELATIVE)
-        return (operand){OTHER, 0};
+        return (operand){OTHER, 0, 0};
     int64_t displacement = (int32_t)rtssi_load32(code + 3);
     return (operand){code[1] == LEA ? TAKES_ADDRESS : LOADS_FROM,
-                     address + MAX_INSTRUCTION + (uint64_t)displacement};
+                     address + MAX_INSTRUCTION + (uint64_t)displacement,
+                     (code[0] & REX_R ? 8U : 0U) | (code[2] & MODRM_REG) >> 3U};
 }
 
 static const unsigned char *match_use(const rtssi_chunk *chunk, const void *wanted)
@@ -98,16 +105,6 @@ static void read_window(const rtssi_image *image, uint64_t site, size_t before, 
 static operand operand_at(const window *w, size_t i)
 {
     return decode(w->code + i, w->address + i);
-}
-
-static size_t count_uses(const window *w, operand wanted)
-{
-    size_t uses = 0;
-    for (size_t i = 0; i < w->count; i++) {
-        operand found = operand_at(w, i);
-        uses += found.action == wanted.action && found.address == wanted.address;
-    }
-    return uses;
 }
 
 /* The first string that the window's code points to and that `fits`. */
@@ -153,26 +150,50 @@ static bool is_in_bss(const rtssi_image *image, uint64_t address)
     return address >= image->bss_start && address < image->bss_end && address % 8 == 0;
 }
 
+/* The address that position i passes as a first argument, or 0. */
+static uint64_t first_argument_at(const window *w, size_t i)
+{
+    operand found = operand_at(w, i);
+    if (found.action != TAKES_ADDRESS)
+        return 0;
+    /* Position-independent code keeps an address that it needs twice in another register. */
+    const unsigned char move_to_rdi[] = {
+        REX_W | (found.reg & 8 ? REX_R : 0), MOV_STORE,
+        (unsigned char)(MODRM_DIRECT | (found.reg & 7) << 3 | RDI)};
+    size_t reach = RTSSI_MIN(w->count - i, MOVE_REACH);
+    return found.reg == RDI || memmem(w->code + i, reach, move_to_rdi, sizeof move_to_rdi)
+               ? found.address
+               : 0;
+}
+
 static uint64_t find_lock(const rtssi_image *image, uint64_t site)
 {
     window w;
     read_window(image, site, LOCK_REACH_BEFORE, LOCK_REACH_AFTER, &w);
     uint64_t lock = 0;
     for (size_t i = 0; i < w.count; i++) {
-        operand found = operand_at(&w, i);
-        if (found.action != TAKES_ADDRESS || found.address == lock ||
-            !is_in_bss(image, found.address) || count_uses(&w, found) < LOCK_MIN_USES)
+        uint64_t candidate = first_argument_at(&w, i);
+        if (candidate == lock || !is_in_bss(image, candidate))
             continue;
-        if (lock)
+        size_t uses = 0;
+        for (size_t j = i; j < w.count; j++)
+            uses += first_argument_at(&w, j) == candidate;
+        if (uses >= LOCK_MIN_USES && lock != 0)
             return 0;
-        lock = found.address;
+        if (uses >= LOCK_MIN_USES)
+            lock = candidate;
     }
     return lock;
 }
 
 static bool loads_from(const window *w, uint64_t address)
 {
-    return count_uses(w, (operand){LOADS_FROM, address}) > 0;
+    for (size_t i = 0; i < w->count; i++) {
+        operand found = operand_at(w, i);
+        if (found.action == LOADS_FROM && found.address == address)
+            return true;
+    }
+    return false;
 }
 
 static bool take_addresses(const rtssi_image *image, uint64_t site, rtssi_ghc_runtime *runtime)

@@ -45,7 +45,8 @@ static const char *find_cause(const rtssi_process *process)
     rtssi_read_text(AT_FDCWD, "/proc/self/status", ours, sizeof ours);
     rtssi_process_text(process, "status", theirs, sizeof theirs);
     bool capable = status_number(ours, "CapEff:", 16) & CAP_SYS_PTRACE_BIT;
-    bool may_see_maps = process->maps >= 0;
+    char byte[2];
+    bool may_see_maps = rtssi_process_text(process, "maps", byte, sizeof byte);
     uint64_t yama = yama_scope();
 
     if (!capable && !may_see_maps) {

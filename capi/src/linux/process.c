@@ -14,6 +14,7 @@ enum {
     STAT_STATE = 3,
     STAT_FLAGS = 9,
     STAT_START_TIME = 22,
+    STAT_START_CODE = 26,
     STAT_START_STACK = 28,
     STAT_ARG_START = 48,
 };
@@ -65,6 +66,12 @@ static bool stat_is_zombie(const char *stat)
 {
     const char *state = stat_column(stat, STAT_STATE);
     return state && (*state == 'Z' || *state == 'X');
+}
+
+/* To a reader without permission, the kernel gives 1 for the code and 0 for the stack. */
+static bool stat_hides_addresses(const char *stat)
+{
+    return stat_number(stat, STAT_START_CODE) == 1;
 }
 
 static int open_maps(const rtssi_process *process)
@@ -131,7 +138,8 @@ rtss_status rtssi_process_check_closely(rtssi_process *process, rtss_error *erro
 {
     char stat[STAT_SIZE];
     if (!rtssi_process_text(process, "stat", stat, sizeof stat) ||
-        stat_number(stat, STAT_START_STACK) != process->stack_start)
+        (!stat_hides_addresses(stat) &&
+         stat_number(stat, STAT_START_STACK) != process->stack_start))
         return rtssi_process_change_thread(process)
                    ? RTSS_OK
                    : rtssi_process_fail(process, ESRCH, "read the status", error);

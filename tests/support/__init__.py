@@ -4,4 +4,4 @@ import sys
 
 # So that a failed assertion in these modules shows its values.
 if "pytest" in sys.modules:
-    sys.modules["pytest"].register_assert_rewrite(__name__)
+    sys.modules["pytest"].register_assert_rewrite("support.command", "support.gclog")

@@ -1,0 +1,142 @@
+"""Samples of real programs, and of the workload built in each way, equal their own +RTS -S."""
+
+import os
+import re
+import select
+
+import pytest
+
+from support.command import NO_STATS
+from support.gclog import flat
+from support.host import cached_program, output_of, tool
+from support.processes import PATIENCE, is_idle, wait_until
+from support.workload import WAYS
+
+#: Each pandoc's GHC, and whether that has the lock. The last two use musl.
+PANDOCS = {
+    "2.2.2": ("8.4.3", "best_effort"),
+    "2.9.2.1": ("8.6.5", "best_effort"),
+    "2.19.2": ("8.10.7", "exact"),
+    "3.1.3": ("9.2.5", "exact"),
+    "3.1.12.3": ("9.6.4", "exact"),
+    "3.12.1": ("9.10.3", "exact"),
+}
+MARKDOWN = "Some *emphasis*, `code` and a [link](target).\n\n" * 600
+SCRIPT = "#!/bin/sh\n" + "echo $unquoted\n" * 200
+
+
+def ghc_version(program):
+    return re.search(r'"GHC version", "(.*)"', output_of(program, "+RTS", "--info"))[1]
+
+
+@pytest.fixture
+def stalled(spawn, gc_log):
+    """Start a filter and let it work until it blocks on its output, which nobody reads."""
+
+    def start(argv, text, **environment):
+        with gc_log.path.open("w") as log:
+            child = spawn(*argv, stderr=log, env=os.environ | environment, pipesize=4096)
+        child.stdin.write(text)
+        child.stdin.close()
+        assert select.select([child.stdout], [], [], PATIENCE)[0]
+        return child
+
+    return start
+
+
+@pytest.mark.parametrize("version", PANDOCS)
+def test_pandoc(cli, stalled, gc_log, version):
+    pandoc = stalled([cached_program("pandoc", version)], MARKDOWN, GHCRTS="-S")
+    sample = gc_log.sample_at_rest(cli, pandoc.pid)
+    gc_log.check(sample)
+    assert sample["gcs"] == len(gc_log.rows()) > 2
+    assert (sample["runtime_version"], sample["consistency"]) == PANDOCS[version]
+    assert (sample["runtime"], sample["pid"]) == ("ghc", pandoc.pid)
+
+    # The log does not show the fields that GHC has inserted, but each has its release.
+    release = tuple(map(int, sample["runtime_version"].split(".")))
+    assert (sample["init_cpu_ns"] is not None) == (release >= (8, 6))
+    assert (sample["nonmoving_gc_cpu_ns"] is not None) <= (release >= (8, 10))
+    assert (sample["gc.block_fragmentation_bytes"] is not None) == (release >= (9, 6))
+    init = sample["init_elapsed_ns"] or 0
+    assert sample["mutator_elapsed_ns"] == sample["elapsed_ns"] - init - sample["gc_elapsed_ns"]
+
+
+@pytest.mark.parametrize("version", PANDOCS)
+def test_pandoc_started_with_no_flags(plain_cli, stalled, version):
+    pandoc = stalled([cached_program("pandoc", version)], MARKDOWN)
+    wait_until(lambda: is_idle(pandoc.pid))
+    sample = flat(plain_cli.get(pandoc.pid))
+    assert sample["gcs"] > sample["major_gcs"] > 0
+    assert sample["allocated_bytes"] > sample["max_live_bytes"] > len(MARKDOWN)
+    assert sample["gc_cpu_ns"] is sample["elapsed_ns"] is sample["gc.elapsed_ns"] is None
+
+
+def test_ghc_8_0_is_refused_by_name(cli, stalled):
+    pandoc = stalled([cached_program("pandoc", "2.1.3")], MARKDOWN)
+    message = cli.refusal(NO_STATS, "get", pandoc.pid)
+    assert "8.0.2" in message
+    assert "8.2" in message
+
+
+def test_shellcheck(cli, stalled, gc_log):
+    shellcheck = stalled([tool("shellcheck"), "-"], SCRIPT, GHCRTS="-S")
+    sample = gc_log.sample_at_rest(cli, shellcheck.pid)
+    gc_log.check(sample)
+    assert sample["gcs"] == len(gc_log.rows())
+    assert sample["runtime_version"] == ghc_version(tool("shellcheck"))
+
+
+@pytest.mark.parametrize("version", ["system", "8.2.2"])
+def test_ghci(cli, spawn, gc_log, version):
+    ghc = tool("ghc") if version == "system" else cached_program("ghc", version)
+    ghci = spawn(ghc, "--interactive", "-v0", "-ignore-dot-ghci", "+RTS", gc_log.flag)
+    print("length (show (product [1 .. 5000]))", file=ghci.stdin, flush=True)
+    assert ghci.stdout.readline() == "16326\n"
+    sample = gc_log.sample_at_rest(cli, ghci.pid)
+    gc_log.check(sample)
+    assert sample["runtime_version"] == ghc_version(ghc)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_each_way_of_building(cli, workload, gc_log, way):
+    target = workload(way, gc_log.flag)
+    assert cli.get(target.pid)["gcs"] == 0
+    has_lock = "-threaded" in WAYS[way] and not way.startswith("8.2")
+    for commands in [("retain 3", "allocate 5", "minor"), ("major",)]:
+        target.do(*commands)
+        sample = gc_log.sample_at_rest(cli, target.pid)
+        gc_log.check(sample)
+        assert sample["gcs"] == len(gc_log.rows())
+        assert sample["consistency"] == ("exact" if has_lock else "best_effort")
+
+
+@pytest.mark.parametrize("way", ["stripped", "threaded-stripped", "8.2-threaded"])
+@pytest.mark.parametrize(("flag", "oldest"), [("-G1", 0), ("-G3", 2), ("-c", 1), ("-A64m", 1)])
+def test_each_collector(cli, workload, gc_log, way, flag, oldest):
+    target = workload(way, gc_log.flag, flag)
+    for commands in [("retain 3", "major"), ("allocate 2", "minor")]:
+        target.do(*commands)
+        gc_log.check(gc_log.sample_at_rest(cli, target.pid), oldest)
+
+
+@pytest.mark.parametrize("way", ["threaded-stripped", "8.2-threaded"])
+def test_parallel_collector(cli, workload, gc_log, way):
+    target = workload(way, gc_log.flag, "-N2")
+    target.do("retain 3", "major")
+    sample = gc_log.sample_at_rest(cli, target.pid)
+    gc_log.check(sample)
+    assert sample["gc.threads"] == 2
+    assert sample["par_copied_bytes"] >= sample["cumulative_par_max_copied_bytes"] > 0
+
+
+@pytest.mark.parametrize("way", ["stripped", "threaded-stripped"])
+def test_nonmoving_collector(cli, workload, gc_log, way):
+    target = workload(way, gc_log.flag, "--nonmoving-gc")
+    target.do("retain 8", "major", "allocate 8", "major")
+    sample = gc_log.sample_at_rest(cli, target.pid)
+    gc_log.check(sample)
+    assert sample["major_live_bytes"] is None
+    assert sample["nonmoving_gc_sync_cpu_ns"] is None  # GHC never writes it.
+    if way == "threaded-stripped":
+        assert sample["nonmoving_gc_cpu_ns"] > 0

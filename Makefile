@@ -5,14 +5,16 @@ BUILD ?= build
 # For pytest or the benchmarks: make test ARGS='-k pandoc'
 ARGS ?=
 JOBS ?= 2
+FUZZ_SECONDS ?= 300
 
 export RTSSTATS_BUILD := $(abspath $(BUILD))
 VENV = $(RTSSTATS_BUILD)/venv/bin
-export PATH := $(VENV):$(PATH)
+# Not for lint, which shows that the distribution's older meson can build the C code.
+test demo bench fuzz package: export PATH := $(VENV):$(PATH)
 
-C_FILES = $(filter-out %/rtsstats/types.h,$(shell find capi python tests -name '*.[ch]'))
+C_FILES = $(filter-out %/rtsstats/types.h,$(shell find capi docs python tests -name '*.[ch]'))
 
-.PHONY: test lint format generate demo bench package clean
+.PHONY: test lint format generate demo bench fuzz package clean
 
 test: package
 	tests/setup.sh test
@@ -30,7 +32,7 @@ lint:
 	echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy --quiet -p $(BUILD)/clang
 
 format:
-	tests/setup.sh lint
+	tests/setup.sh build lint
 	clang-format -i $(C_FILES)
 	$(VENV)/ruff check --fix-only
 	$(VENV)/ruff format
@@ -40,13 +42,17 @@ generate:
 
 demo:
 	tests/setup.sh build demo
-	test -f $(BUILD)/demo/build.ninja || meson setup $(BUILD)/demo >/dev/null
+	test -f $(BUILD)/demo/build.ninja || $(VENV)/meson setup $(BUILD)/demo >/dev/null
 	ninja -C $(BUILD)/demo
 	tests/demo.sh $(BUILD)/demo/capi/rtsstats
 
 bench: package
 	tests/setup.sh test bench
 	$(VENV)/python tests/bench/run.py $(ARGS)
+
+fuzz: package
+	tests/setup.sh test
+	$(VENV)/python tests/fuzz/run.py $(FUZZ_SECONDS) $(ARGS)
 
 # Install the Python package into the venv.
 package:

@@ -3,6 +3,7 @@
 It must run in a pid namespace of its own, where it can choose the next pid.
 """
 
+import functools
 import os
 import sys
 from pathlib import Path
@@ -14,12 +15,14 @@ from support.workload import Workload
 
 assert os.getpid() == 1
 with Children() as children:
-    first = Workload.start(children, "stripped")
+    # Without randomised addresses, the twins look alike to the byte.
+    start = functools.partial(Workload.start, children, "stripped", under=["setarch", "-R"])
+    first = start()
     source = Probe(children, built(sys.argv[1]), first.pid)
     source.read()
     first.finish()
     Path("/proc/sys/kernel/ns_last_pid").write_text(str(first.pid - 1))
-    assert Workload.start(children, "stripped").pid == first.pid
+    assert start().pid == first.pid
     try:
         print(source.read())
     except RefusedError as refusal:

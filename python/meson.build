@@ -33,18 +33,6 @@ custom_target(
   install_tag: 'python-runtime',
 )
 
-# meson-python cannot place what install_headers() puts in a package, so pyproject.toml leaves out
-# the files tagged 'devel' and the wheel gets its headers here.
-wheel_headers = {'install_dir': package_dir / 'include/rtsstats', 'install_tag': 'python-runtime'}
-install_data('../capi/include/rtsstats/rtsstats.h', kwargs: wheel_headers)
-custom_target(
-  output: 'types.h',
-  command: generate,
-  depend_files: generator_inputs,
-  install: true,
-  kwargs: wheel_headers,
-)
-
 python.install_sources(
   'rtsstats/__init__.py',
   'rtsstats/_errors.py',

@@ -56,7 +56,7 @@ def test_layout_and_runtime_can_be_chosen(target, process):
         ({"ghc_layout": "9.0\0"}, rtsstats.InvalidError, "NUL"),
         ({"ghc_layout": 9.10}, TypeError, "not float"),
         ({"runtime": "jvm"}, rtsstats.InvalidError, "'jvm'.*ghc"),
-        ({"runtime": "polyml"}, rtsstats.NoStatsError, "process"),
+        ({"runtime": "polyml"}, rtsstats.NoStatsError, "(?i)poly"),
     ],
 )
 def test_a_wrong_option_is_refused(target, options, error, message):

@@ -26,8 +26,8 @@ def tables(manifest: Manifest) -> str:
     for index, layout in enumerate(data["layouts"]):
         members = _members(layout)
         moves = [
-            f"{{{member.offset}, offsetof(rtss_stats, {name}), {member.width}, {_needs(data, name)}}}"
-            for name, member in members.items()
+            f"{{{offset}, offsetof(rtss_stats, {name}), {width}, {_needs(data, name)}}}"
+            for name, (offset, width) in members.items()
             if name in ours and name not in layout.get("miscounted", [])
         ]
         parts += [

@@ -125,28 +125,23 @@ def _build(directory: Path, data: dict[str, Any]) -> Manifest:
         Constant("RTSS_GC_OFFSET", gc_offset, "The offset of gc in rtss_stats."),
         *(Constant(**entry) for entry in data["constant"]),
     ]
-    codes = {
-        name: CodeSet(
-            entry["doc"],
-            [Constant(**{"name": entry["prefix"] + v["word"].upper()} | v) for v in entry["values"]],
-        )
-        for name, entry in data["codes"].items()
-    }
+    codes = {name: _code_set(entry) for name, entry in data["codes"].items()}
     fields.sort(key=lambda field: field.offset)
     return Manifest(directory, version, gc_offset, fields, constants, codes)
 
 
+def _code_set(entry: dict[str, Any]) -> CodeSet:
+    named = ({"name": entry["prefix"] + code["word"].upper()} | code for code in entry["values"])
+    return CodeSet(entry["doc"], [Constant(**code) for code in named])
+
+
 def _check_offsets(manifest: Manifest) -> None:
-    for fields, expected in (
-        (manifest.top_fields, HEADER_SIZE),
-        (manifest.gc_fields, manifest.gc_offset + WORD),
-    ):
-        for field in fields:
-            if expected == manifest.gc_offset:
-                expected += GC_SIZE
-            if field.offset != expected:
+    gc_words = range(manifest.gc_offset, manifest.gc_offset + GC_SIZE, WORD)
+    top_words = [at for at in range(HEADER_SIZE, MAX_SIZE, WORD) if at not in gc_words]
+    for fields, words in ((manifest.top_fields, top_words), (manifest.gc_fields, gc_words[1:])):
+        for field, offset in zip(fields, words, strict=False):
+            if field.offset != offset:
                 raise ManifestError(f"{field.name} leaves a gap or overlaps another field")
-            expected += WORD
     if manifest.size > MAX_SIZE or manifest.gc_reserved_words < 0:
         raise ManifestError("a struct has outgrown its presence mask")
     if len({field.flat_name for field in manifest.fields}) != len(manifest.fields):

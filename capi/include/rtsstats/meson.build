@@ -9,4 +9,5 @@ types_h = custom_target(
   install_dir: header_dir,
   install_tag: 'devel',
 )
-install_headers('rtsstats.h', install_dir: header_dir)
+# Not install_headers(), whose files meson-python cannot put in a package.
+install_data('rtsstats.h', install_dir: header_dir, install_tag: 'devel')

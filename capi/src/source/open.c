@@ -94,6 +94,18 @@ static rtss_status attach(rtss_source *source, pid_t pid, rtssi_request *request
     }
 }
 
+static rtss_status explain_absence(const rtssi_process *process, uint64_t wanted, rtss_error *error)
+{
+    if (wanted != 0)
+        return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
+                          "process %d (%s) has no %s runtime: leave the choice of runtime open",
+                          process->pid, process->name, rtss_code_word("runtime", wanted));
+    return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
+                      "process %d (%s) is not a GHC program: if it is a wrapper, give the "
+                      "pid of its child",
+                      process->pid, process->name);
+}
+
 rtss_status rtss_open_pid(int64_t pid, const rtss_options *options, rtss_source **source,
                           rtss_error *error)
 {
@@ -118,10 +130,7 @@ rtss_status rtss_open_pid(int64_t pid, const rtss_options *options, rtss_source 
     rtss_error cause = RTSS_ERROR_INIT;
     status = attach(opened, (pid_t)pid, &request, &cause);
     if (status == RTSSI_NOT_HERE)
-        status = RTSSI_FAIL(&cause, RTSS_ERR_NO_STATS,
-                            "process %d (%s) is not a GHC program: if it is a wrapper, give the "
-                            "pid of its child",
-                            opened->process.pid, opened->process.name);
+        status = explain_absence(&opened->process, request.options.runtime, &cause);
     if (status != RTSS_OK) {
         rtss_close(opened);
         return RTSSI_FAIL(error, status, "%s", cause.message);

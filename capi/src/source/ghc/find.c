@@ -91,7 +91,8 @@ static rtss_status search_loaded(struct search *search, rtssi_image *image, cons
 
 static enum place place_of(const rtssi_process *process, const rtssi_mapping *mapping)
 {
-    if (strncmp(mapping->file_name, SHARED_RUNTIME, strlen(SHARED_RUNTIME)) == 0)
+    if (strncmp(mapping->file_name, SHARED_RUNTIME, strlen(SHARED_RUNTIME)) == 0 &&
+        strstr(mapping->file_name, ".so"))
         return SHARED_LIBRARY;
     return rtssi_mapping_is_program(process, mapping) ? PROGRAM : OTHER_FILES;
 }

@@ -1,0 +1,45 @@
+"""Reading a GHC program by pid."""
+
+import gc
+import re
+
+import rtsstats
+from bench.measure import Figure, peak_mb, statement_ns, timings, wall_ms
+from support.build import built
+from support.host import TESTS, cached_program, output_of, tool
+from support.processes import is_idle, wait_until
+from support.workload import Workload, executable
+
+
+def c_read_ns(pid):
+    """The library's read of the threaded workload, and the bare system call."""
+    symbols = output_of(tool("nm"), "-S", executable("threaded"))
+    stats, size = re.search(r"(\w+) (\w+) b stats$", symbols, re.MULTILINE).groups()
+    lock = re.search(r"(\w+) \w+ . stats_mutex$", symbols, re.MULTILINE)[1]
+    return timings(built().program("bench/read_ghc.c"), pid, f"0x{stats}", f"0x{size}", f"0x{lock}")
+
+
+def figures(children):
+    target = Workload.start(children, "threaded", "-T")
+    target.do("retain 1", "major")
+    c = c_read_ns(target.pid)
+    yield Figure("`rtss_read` of GHC by pid", c["library"], "`process_vm_readv`", c["bare"], 1.5)
+
+    with rtsstats.attach(target.pid) as process:
+        python = statement_ns("s = p.read(); s.gcs; s.allocated_bytes; s.gc.live_bytes", p=process)
+    yield Figure(
+        "What `Process.read()` and three fields add to that",
+        python - c["library"],
+        "`gc.get_stats()`",
+        statement_ns("gc.get_stats()", gc=gc),
+        2,
+    )
+
+    pandoc = children.spawn(cached_program("pandoc", "3.12.1"))
+    jvm = children.spawn(tool("java"), TESTS / "bench/Idle.java")
+    jvm.stdout.readline()
+    wait_until(lambda: is_idle(pandoc.pid))
+    get, jstat = (built().command, "get", pandoc.pid), (tool("jstat"), "-gc", jvm.pid)
+    what = "`rtsstats get` on pandoc 3.12.1"
+    yield Figure(what, wall_ms(*get), "`jstat -gc`", wall_ms(*jstat), 1 / 25, "ms")
+    yield Figure("Its peak memory", peak_mb(*get), "the goal", 8, 1, "MB")

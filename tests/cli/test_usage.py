@@ -1,0 +1,63 @@
+"""Help, versions, fields, and what the command says to a wrong command line."""
+
+import json
+import re
+
+import pytest
+
+from support.command import USAGE
+from support.host import ROOT
+
+
+def test_every_command_has_help_with_an_example(plain_cli):
+    overview = plain_cli.output("--help")
+    commands = re.findall(
+        r"^  (\w+) ", overview.split("Commands:")[1].split("\n\n")[0], re.MULTILINE
+    )
+    assert {"get", "watch", "fields"} <= set(commands)
+    for command in commands:
+        assert f"  rtsstats {command}" in plain_cli.output(command, "--help").split("Example")[1]
+
+
+def test_the_version_is_the_projects(cli):
+    version = re.search(r"\bversion: '(.*)'", (ROOT / "meson.build").read_text())[1]
+    assert cli.output("--version").startswith(f"rtsstats {version} (ABI 1.")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        ([], "no command"),
+        (["fetch"], "'fetch'"),
+        (["get"], "one pid"),
+        (["get", "1", "2"], "one pid"),
+        (["get", "pandoc"], "'pandoc' is not a pid"),
+        (["get", "0"], "'0' is not a pid"),
+        (["get", "9" * 30], "is not a pid"),
+        (["get", "a\nb\x1b"], "'a?b?'"),
+        (["get", "1", "--format", "xml"], "'xml'"),
+        (["get", "1", "--format"], "--format needs a value"),
+        (["get", "1", "--verbose"], "--verbose"),
+        (["get", "1", "-x"], "-x"),
+        (["get", "1", "--count", "3"], "get takes no --count"),
+        (["get", "1", "--ghc-layout", "7.10"], "8.10.2, 9.2, 9.6"),
+        (["watch", "1", "--interval", "0"], "--interval"),
+        (["watch", "1", "--interval", "nan"], "--interval"),
+        (["watch", "1", "--interval", "5ms"], "'5ms'"),
+        (["watch", "1", "--count", "-1"], "--count"),
+        (["fields", "--format", "xml"], "'xml'"),
+    ],
+)
+def test_a_wrong_command_line_gets_one_line_that_names_the_fault(cli, arguments, named):
+    assert named in cli.refusal(USAGE, *arguments)
+
+
+def test_fields_agree_with_the_reference_page(cli):
+    page = (ROOT / "docs/fields.md").read_text()
+    fields = json.loads(cli.output("fields", "--format", "json"))
+    assert len(fields) == len(re.findall(r"\| u?int64 \|", page))
+    for field in fields:
+        row = "| `{name}` | {offset} | {type} | {unit} | {kind} | {since} | {updated} | {doc} |"
+        assert row.format(**field) in page
+    rows = cli.output("fields").splitlines()[1:]
+    assert [row.split()[0] for row in rows] == [field["name"] for field in fields]

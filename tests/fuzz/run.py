@@ -1,0 +1,67 @@
+"""Run the fuzz targets: run.py SECONDS [TARGET...]. Findings are saved in the build folder."""
+
+import functools
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from support.host import BUILD, ROOT, TESTS, locked, output_of, tool
+
+HERE = TESTS / "fuzz"
+FOLDER = BUILD / "fuzz"
+SANITIZERS = "address,undefined"
+NO_RECOVERY = "-fno-sanitize-recover=all"
+
+
+def seed_image(corpus):
+    link = ["-nostdlib", "-s", "-Wl,-e,start,--unresolved-symbols=ignore-all,-z,noseparate-code"]
+    for name, flags in {"fixed": ["-fno-pie", "-no-pie"], "pie": ["-fpie", "-pie"]}.items():
+        output_of(tool("cc"), "-O2", *flags, *link, HERE / "image_seed.c", "-o", corpus / name)
+
+
+#: Each target is tests/fuzz/NAME.c, with a function that puts its first inputs in a folder.
+TARGETS = {
+    "image": seed_image,
+}
+
+
+@functools.cache
+def libraries():
+    with locked(FOLDER):
+        if not (FOLDER / "build.ninja").exists():
+            options = [f"-Db_sanitize={SANITIZERS}", "-Db_lundef=false"]
+            options.append(f"-Dc_args=-fsanitize=fuzzer-no-link {NO_RECOVERY}")
+            env = os.environ | {"CC": str(tool("clang"))}
+            output_of(tool("meson"), "setup", *options, FOLDER, ROOT, env=env)
+        names = ["capi/librtsstats-format.a", "capi/librtsstats.a"]
+        output_of(tool("ninja"), "-C", FOLDER, *names)
+    return [FOLDER / name for name in names]
+
+
+def fuzz(name, *options):
+    """Build a target and run it with libFuzzer's options."""
+    linked = libraries()
+    corpus = FOLDER / "corpus" / name
+    corpus.mkdir(parents=True, exist_ok=True)
+    TARGETS[name](corpus)
+    flags = ["-O1", "-g", "-D_GNU_SOURCE", f"-fsanitize=fuzzer,{SANITIZERS}", NO_RECOVERY]
+    includes = [f"-I{ROOT}/capi/include", f"-I{ROOT}/capi/src"]
+    output_of(tool("clang"), *flags, *includes, HERE / f"{name}.c", *linked, "-o", FOLDER / name)
+    argv = [FOLDER / name, f"-artifact_prefix={FOLDER}/{name}-", "-timeout=10", *options, corpus]
+    return subprocess.run(argv, capture_output=True, text=True, errors="replace", check=False)
+
+
+def main(seconds, *names):
+    failed = False
+    for name in names or TARGETS:
+        done = fuzz(name, f"-max_total_time={seconds}")
+        print(f"{name}:", done.stderr[-6000:] if done.returncode else done.stderr.splitlines()[-1])
+        failed |= done.returncode != 0
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

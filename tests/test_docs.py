@@ -1,0 +1,42 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import os
+import re
+
+import pytest
+
+from support.host import ROOT, output_of
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    found = re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    assert found
+    return found
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    assert [
+        page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()
+    ] == []
+
+
+def test_the_readmes_python_example(workload, capsys):
+    target = workload("threaded", "-T")
+    target.do("major")
+    exec(blocks("README.md", "python")[0], {"pid": target.pid})
+    assert capsys.readouterr().out.split()[2] == str(target.own_stats()["gcdetails_live_bytes"])
+
+
+def test_the_command_line_examples(plain_build, workload, tmp_path):
+    path = f"{plain_build.command.parent}:{os.environ['PATH']}"
+    env = os.environ | {"PATH": path, "PID": str(workload().pid)}
+    output_of("sh", "-ec", "".join(blocks("docs/command.md", "sh")), env=env, cwd=tmp_path)
+    assert len((tmp_path / "recording.jsonl").read_text().splitlines()) == 3

@@ -1,0 +1,11 @@
+"""A short, seeded run of each fuzz target. `make fuzz` runs them for longer."""
+
+import pytest
+
+from fuzz.run import TARGETS, fuzz
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_short_run_finds_nothing(target):
+    done = fuzz(target, "-seed=1", "-runs=20000", "-max_total_time=10")
+    assert done.returncode == 0, done.stderr[-6000:]

@@ -112,6 +112,9 @@ static int take_option(arguments *args, int code, const char *as_typed)
         const struct option_row *row = &option_rows[i];
         if (code != FIRST_ROW + (int)i && code != row->letter)
             continue;
+        /* An abbreviation would break as soon as a second option began like it. */
+        if (code != row->letter && strcspn(as_typed, "=") != strlen("--") + strlen(row->name))
+            return usage_error(args->command, "spell %s out as --%s", as_typed, row->name);
         if (!(row->group & args->command->takes))
             return usage_error(args->command, "%s takes no --%s", args->command->name, row->name);
         return row->take(args, optarg);
@@ -134,7 +137,8 @@ int run_command(const command *cmd, int argc, char **argv)
     for (int code; (code = getopt_long(argc, argv, ":ho:", options, NULL)) != -1;) {
         if (code == 'h')
             return print_help(cmd);
-        int status = take_option(&args, code, argv[optind - 1]);
+        bool value_is_apart = code >= FIRST_ROW && optarg == argv[optind - 1];
+        int status = take_option(&args, code, argv[optind - 1 - value_is_apart]);
         if (status != EXIT_DONE)
             return status;
     }

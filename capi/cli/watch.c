@@ -17,7 +17,8 @@ static int watch_samples(const arguments *args, rtss_source *source, output *out
         if (status != EXIT_DONE || out->closed_by_reader || taken == args->count ||
             !ticker_wait(&ticks, out->file))
             return status;
-        previous = stats;
+        if (!sample.previous || stats.gcs != previous.gcs)
+            previous = stats;
         sample.previous = &previous;
     }
 }
@@ -46,12 +47,12 @@ const command watch_command = {
             "\n"
             "The table's columns:\n"
             "  GCS, MAJOR  Collections so far, and how many were of the whole heap\n"
-            "  ALLOC/s     Allocation per second since the line before\n"
+            "  ALLOC/s     Allocation per second; - if no GC has ended since the line before\n"
             "  LIVE        Live data after the last GC; <= marks a minor GC's upper bound\n"
             "  MAJOR-LIVE  Live data after the last major GC: a heap leak shows here\n"
             "  HEAP        Memory that the runtime holds for its heap\n"
             "  RSS         Resident memory of the whole process\n"
-            "  GC%         The share of wall-clock time spent in GC since the line before\n"
+            "  GC%         The share of wall-clock time spent in GC, over the same span\n"
             "\n"
             "Examples:\n"
             "  rtsstats watch 4242\n"

@@ -81,7 +81,8 @@ class GCDetails(View):
 
     @property
     def live_bytes(self) -> int | None:
-        """Live data after it. An upper bound unless it was major.
+        """Live data after it. An upper bound, or from a concurrent collector an estimate, unless it
+        equals major_live_bytes.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
@@ -477,7 +478,8 @@ class Fields(View):
 
     @property
     def mutator_cpu_ns(self) -> int | None:
-        """CPU time outside start-up, GC and the concurrent collector.
+        """CPU time outside start-up, GC and the concurrent collector. Start-up is included where
+        init_cpu_ns is absent.
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
@@ -485,7 +487,8 @@ class Fields(View):
 
     @property
     def mutator_elapsed_ns(self) -> int | None:
-        """Wall-clock time outside start-up and GC.
+        """Wall-clock time outside start-up and GC. Start-up is included where init_elapsed_ns is
+        absent.
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """

@@ -123,8 +123,8 @@ def attach(
     Args:
         pid: The process. One that has only just started gets half a second to load its runtime.
         os_fields: Also fill the `process_` fields, which costs system calls at each read.
-        ghc_layout: A layout ("9.6"), or a release that has it, to use whatever the GHC version
-            says. This is the way to read a GHC that is newer than the library.
+        ghc_layout: A layout ("9.6"), or a release that has it, for a GHC that is newer than the
+            library or does not show its version.
         runtime: The runtime to read, such as "ghc", where a process has several.
 
     Raises:

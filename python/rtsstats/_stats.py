@@ -91,7 +91,8 @@ class Delta(_Sample):
     """What happened between two samples, as `after - before`.
 
     It has the fields of `Stats`. Each counter holds its rise, so `sampled_ns` is the interval.
-    Every other field is that of `after`. A counter that either sample lacks is None.
+    A counter that either sample lacks is None, as is `process_start_ns`. Every other field is that
+    of `after`.
     """
 
     __module__ = "rtsstats"

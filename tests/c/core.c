@@ -42,6 +42,8 @@ static void delta_subtracts_counters_and_keeps_the_rest(void)
     CHECK(rtss_rate(&after, rtss_field_find("copied_bytes"), &rate) == RTSS_ERR_ABSENT);
     CHECK(rtss_rate(&after, rtss_field_find("gc.live_bytes"), &rate) == RTSS_ERR_INVALID);
     CHECK(rtss_rate(&after, NULL, &rate) == RTSS_ERR_INVALID);
+    CHECK(rtss_rate(&before, rtss_field_find("gcs"), &rate) == RTSS_ERR_INVALID);
+    CHECK(rtss_delta(&before, &after, &after, NULL) == RTSS_ERR_INVALID);
 }
 
 static void delta_never_wraps(void)

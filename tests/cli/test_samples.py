@@ -4,12 +4,15 @@ import csv
 import json
 import re
 import signal
+import sys
 from itertools import pairwise
 
 import pytest
 
-from support.command import NO_PROCESS, USAGE
+from support.command import NO_PROCESS, NO_STATS, USAGE
+from support.host import output_of
 from support.processes import PATIENCE, wait_for_state
+from support.workload import executable
 
 UNITS = {"B": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
 CELL = r"(?:<=)?[\d.]+ (?:B|[KMG]iB)|\S+"
@@ -81,10 +84,25 @@ def test_watch_shows_the_heap_beside_rss_and_flushes_each_line(spawn, cli, targe
     assert (first["ALLOC/s"], first["GC%"]) == ("-", "-")
     assert first["RSS"].endswith("MiB")
 
+    assert table.row()["ALLOC/s"] == "-"
     target.do("storm")
-    busy = table.row_where(lambda row: row["LIVE"].startswith("<=") and row["GC%"] != "0.0")
+    busy = table.row_where(lambda row: row["LIVE"].startswith("<=") and row["GC%"] != "-")
     assert 0 < float(busy["GC%"]) <= 100
     assert busy["ALLOC/s"].endswith("iB")
+
+
+def test_the_nonmoving_collectors_live_data_is_marked_as_an_estimate(cli, workload):
+    target = workload("threaded", "--nonmoving-gc")
+    target.do("retain 4", "major")
+    assert " ~" in cli.output("watch", target.pid, "--count=1")
+
+
+def test_a_process_that_only_maps_the_runtime_as_data_is_not_ghc(spawn, cli):
+    runtime = re.search(r"/\S+/libHSrts\S+", output_of("ldd", executable("dynamic")))[0]
+    script = f"import mmap, os; m = mmap.mmap(os.open({runtime!r}, 0), 0, prot=1); print(); input()"
+    mapper = spawn(sys.executable, "-uc", script)
+    mapper.stdout.readline()
+    cli.refusal(NO_STATS, "get", mapper.pid)
 
 
 def test_watch_does_not_drift(plain_cli, target):

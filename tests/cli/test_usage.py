@@ -39,6 +39,7 @@ def test_the_version_is_the_projects(cli):
         (["get", "1", "--format"], "--format needs a value"),
         (["get", "1", "--verbose"], "--verbose"),
         (["get", "1", "-x"], "-x"),
+        (["get", "1", "--form", "json"], "spell --form out"),
         (["get", "1", "--count", "3"], "get takes no --count"),
         (["get", "1", "--ghc-layout", "7.10"], "8.10.2, 9.2, 9.6"),
         (["watch", "1", "--interval", "0"], "--interval"),

@@ -64,8 +64,9 @@ typedef struct rtss_options {
     uint32_t size;  /**< The size of the caller's struct. */
     uint32_t flags; /**< RTSS_OS_FIELDS, which costs system calls at each read, or 0. */
     /** The RTSS_RUNTIME_ to read where a process has several. 0 takes the first in their order. */
-    uint64_t runtime;
-    /** A layout ("9.6"), or a release that has it, to use whatever the GHC version says. */
+    uint32_t runtime;
+    uint32_t reserved; /**< Zero. */
+    /** A layout ("9.6"), or a release that has it, for a GHC whose version is not known. */
     const char *ghc_layout;
 } rtss_options;
 
@@ -197,8 +198,9 @@ RTSS_API_ const char *rtss_code_word(const char *set, uint64_t code);
 
 /**
  * What happened between two samples of one process. Each counter of `delta` holds its rise, so
- * sampled_ns holds the interval. Every other field is that of `after`. A counter is absent if
- * either sample lacks it or if it fell.
+ * sampled_ns holds the interval. A counter is absent if either sample lacks it or if it fell.
+ * Every other field is that of `after`, except that process_start_ns is absent: that tells a delta
+ * from a sample. Take both samples from one source, since an exec keeps the pid and start time.
  *
  * Thread safety: safe.
  *
@@ -216,7 +218,7 @@ RTSS_API_ rtss_status rtss_delta(const rtss_stats *before, const rtss_stats *aft
  * Thread safety: safe.
  *
  * @return RTSS_OK; RTSS_ERR_ABSENT if the counter is absent or the interval is 0;
- *         RTSS_ERR_INVALID if the field is not a counter.
+ *         RTSS_ERR_INVALID if the field is not a counter, or `delta` is a sample.
  * @since 1.0
  */
 RTSS_API_ rtss_status rtss_rate(const rtss_stats *delta, const rtss_field *field,

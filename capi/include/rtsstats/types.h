@@ -74,7 +74,7 @@ typedef struct rtss_gc_details {
     /*   24 */ uint64_t gen;                                   /**< The oldest generation that it collected, from 0. @since 1.0 */
     /*   32 */ uint64_t threads;                               /**< Threads that took part in it. @since 1.0 */
     /*   40 */ uint64_t allocated_bytes;                       /**< Memory allocated since the GC before it. @since 1.0 */
-    /*   48 */ uint64_t live_bytes;                            /**< Live data after it. An upper bound unless it was major. @since 1.0 */
+    /*   48 */ uint64_t live_bytes;                            /**< Live data after it. An upper bound, or from a concurrent collector an estimate, unless it equals major_live_bytes. @since 1.0 */
     /*   56 */ uint64_t large_objects_bytes;                   /**< The part of live_bytes in large objects. @since 1.0 */
     /*   64 */ uint64_t compact_bytes;                         /**< The part of live_bytes in compact regions. @since 1.0 */
     /*   72 */ uint64_t slop_bytes;                            /**< Unusable space in heap blocks after it. @since 1.0 */
@@ -129,8 +129,8 @@ typedef struct rtss_stats {
     /* Times */
     /*  200 */ int64_t  init_cpu_ns;                           /**< CPU time of the runtime's start-up. @since 1.0 */
     /*  208 */ int64_t  init_elapsed_ns;                       /**< Wall-clock time of the runtime's start-up. @since 1.0 */
-    /*  216 */ int64_t  mutator_cpu_ns;                        /**< CPU time outside start-up, GC and the concurrent collector. @since 1.0 */
-    /*  224 */ int64_t  mutator_elapsed_ns;                    /**< Wall-clock time outside start-up and GC. @since 1.0 */
+    /*  216 */ int64_t  mutator_cpu_ns;                        /**< CPU time outside start-up, GC and the concurrent collector. Start-up is included where init_cpu_ns is absent. @since 1.0 */
+    /*  224 */ int64_t  mutator_elapsed_ns;                    /**< Wall-clock time outside start-up and GC. Start-up is included where init_elapsed_ns is absent. @since 1.0 */
     /*  232 */ int64_t  gc_cpu_ns;                             /**< CPU time of all GCs, over all their threads. @since 1.0 */
     /*  240 */ int64_t  gc_elapsed_ns;                         /**< Wall-clock time of all GCs. @since 1.0 */
     /*  248 */ int64_t  cpu_ns;                                /**< CPU time since the runtime started, start-up included. @since 1.0 */

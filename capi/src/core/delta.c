@@ -55,6 +55,7 @@ rtss_status rtss_delta(const rtss_stats *before, const rtss_stats *after, rtss_s
         else
             rtssi_set(&result, field->offset, to - from);
     }
+    RTSSI_CLEAR(&result, process_start_ns);
     rtssi_stats_export(&result, delta);
     return RTSS_OK;
 }
@@ -67,6 +68,8 @@ rtss_status rtss_rate(const rtss_stats *delta, const rtss_field *field, double *
     rtss_stats ours;
     rtssi_stats_import(delta, &ours);
     *per_second = 0;
+    if (RTSS_HAS(&ours, process_start_ns))
+        return RTSS_ERR_INVALID;
     if (!rtssi_has(&ours, field->offset) || ours.sampled_ns <= 0)
         return RTSS_ERR_ABSENT;
     double seconds = (double)ours.sampled_ns / RTSS_TIME_RESOLUTION;

@@ -19,6 +19,15 @@ bool rtssi_cell_exact(const rtss_stats *stats, const rtss_field *field, rtssi_ce
     return true;
 }
 
+const char *rtssi_live_mark(const rtss_stats *stats)
+{
+    if (!RTSS_HAS(stats, gc.live_bytes))
+        return "";
+    if (!stats->gc.major)
+        return "<=";
+    return RTSS_HAS(stats, major_live_bytes) ? "" : "~";
+}
+
 struct unit {
     const char *name;
     double per_next; /* 0 for the largest. */

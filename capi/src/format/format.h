@@ -13,7 +13,7 @@
 typedef struct rtssi_sample {
     const rtss_stats *stats;
     const char *runtime_version; /* NULL if not known. */
-    const rtss_stats *previous;  /* In a series, the one before; NULL for the first. */
+    const rtss_stats *previous;  /* In a series, the last to show a new GC; NULL at first. */
 } rtssi_sample;
 
 /* Add whole lines. A format with a heading puts it before the first sample. */
@@ -31,6 +31,9 @@ typedef struct rtssi_cell {
 
 /* A field's exact number, or its code's word. False if it is absent. */
 bool rtssi_cell_exact(const rtss_stats *stats, const rtss_field *field, rtssi_cell *cell);
+
+/* How far to trust gc.live_bytes: "" if it is exact or absent, "<=" for a bound, "~" for less. */
+const char *rtssi_live_mark(const rtss_stats *stats);
 
 /* An amount for people, such as "12.3 MiB" or "450 ms". */
 rtssi_cell rtssi_cell_bytes(double bytes);

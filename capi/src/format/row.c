@@ -40,14 +40,11 @@ static rtssi_cell allocation_cell(const rtss_stats *delta)
     return rtssi_cell_bytes(rate);
 }
 
-/* A minor GC counts all of the older generations as live. */
 static rtssi_cell live_cell(const rtss_stats *stats)
 {
-    rtssi_cell amount = bytes_cell(stats, "gc.live_bytes");
-    if (!RTSS_HAS(stats, gc.live_bytes) || stats->gc.major)
-        return amount;
     rtssi_cell cell;
-    (void)snprintf(cell.text, sizeof cell.text, "<=%.20s", amount.text);
+    (void)snprintf(cell.text, sizeof cell.text, "%s%.20s", rtssi_live_mark(stats),
+                   bytes_cell(stats, "gc.live_bytes").text);
     return cell;
 }
 
@@ -69,9 +66,10 @@ void rtssi_format_row(rtssi_text *text, const rtssi_sample *sample)
 {
     const rtss_stats *stats = sample->stats;
     rtss_stats delta = RTSS_STATS_INIT;
-    if (sample->previous)
+    /* Runtimes count at the end of a GC. With none, an idle program looks like one in a long GC. */
+    if (sample->previous && sample->previous->gcs != stats->gcs)
         rtss_delta(sample->previous, stats, &delta, NULL);
-    else
+    if (!sample->previous)
         rtssi_text_add(text, COLUMNS, "TIME", "GCS", "MAJOR", "ALLOC/s", "LIVE", "MAJOR-LIVE",
                        "HEAP", "RSS", "GC%");
     rtssi_text_add(text, COLUMNS, clock_cell(stats).text, count_cell(stats, "gcs").text,

@@ -35,8 +35,8 @@ static void add_field(rtssi_text *text, const rtss_stats *stats, const rtss_fiel
             rtssi_text_add(text, "  %s", rtssi_cell_bytes((double)value).text);
         else if (field->unit == RTSS_UNIT_NS)
             rtssi_text_add(text, "  %s", rtssi_cell_time((double)(int64_t)value).text);
-        if (field->offset == offsetof(rtss_stats, gc.live_bytes) && !stats->gc.major)
-            rtssi_text_add(text, " (upper bound)");
+        if (field->offset == offsetof(rtss_stats, gc.live_bytes) && *rtssi_live_mark(stats))
+            rtssi_text_add(text, stats->gc.major ? " (estimate)" : " (upper bound)");
     }
     rtssi_text_add(text, "\n");
 }

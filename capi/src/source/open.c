@@ -21,14 +21,14 @@ static rtss_status take_options(const rtss_options *theirs, rtss_options *ours, 
     rtss_status status = rtssi_import_sized("rtss_options", theirs, ours, sizeof *ours, error);
     if (status != RTSS_OK)
         return status;
-    if (ours->flags & ~(uint32_t)RTSS_OS_FIELDS)
+    if (ours->flags & ~(uint32_t)RTSS_OS_FIELDS || ours->reserved != 0)
         return RTSSI_FAIL(error, RTSS_ERR_INVALID,
                           "the options have flags (0x%" PRIx32 ") that this librtsstats does not "
                           "know: clear them, or upgrade the library",
                           ours->flags);
     if (ours->runtime != 0 && !rtss_code_word("runtime", ours->runtime))
         return RTSSI_FAIL(error, RTSS_ERR_INVALID,
-                          "the options ask for runtime %" PRIu64 ": use an RTSS_RUNTIME_ code or 0",
+                          "the options ask for runtime %" PRIu32 ": use an RTSS_RUNTIME_ code or 0",
                           ours->runtime);
     if (ours->ghc_layout && !rtssi_ghc_layout_named(ours->ghc_layout))
         return RTSSI_FAIL(error, RTSS_ERR_INVALID, "there is no GHC layout '%.40s': use one of %s",

@@ -27,6 +27,11 @@ void rtssi_ghc_derive_times(const rtssi_ghc_layout *layout, rtss_stats *s)
     /* GHC writes its own mutator times only at exit. */
     RTSSI_CLEAR(s, mutator_cpu_ns);
     RTSSI_CLEAR(s, mutator_elapsed_ns);
+    /* A forkProcess child forgets its start-up, and books its parent's allocation at its first GC.
+     */
+    bool forked = layout->init_elapsed_ns && !RTSS_HAS(s, init_elapsed_ns);
+    if (forked && s->gcs == 1)
+        RTSSI_CLEAR(s, gc.allocated_bytes);
     if (!RTSS_HAS(s, elapsed_ns))
         return;
     RTSSI_SET(s, times_at, RTSS_TIMES_AT_LAST_GC);
@@ -35,8 +40,7 @@ void rtssi_ghc_derive_times(const rtssi_ghc_layout *layout, rtss_stats *s)
             s, mutator_cpu_ns,
             less(less(less(s->cpu_ns, s->init_cpu_ns), s->gc_cpu_ns), s->nonmoving_gc_cpu_ns));
 
-    /* A forkProcess child forgets when it started, and counts from the machine's boot. */
-    if (layout->init_elapsed_ns && !RTSS_HAS(s, init_elapsed_ns)) {
+    if (forked) { /* It counts from the machine's boot. */
         RTSSI_CLEAR(s, elapsed_ns);
         return;
     }

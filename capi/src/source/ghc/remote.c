@@ -105,7 +105,13 @@ static rtss_status choose_layout(remote *r, const rtssi_process *process, const 
                           "process %d (%s) was built with GHC %s, which keeps no RTSStats: "
                           "rebuild it with GHC %s",
                           process->pid, process->name, version, rtssi_ghc_releases);
-    r->layout = override ? rtssi_ghc_layout_named(override) : rtssi_ghc_layout_of(release);
+    const rtssi_ghc_layout *known = rtssi_ghc_layout_of(release);
+    r->layout = override ? rtssi_ghc_layout_named(override) : known;
+    if (known && r->layout != known)
+        return RTSSI_FAIL(error, RTSS_ERR_INVALID,
+                          "process %d (%s) was built with GHC %s, whose layout is %s and not %s: "
+                          "leave out --ghc-layout",
+                          process->pid, process->name, version, known->name, r->layout->name);
     if (!r->layout)
         return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
                           "process %d (%s) was built with GHC %s, and this rtsstats knows %s: "

@@ -35,6 +35,7 @@ class Field:
     updated: str
     doc: str
     codes: str | None = None
+    settable: bool = False
 
     @property
     def in_gc(self) -> bool:

@@ -68,6 +68,8 @@ typedef struct rtss_options {
     uint32_t reserved; /**< Zero. */
     /** A layout ("9.6"), or a release that has it, for a GHC whose version is not known. */
     const char *ghc_layout;
+    /** The name of the recorder to read, which implies RTSS_RUNTIME_NATIVE. NULL is the first. */
+    const char *recorder;
 } rtss_options;
 
 /** The initialiser for an rtss_options. @since 1.0 */
@@ -88,21 +90,64 @@ RTSS_API_ rtss_status rtss_open_pid(int64_t pid, const rtss_options *options, rt
                                     rtss_error *error);
 
 /**
+ * Open the runtime in this process: GHC's, through its own getRTSStats(), or else a recorder,
+ * exported or not. After fork(), the child's copy of the source reads the child.
+ *
+ * A threaded GHC deadlocks if it is read from inside its gcDoneHook.
+ *
+ * Thread safety: safe.
+ *
+ * @param[out] source To be closed with rtss_close(); NULL after a failure.
+ * @return RTSS_OK, RTSS_ERR_NO_STATS, RTSS_ERR_INVALID or RTSS_ERR_SYSTEM.
+ * @since 1.0
+ */
+RTSS_API_ rtss_status rtss_open_self(const rtss_options *options, rtss_source **source,
+                                     rtss_error *error);
+
+/**
  * Take a sample. This allocates nothing, never stops or writes to the target, and waits at most
  * 25 ms for a runtime that is in mid-update. No counter falls between two samples of one source.
  *
  * Thread safety: one thread at a time for each source.
  *
  * @param[in,out] stats Its size says how much to write. A failure leaves it alone.
- * @return RTSS_OK; RTSS_ERR_NO_PROCESS once the process has ended or runs another program;
- *         RTSS_ERR_PERMISSION, RTSS_ERR_BAD_DATA, RTSS_ERR_INVALID or RTSS_ERR_SYSTEM.
+ * @return RTSS_OK; RTSS_ERR_NO_PROCESS once the process has ended, runs another program or has
+ *         destroyed its recorder; RTSS_ERR_PERMISSION, RTSS_ERR_BAD_DATA, RTSS_ERR_INVALID or RTSS_ERR_SYSTEM.
  * @since 1.0
  */
 RTSS_API_ rtss_status rtss_read(rtss_source *source, rtss_stats *stats, rtss_error *error);
 
 /**
- * The runtime's version, such as "9.6.4", or NULL where it is not known. The text is printable
- * ASCII and lives as long as the source.
+ * The oldest collection that the runtime still holds and that this source has not yet given. A
+ * recorder holds its last 1,024, and GHC only its last. This does not wait for the next one.
+ *
+ * Thread safety: one thread at a time for each source.
+ *
+ * @param[out] missed How many came between this one and the one given before, or the runtime's
+ *                    start; may be NULL.
+ * @return RTSS_OK; RTSS_ERR_ABSENT, with no error filled, if there is no new one yet;
+ *         RTSS_ERR_NO_PROCESS once the last that a process left has been given;
+ *         RTSS_ERR_NO_STATS if the runtime describes no single collection; or as rtss_read().
+ * @since 1.0
+ */
+RTSS_API_ rtss_status rtss_read_gc(rtss_source *source, rtss_gc_details *gc, uint64_t *missed,
+                                   rtss_error *error);
+
+/**
+ * Whether the runtime keeps times, as GHC does with +RTS -T.
+ *
+ * Thread safety: one thread at a time for each source.
+ *
+ * @param[out] enabled 1 or 0.
+ * @return RTSS_OK; RTSS_ERR_ABSENT for GHC in another process before its first GC, when that
+ *         cannot be told; or as rtss_read().
+ * @since 1.0
+ */
+RTSS_API_ rtss_status rtss_timing_enabled(rtss_source *source, int *enabled, rtss_error *error);
+
+/**
+ * The runtime's version, such as "9.6.4", or NULL where it is not known. For a recorder it is the
+ * name and the version, such as "cpython 3.12.1". It lives as long as the source.
  *
  * Thread safety: safe while the source is open. @since 1.0
  */

@@ -18,6 +18,9 @@
 #define RTSS_GC_OFFSET               352        /**< The offset of gc in rtss_stats. */
 #define RTSS_TIME_RESOLUTION         1000000000 /**< Time units in a second. */
 #define RTSS_OS_FIELDS               1          /**< A flag of rtss_options: also fill the operating system's fields. */
+#define RTSS_RECORD_TIMING           1          /**< A flag of a recorder: keep times, as GHC does with +RTS -T. Without it no clock is read. */
+#define RTSS_RECORD_EXPORTED         2          /**< A flag that rtss_recorder_flags() reports: other processes can read the recorder. */
+#define RTSS_USER_COUNTERS           8          /**< How many user counters there are. */
 
 /* What a function returns. Expect new ones, and treat them as failures. */
 #define RTSS_OK                      0          /**< Success. */
@@ -219,6 +222,9 @@ static inline int rtss_has_(const rtss_stats *stats, size_t offset)
 
 /** Whether a field has a value: RTSS_HAS(&s, gcs), RTSS_HAS(&s, gc.live_bytes). @since 1.0 */
 #define RTSS_HAS(stats, field) rtss_has_((stats), offsetof(rtss_stats, field))
+
+/** The same for an rtss_gc_details of its own: RTSS_GC_HAS(&gc, live_bytes). @since 1.0 */
+#define RTSS_GC_HAS(gc, field) (((gc)->present >> offsetof(rtss_gc_details, field) / 8 & 1) != 0)
 
 #if defined(__cplusplus) && __cplusplus >= 201103L
 #define RTSS_ASSERT_(claim) static_assert(claim, #claim)

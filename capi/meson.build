@@ -23,23 +23,38 @@ library_sources = files(
   'src/core/error.c',
   'src/core/stats.c',
   'src/linux/cgroup.c',
+  'src/linux/fork.c',
   'src/linux/maps.c',
   'src/linux/memory.c',
   'src/linux/permission.c',
   'src/linux/process.c',
   'src/linux/procfs.c',
+  'src/linux/shared.c',
   'src/linux/usage.c',
+  'src/record/collect.c',
+  'src/record/live.c',
+  'src/record/publish.c',
+  'src/record/recorder.c',
+  'src/record/segment.c',
+  'src/record/totals.c',
   'src/source/ghc/bss.c',
   'src/source/ghc/decode.c',
   'src/source/ghc/derive.c',
   'src/source/ghc/find.c',
   'src/source/ghc/layout.c',
+  'src/source/ghc/own.c',
   'src/source/ghc/remote.c',
   'src/source/ghc/x86_64.c',
   'src/source/image.c',
+  'src/source/native.c',
   'src/source/open.c',
+  'src/source/open_pid.c',
+  'src/source/open_self.c',
   'src/source/source.c',
 )
+
+# Libraries of their own before glibc 2.34.
+libc_parts = [dependency('dl'), dependency('threads')]
 
 librtsstats_static = static_library(
   'rtsstats',
@@ -48,6 +63,7 @@ librtsstats_static = static_library(
   tables,
   include_directories: private_include,
   c_args: strict,
+  dependencies: libc_parts,
   gnu_symbol_visibility: 'hidden',
   install: not wheel,
 )
@@ -84,6 +100,7 @@ libformat = static_library(
   files(
     'src/format/cell.c',
     'src/format/csv.c',
+    'src/format/gc.c',
     'src/format/json.c',
     'src/format/row.c',
     'src/format/table.c',

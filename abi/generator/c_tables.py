@@ -1,8 +1,9 @@
 """The tables behind the descriptor functions, for core/descriptors.c."""
 
 import json
+from collections.abc import Iterable
 
-from .manifest import NOTICE, Field, Manifest, pack_version
+from .manifest import MAX_SIZE, NOTICE, WORD, Field, Manifest, pack_version
 
 
 def c_string(text: str | None) -> str:
@@ -20,7 +21,7 @@ def descriptors(manifest: Manifest) -> str:
         for code in code_set.values
     ]
     constants = [f"{{{c_string(c.name)}, {c.name}}}" for c in manifest.all_constants]
-    rising = [str(f.offset) for f in manifest.fields if f.kind in ("counter", "maximum")]
+    rising = [str(f.offset) for f in manifest.fields if f.rises]
     return "\n".join(
         [
             f"/* {NOTICE} */\n",
@@ -28,7 +29,39 @@ def descriptors(manifest: Manifest) -> str:
             c_array("static const struct code codes", codes),
             c_array("static const struct constant constants", constants),
             c_array("const uint16_t rtssi_rising_offsets", [*rising, "0"]),
+            _traits(manifest),
+            _masks(manifest),
         ]
+    )
+
+
+def _traits(manifest: Manifest) -> str:
+    def of(field: Field) -> str:
+        traits = {
+            "RTSSI_RISES": field.rises,
+            "RTSSI_SETTABLE": field.settable,
+            "RTSSI_TIME": field.unit == "ns",
+            "RTSSI_MAY_BE_NEGATIVE": field.type == "int64" and field.unit != "ns",
+        }
+        return " | ".join(name for name, holds in traits.items() if holds) or "0"
+
+    rows = [f"[{field.offset // WORD}] = {of(field)}" for field in manifest.fields]
+    return c_array("const uint8_t rtssi_traits", rows)
+
+
+def _masks(manifest: Manifest) -> str:
+    def mask(fields: Iterable[Field], first: int) -> str:
+        bits = sum(1 << (f.offset - first) // WORD for f in fields if f.offset >= first)
+        return f"UINT64_C({bits % 2**64:#x})"
+
+    # A reader fills these two groups itself.
+    recorded = [f for f in manifest.top_fields if f.group not in ("Sample", "Operating system")]
+    times = [field for field in manifest.gc_fields if field.unit == "ns"]
+    words = [mask(recorded, first) for first in range(0, MAX_SIZE, 64 * WORD)]
+    return (
+        c_array("const uint64_t rtssi_recorded_masks", words)
+        + f"const uint64_t rtssi_gc_mask = {mask(manifest.gc_fields, manifest.gc_offset)};\n"
+        + f"const uint64_t rtssi_gc_time_mask = {mask(times, manifest.gc_offset)};\n"
     )
 
 

@@ -87,7 +87,7 @@ def _layout(layout: dict[str, Any], members: dict[str, Member], moves: str) -> s
         "last": _release(layout["last"], LAST_PATCH),
         "has_lock": int(layout["has_lock"]),
         "size": layout["RTSStats"]["size"],
-        "gc": members["gc.gen"].offset,
+        "gc_elapsed_ns": members["gc_elapsed_ns"].offset,
         "gc_allocated_bytes": members["gc.allocated_bytes"].offset,
         "elapsed_ns": members["elapsed_ns"].offset,
         "init_elapsed_ns": members.get("init_elapsed_ns", Member(0, 0)).offset,

@@ -42,6 +42,10 @@ class Field:
         return self.name.startswith("gc.")
 
     @property
+    def rises(self) -> bool:
+        return self.kind in ("counter", "maximum")
+
+    @property
     def member(self) -> str:
         """The name within its own struct."""
         return self.name.removeprefix("gc.")

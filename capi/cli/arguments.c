@@ -48,6 +48,30 @@ static int take_ghc_layout(arguments *args, const char *value)
     return EXIT_DONE;
 }
 
+static int take_runtime(arguments *args, const char *value)
+{
+    const char *word;
+    for (uint32_t code = 1; (word = rtss_code_word("runtime", code)); code++)
+        if (strcasecmp(word, value) == 0)
+            args->options.runtime = code;
+    if (args->options.runtime == 0)
+        return usage_error(args->command, "there is no runtime '%s'", value);
+    return EXIT_DONE;
+}
+
+static int take_recorder(arguments *args, const char *value)
+{
+    args->options.recorder = value;
+    return EXIT_DONE;
+}
+
+static int take_each_gc(arguments *args, const char *value)
+{
+    (void)value;
+    args->each_gc = true;
+    return EXIT_DONE;
+}
+
 static int take_interval(arguments *args, const char *value)
 {
     char *end;
@@ -81,6 +105,10 @@ static const struct option_row {
     {"count", 0, TAKES_COUNT, "N", "Stop after N samples", take_count},
     {"output", 'o', TAKES_OUTPUT, "FILE", "Write to FILE: JSON lines, or CSV for *.csv",
      take_output},
+    {"each-gc", 0, TAKES_EACH_GC, NULL, "Print collections instead of samples", take_each_gc},
+    {"runtime", 0, TAKES_SOURCE, "WORD", "Where there are several: ghc, polyml or native",
+     take_runtime},
+    {"recorder", 0, TAKES_SOURCE, "NAME", "Read the recorder with this name", take_recorder},
     {"ghc-layout", 0, TAKES_SOURCE, "NAME", "Assume this layout, such as 9.6, for an unknown GHC",
      take_ghc_layout},
 };

@@ -23,6 +23,7 @@ enum {
     TAKES_OUTPUT = 1 << 2,
     TAKES_INTERVAL = 1 << 3,
     TAKES_COUNT = 1 << 4,
+    TAKES_EACH_GC = 1 << 5,
 };
 
 typedef struct arguments {
@@ -32,6 +33,7 @@ typedef struct arguments {
     rtss_options options;
     int64_t interval_ns;
     uint64_t count; /* 0 for no limit. */
+    bool each_gc;
     char **operands;
     int operand_count;
 } arguments;
@@ -84,6 +86,7 @@ typedef struct ticker {
 
 /* From here on, SIGINT and SIGTERM end the ticks instead of the process. */
 void ticker_start(ticker *ticks, int64_t interval_ns);
+bool ticker_is_interrupted(void);
 /* Wait for the next tick. False after such a signal, or once nobody reads `file`. */
 bool ticker_wait(ticker *ticks, FILE *file);
 

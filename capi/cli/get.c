@@ -14,7 +14,9 @@ static int get(const arguments *args)
     rtss_stats stats = RTSS_STATS_INIT;
     rtss_error error = RTSS_ERROR_INIT;
     if (rtss_read(source, &stats, &error) == RTSS_OK)
-        status = output_write(&out, &(rtssi_sample){&stats, rtss_runtime_version(source), NULL});
+        status =
+            output_write(&out, &(rtssi_sample){.stats = &stats,
+                                               .runtime_version = rtss_runtime_version(source)});
     else
         status = report_error(&error);
     rtss_close(source);

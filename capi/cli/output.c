@@ -7,10 +7,11 @@
 
 static const struct {
     const char *name;
-    rtssi_formatter *formatter;
+    rtssi_formatter *sample, *gc;
 } formats[] = {
-    {"json", rtssi_format_json},
-    {"csv", rtssi_format_csv},
+    {"table", NULL, rtssi_format_gc_row},
+    {"json", rtssi_format_json, rtssi_format_gc_json},
+    {"csv", rtssi_format_csv, rtssi_format_gc_csv},
 };
 
 void say(const char *format, ...)
@@ -65,12 +66,17 @@ int output_prepare(output *out, const arguments *args, rtssi_formatter *table)
 {
     const char *name = args->format ? args->format : default_format(args->output);
     *out = (output){.path = args->output};
-    if (strcasecmp(name, "table") == 0)
-        out->formatter = table;
-    for (size_t i = 0; i < RTSSI_COUNT(formats); i++)
-        if (strcasecmp(name, formats[i].name) == 0)
-            out->formatter = formats[i].formatter;
-    return out->formatter ? EXIT_DONE : usage_error(args->command, "there is no format '%s'", name);
+    for (size_t i = 0; i < RTSSI_COUNT(formats); i++) {
+        if (strcasecmp(name, formats[i].name) != 0)
+            continue;
+        out->formatter = formats[i].sample ? formats[i].sample : table;
+        if (args->each_gc)
+            out->formatter = formats[i].gc;
+    }
+    if (!out->formatter)
+        return usage_error(args->command, "there is no format '%s'%s", name,
+                           args->each_gc ? " for --each-gc" : "");
+    return EXIT_DONE;
 }
 
 /* Say once why a sample has less than the user may expect. */

@@ -21,6 +21,11 @@ void ticker_start(ticker *ticks, int64_t interval_ns)
     *ticks = (ticker){interval_ns, rtssi_clock(CLOCK_MONOTONIC)};
 }
 
+bool ticker_is_interrupted(void)
+{
+    return interrupted;
+}
+
 bool ticker_wait(ticker *ticks, FILE *file)
 {
     /* Ticks stay on one grid. Those that were missed are dropped, not made up in a burst. */

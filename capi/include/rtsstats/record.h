@@ -40,11 +40,15 @@ typedef void rtss_gc_callback(const rtss_gc_details *gc, void *context);
 
 /** How to create a recorder. The rules are those of rtss_options. @since 1.0 */
 typedef struct rtss_recorder_options {
-    uint32_t size;              /**< The size of the caller's struct. */
-    uint32_t flags;             /**< RTSS_RECORD_TIMING, or 0. */
+    uint32_t size;  /**< The size of the caller's struct. */
+    uint32_t flags; /**< RTSS_RECORD_TIMING, or 0. */
+    /** Collections that ran before the recorder existed. Only the two counts include them. */
+    uint64_t prior_gcs;
+    uint64_t prior_major_gcs;   /**< How many of those were major. */
     const char *version;        /**< The runtime's version, spelt like a name; or NULL. */
     rtss_gc_callback *callback; /**< Runs on the thread that recorded the GC; or NULL. */
     void *context;              /**< For the callback. */
+    void *reserved;             /**< NULL. */
 } rtss_recorder_options;
 
 /** The initialiser for an rtss_recorder_options. @since 1.0 */
@@ -188,7 +192,7 @@ RTSS_API_ rtss_status rtss_record_set(rtss_recorder *recorder, size_t field, int
  * @return As rtss_record_set().
  * @since 1.0
  */
-RTSS_API_ rtss_status rtss_record_add(rtss_recorder *recorder, size_t field, int64_t change);
+RTSS_API_ rtss_status rtss_record_add(rtss_recorder *recorder, size_t field, int64_t amount);
 
 /**
  * The value that the two functions above have given a field.

@@ -112,7 +112,8 @@ RTSS_API_ rtss_status rtss_open_self(const rtss_options *options, rtss_source **
  *
  * @param[in,out] stats Its size says how much to write. A failure leaves it alone.
  * @return RTSS_OK; RTSS_ERR_NO_PROCESS once the process has ended, runs another program or has
- *         destroyed its recorder; RTSS_ERR_PERMISSION, RTSS_ERR_BAD_DATA, RTSS_ERR_INVALID or RTSS_ERR_SYSTEM.
+ *         destroyed its recorder; RTSS_ERR_PERMISSION, RTSS_ERR_BAD_DATA, RTSS_ERR_INVALID or
+ * RTSS_ERR_SYSTEM.
  * @since 1.0
  */
 RTSS_API_ rtss_status rtss_read(rtss_source *source, rtss_stats *stats, rtss_error *error);

@@ -1,4 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
+#include <rtsstats/record.h>
+
 #include "core/stats.h"
 
 struct code {
@@ -24,7 +26,7 @@ static const struct {
     size_t size;
 } structs[] = {
     STRUCT(rtss_stats),   STRUCT(rtss_gc_details), STRUCT(rtss_error),
-    STRUCT(rtss_options), STRUCT(rtss_field),
+    STRUCT(rtss_options), STRUCT(rtss_field),      STRUCT(rtss_recorder_options),
 };
 
 size_t rtss_sizeof(const char *name)

@@ -5,6 +5,14 @@
 
 #define MAX_INPUT_SIZE 4096
 
+void rtssi_stats_reset(rtss_stats *stats)
+{
+    /* A size that the compiler cannot see gets libc's memset, several times faster than its own. */
+    static const volatile size_t size = sizeof *stats;
+    memset(stats, 0, size);
+    stats->size = sizeof *stats;
+}
+
 void rtssi_stats_hold(rtss_stats *stats, const rtss_stats *previous)
 {
     /* None of these is ever negative, and an absent one is zero. */
@@ -28,13 +36,6 @@ rtss_status rtssi_stats_check(const rtss_stats *theirs, rtss_error *error)
     return RTSS_OK;
 }
 
-/* The bits of a mask word that starts at offset `first` and that lie before offset `end`. */
-static uint64_t bits_before(size_t first, size_t end)
-{
-    size_t words = end > first ? (end - first) / 8 : 0;
-    return words >= 64 ? UINT64_MAX : (UINT64_C(1) << words) - 1;
-}
-
 /* Copy all but the size, zero what `from` lacks, and leave no bit set for what was not copied. */
 static void convert(const rtss_stats *from, size_t from_size, rtss_stats *to, size_t to_size)
 {
@@ -46,9 +47,9 @@ static void convert(const rtss_stats *from, size_t from_size, rtss_stats *to, si
 
     memset((char *)to + common, 0, to_size - common);
     for (size_t i = 0; i < RTSSI_COUNT(to->present); i++)
-        *rtssi_word(to, rtssi_mask_offset(0) + 8 * i) &= bits_before(512 * i, common);
+        *rtssi_word(to, rtssi_mask_offset(0) + 8 * i) &= rtssi_bits_before(512 * i, common);
     if (common > RTSS_GC_OFFSET)
-        *rtssi_word(to, RTSS_GC_OFFSET) &= bits_before(RTSS_GC_OFFSET, common);
+        *rtssi_word(to, RTSS_GC_OFFSET) &= rtssi_bits_before(RTSS_GC_OFFSET, common);
 }
 
 void rtssi_stats_export(const rtss_stats *ours, rtss_stats *theirs)

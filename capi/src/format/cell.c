@@ -60,3 +60,18 @@ rtssi_cell rtssi_cell_time(double ns)
                                         {"min", 60},  {"h", 24},    {"days", 0}};
     return scaled(ns, units);
 }
+
+rtssi_cell rtssi_cell_human(const rtss_stats *stats, const char *name)
+{
+    const rtss_field *field = rtss_field_find(name);
+    rtssi_cell cell = {"-"};
+    uint64_t value;
+    if (rtss_peek(stats, stats->size, field, &value) != RTSS_OK)
+        return cell;
+    if (field->unit == RTSS_UNIT_BYTES)
+        return rtssi_cell_bytes((double)value);
+    if (field->unit == RTSS_UNIT_NS)
+        return rtssi_cell_time((double)(int64_t)value);
+    rtssi_cell_exact(stats, field, &cell);
+    return cell;
+}

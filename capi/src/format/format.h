@@ -14,6 +14,7 @@ typedef struct rtssi_sample {
     const rtss_stats *stats;
     const char *runtime_version; /* NULL if not known. */
     const rtss_stats *previous;  /* In a series, the last to show a new GC; NULL at first. */
+    uint64_t missed;             /* For one collection: how many before it were not seen. */
 } rtssi_sample;
 
 /* Add whole lines. A format with a heading puts it before the first sample. */
@@ -23,6 +24,11 @@ rtssi_formatter rtssi_format_json;
 rtssi_formatter rtssi_format_csv;
 rtssi_formatter rtssi_format_table; /* A line for each field. */
 rtssi_formatter rtssi_format_row;   /* A line for the sample, in the manner of vmstat. */
+
+/* The same for one collection, which is stats->gc. Only its own fields are printed. */
+rtssi_formatter rtssi_format_gc_json;
+rtssi_formatter rtssi_format_gc_csv;
+rtssi_formatter rtssi_format_gc_row;
 
 /* A value in a few characters. */
 typedef struct rtssi_cell {
@@ -34,6 +40,9 @@ bool rtssi_cell_exact(const rtss_stats *stats, const rtss_field *field, rtssi_ce
 
 /* How far to trust gc.live_bytes: "" if it is exact or absent, "<=" for a bound, "~" for less. */
 const char *rtssi_live_mark(const rtss_stats *stats);
+
+/* A field for people, by its name; "-" if it is absent. */
+rtssi_cell rtssi_cell_human(const rtss_stats *stats, const char *name);
 
 /* An amount for people, such as "12.3 MiB" or "450 ms". */
 rtssi_cell rtssi_cell_bytes(double bytes);

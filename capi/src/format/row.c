@@ -18,20 +18,6 @@ static rtssi_cell clock_cell(const rtss_stats *stats)
     return known ? cell : absent;
 }
 
-static rtssi_cell count_cell(const rtss_stats *stats, const char *name)
-{
-    rtssi_cell cell;
-    return rtssi_cell_exact(stats, rtss_field_find(name), &cell) ? cell : absent;
-}
-
-static rtssi_cell bytes_cell(const rtss_stats *stats, const char *name)
-{
-    uint64_t bytes;
-    if (rtss_peek(stats, stats->size, rtss_field_find(name), &bytes) != RTSS_OK)
-        return absent;
-    return rtssi_cell_bytes((double)bytes);
-}
-
 static rtssi_cell allocation_cell(const rtss_stats *delta)
 {
     double rate;
@@ -44,7 +30,7 @@ static rtssi_cell live_cell(const rtss_stats *stats)
 {
     rtssi_cell cell;
     (void)snprintf(cell.text, sizeof cell.text, "%s%.20s", rtssi_live_mark(stats),
-                   bytes_cell(stats, "gc.live_bytes").text);
+                   rtssi_cell_human(stats, "gc.live_bytes").text);
     return cell;
 }
 
@@ -72,9 +58,9 @@ void rtssi_format_row(rtssi_text *text, const rtssi_sample *sample)
     if (!sample->previous)
         rtssi_text_add(text, COLUMNS, "TIME", "GCS", "MAJOR", "ALLOC/s", "LIVE", "MAJOR-LIVE",
                        "HEAP", "RSS", "GC%");
-    rtssi_text_add(text, COLUMNS, clock_cell(stats).text, count_cell(stats, "gcs").text,
-                   count_cell(stats, "major_gcs").text, allocation_cell(&delta).text,
-                   live_cell(stats).text, bytes_cell(stats, "major_live_bytes").text,
-                   bytes_cell(stats, "heap_bytes").text,
-                   bytes_cell(stats, "process_rss_bytes").text, gc_share_cell(&delta).text);
+    rtssi_text_add(text, COLUMNS, clock_cell(stats).text, rtssi_cell_human(stats, "gcs").text,
+                   rtssi_cell_human(stats, "major_gcs").text, allocation_cell(&delta).text,
+                   live_cell(stats).text, rtssi_cell_human(stats, "major_live_bytes").text,
+                   rtssi_cell_human(stats, "heap_bytes").text,
+                   rtssi_cell_human(stats, "process_rss_bytes").text, gc_share_cell(&delta).text);
 }

@@ -31,10 +31,8 @@ static void add_field(rtssi_text *text, const rtss_stats *stats, const rtss_fiel
     if (rtss_peek(stats, stats->size, field, &value) == RTSS_OK) {
         if (field->offset == offsetof(rtss_stats, sampled_unix_ns))
             add_date(text, (int64_t)value);
-        else if (field->unit == RTSS_UNIT_BYTES)
-            rtssi_text_add(text, "  %s", rtssi_cell_bytes((double)value).text);
-        else if (field->unit == RTSS_UNIT_NS)
-            rtssi_text_add(text, "  %s", rtssi_cell_time((double)(int64_t)value).text);
+        else if (field->unit == RTSS_UNIT_BYTES || field->unit == RTSS_UNIT_NS)
+            rtssi_text_add(text, "  %s", rtssi_cell_human(stats, field->name).text);
         if (field->offset == offsetof(rtss_stats, gc.live_bytes) && *rtssi_live_mark(stats))
             rtssi_text_add(text, stats->gc.major ? " (estimate)" : " (upper bound)");
     }

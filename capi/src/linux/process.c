@@ -146,6 +146,17 @@ rtss_status rtssi_process_check_closely(rtssi_process *process, rtss_error *erro
     return rtssi_process_check(process, error);
 }
 
+uint64_t rtssi_process_inner_pid(const rtssi_process *process)
+{
+    char status[8192] = "";
+    uint64_t pid = (uint64_t)process->pid;
+    rtssi_process_text(process, "status", status, sizeof status);
+    const char *word = rtssi_skip_words(rtssi_text_after(status, "NStgid:"), 0);
+    for (; word && *word != '\n'; word = rtssi_skip_words(word, 1))
+        rtssi_parse_number(word, 10, &pid);
+    return pid;
+}
+
 int64_t rtssi_process_age_ns(const rtssi_process *process)
 {
     return rtssi_clock(CLOCK_BOOTTIME) - process->start_ns;

@@ -59,7 +59,13 @@ bool rtssi_is_recorder_name(const char *text);
 /* Check `size` bytes at `base`. NULL, or what is wrong with them. */
 const char *rtssi_segment_open(rtssi_segment_view *view, void *base, size_t size);
 
-/* Write the whole of `stats`. False if the writer overtook the read, which is worth repeating. */
+bool rtssi_segment_has_ended(const rtssi_segment_view *view);
+
+/*
+ * Write the whole of `stats`: the totals alone, or a sample with the live words too. False if the
+ * writer overtook the read, which is worth repeating.
+ */
+bool rtssi_segment_read_totals(const rtssi_segment_view *view, rtss_stats *stats);
 bool rtssi_segment_read(const rtssi_segment_view *view, rtss_stats *stats);
 
 /* The oldest collection in the ring whose number is above `after`. False if there is none. */

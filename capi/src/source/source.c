@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
+/* Reading a source that is open. */
 #include "source/source.h"
 
-#include <stdlib.h>
+#include <unistd.h>
+
+#include "linux/fork.h"
 
 #define TRIES_WITHOUT_SLEEP 16
 #define RETRY_SLEEP_NS (100 * RTSSI_US)
@@ -20,21 +23,44 @@ bool rtssi_try_again(rtssi_patience *patience)
     return true;
 }
 
+void rtssi_source_open_self(rtss_source *source)
+{
+    source->fork_count = rtssi_fork_count;
+    if (rtssi_process_open(&source->process, getpid(), NULL) == RTSS_OK)
+        return;
+    source->process.pid = source->process.thread = getpid();
+    source->process.start_ns = -1;
+}
+
+static void follow_fork(rtss_source *source)
+{
+    rtssi_process_close(&source->process);
+    rtssi_source_open_self(source);
+    if (source->os_fields)
+        rtssi_usage_init(&source->usage, &source->process);
+    else
+        rtssi_process_close(&source->process);
+}
+
 /* Say whose sample it is and when it was taken, once sure that the process is still the same. */
 static rtss_status stamp(rtss_source *source, rtss_stats *sample, rtss_error *error)
 {
+    if (source->is_self && source->fork_count != rtssi_fork_count)
+        follow_fork(source);
     int64_t now = rtssi_clock(CLOCK_MONOTONIC);
     if (source->os_fields)
         rtssi_usage_fill(&source->usage, &source->process, now, sample);
     if (source->os_fields || now >= source->trusted_until_ns) {
         source->unix_offset_ns = rtssi_clock(CLOCK_REALTIME) - rtssi_clock(CLOCK_MONOTONIC);
-        rtss_status status = rtssi_process_check(&source->process, error);
+        rtss_status status =
+            source->is_self ? RTSS_OK : rtssi_process_check(&source->process, error);
         source->trusted_until_ns = status == RTSS_OK ? now + source->reader->trust_ns : 0;
         if (status != RTSS_OK)
             return status;
     }
     RTSSI_SET(sample, pid, source->process.pid);
-    RTSSI_SET(sample, process_start_ns, source->process.start_ns);
+    if (source->process.start_ns >= 0)
+        RTSSI_SET(sample, process_start_ns, source->process.start_ns);
     RTSSI_SET(sample, sampled_ns, now);
     RTSSI_SET(sample, sampled_unix_ns, now + source->unix_offset_ns);
     return RTSS_OK;
@@ -57,17 +83,67 @@ rtss_status rtss_read(rtss_source *source, rtss_stats *stats, rtss_error *error)
     return RTSS_OK;
 }
 
+static bool next_in_ring(rtss_source *source, rtss_gc_details *gc)
+{
+    return source->reader->read_gc && source->reader->read_gc(source->state, source->last_gc, gc);
+}
+
+static rtss_status next_gc(rtss_source *source, rtss_gc_details *gc, rtss_error *error)
+{
+    if (next_in_ring(source, gc))
+        return RTSS_OK;
+    rtss_stats stats = RTSS_STATS_INIT;
+    rtss_error cause = RTSS_ERROR_INIT;
+    rtss_status status = rtss_read(source, &stats, &cause);
+    /* The writer may have recorded more just before it ended. */
+    if (next_in_ring(source, gc))
+        return RTSS_OK;
+    if (status != RTSS_OK)
+        return RTSSI_FAIL(error, status, "%s", cause.message);
+    if (source->reader->read_gc || stats.gcs == source->last_gc)
+        return RTSS_ERR_ABSENT;
+    if (!RTSS_HAS(&stats, gc.number))
+        return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
+                          "this runtime describes no single collection: take samples instead");
+    *gc = stats.gc;
+    return RTSS_OK;
+}
+
+rtss_status rtss_read_gc(rtss_source *source, rtss_gc_details *gc, uint64_t *missed,
+                         rtss_error *error)
+{
+    if (!source || !gc)
+        return RTSSI_FAIL(error, RTSS_ERR_INVALID, "the source or the details are NULL: pass both");
+    rtss_gc_details next;
+    rtss_status status = next_gc(source, &next, error);
+    if (status != RTSS_OK)
+        return status;
+    if (missed)
+        *missed = next.number - source->last_gc - 1;
+    source->last_gc = next.number;
+    *gc = next;
+    return RTSS_OK;
+}
+
+rtss_status rtss_timing_enabled(rtss_source *source, int *enabled, rtss_error *error)
+{
+    if (!enabled)
+        return RTSSI_FAIL(error, RTSS_ERR_INVALID, "the place for the answer is NULL: pass one");
+    rtss_stats stats = RTSS_STATS_INIT;
+    rtss_status status = rtss_read(source, &stats, error);
+    if (status != RTSS_OK)
+        return status;
+    if (!source->reader->timing && !RTSS_HAS(&stats, times_at) && stats.gcs == 0)
+        return RTSSI_FAIL(error, RTSS_ERR_ABSENT,
+                          "cannot tell yet whether process %d keeps times, as that shows only "
+                          "after its first GC: ask again later",
+                          source->process.pid);
+    *enabled =
+        source->reader->timing ? source->reader->timing(source->state) : RTSS_HAS(&stats, times_at);
+    return RTSS_OK;
+}
+
 const char *rtss_runtime_version(const rtss_source *source)
 {
     return source && source->version[0] ? source->version : NULL;
-}
-
-void rtss_close(rtss_source *source)
-{
-    if (!source)
-        return;
-    if (source->state)
-        source->reader->close(source->state);
-    rtssi_process_close(&source->process);
-    free(source);
 }

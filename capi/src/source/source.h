@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* What all sources share. A new runtime is one rtssi_reader and one row in open.c. */
+/* What all sources share. A new runtime is one rtssi_reader and one row in open_pid.c. */
 #ifndef RTSSI_SOURCE_H
 #define RTSSI_SOURCE_H
 
@@ -8,10 +8,13 @@
 
 /* From a reader's open function: this runtime is not in the process. No error is filled. */
 #define RTSSI_NOT_HERE RTSS_ERR_ABSENT
+/* It is there but still starting, so others must not be taken in its place. */
+#define RTSSI_NOT_YET (-1)
 
 typedef struct rtssi_request {
+    int64_t pid;
     rtss_options options;
-    bool last_try; /* If false, a runtime that is still starting may answer RTSSI_NOT_HERE. */
+    bool last_try; /* If false, a runtime that is still starting may answer RTSSI_NOT_YET. */
 } rtssi_request;
 
 typedef struct rtssi_reader {
@@ -22,6 +25,10 @@ typedef struct rtssi_reader {
     rtss_status (*open)(rtss_source *source, const rtssi_request *request, rtss_error *error);
     /* Write the whole of `stats`: the runtime's fields, with all others absent. */
     rtss_status (*read)(void *state, rtss_stats *stats, rtss_error *error);
+    /* Optional: the oldest collection still held whose number is above `after`, if any. */
+    bool (*read_gc)(void *state, uint64_t after, rtss_gc_details *gc);
+    /* Optional: whether times are kept. Without it, a sample has to tell. */
+    bool (*timing)(void *state);
     void (*close)(void *state);
 } rtssi_reader;
 
@@ -32,6 +39,9 @@ struct rtss_source {
     rtssi_process process;
     int64_t trusted_until_ns;
     int64_t unix_offset_ns; /* The Unix clock less the monotonic one, at the last check. */
+    uint64_t last_gc;       /* The number of the last that rtss_read_gc() gave. */
+    bool is_self;
+    unsigned fork_count; /* When `process` was opened, if it is this one. */
     bool os_fields;
     rtssi_usage usage;
 };
@@ -48,6 +58,10 @@ typedef struct rtssi_patience {
 /* Wait a little, or return false if the time is up. */
 bool rtssi_try_again(rtssi_patience *patience);
 
-extern const rtssi_reader rtssi_ghc_reader;
+/* Point source->process at this process. Without /proc, only its pid is known. */
+void rtssi_source_open_self(rtss_source *source);
+
+extern const rtssi_reader rtssi_ghc_reader, rtssi_own_ghc_reader;
+extern const rtssi_reader rtssi_native_reader, rtssi_own_native_reader;
 
 #endif

@@ -48,7 +48,7 @@ void rtssi_ghc_decode(const rtssi_ghc_layout *layout, const unsigned char *raw, 
     if (layout->init_elapsed_ns && rtssi_load64(raw + layout->init_elapsed_ns) != 0)
         known |= RTSSI_GHC_INITIALISED;
 
-    *stats = (rtss_stats)RTSS_STATS_INIT;
+    rtssi_stats_reset(stats);
     for (const rtssi_ghc_move *move = layout->moves; move < layout->moves + layout->move_count;
          move++) {
         if (move->needs & ~known)

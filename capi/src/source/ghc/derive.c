@@ -16,13 +16,7 @@ bool rtssi_ghc_widen_counts(rtss_stats *stats, const rtss_stats *previous)
     return widen(&stats->major_gcs, previous->major_gcs) && all_rose;
 }
 
-/* No time here is negative, so this cannot overflow. */
-static int64_t less(int64_t total, int64_t part)
-{
-    return total > part ? total - part : 0;
-}
-
-void rtssi_ghc_derive_times(const rtssi_ghc_layout *layout, rtss_stats *s)
+void rtssi_ghc_derive_times(const rtssi_ghc_layout *layout, uint64_t times_at, rtss_stats *s)
 {
     /* GHC writes its own mutator times only at exit. */
     RTSSI_CLEAR(s, mutator_cpu_ns);
@@ -34,20 +28,19 @@ void rtssi_ghc_derive_times(const rtssi_ghc_layout *layout, rtss_stats *s)
         RTSSI_CLEAR(s, gc.allocated_bytes);
     if (!RTSS_HAS(s, elapsed_ns))
         return;
-    RTSSI_SET(s, times_at, RTSS_TIMES_AT_LAST_GC);
+    RTSSI_SET(s, times_at, times_at);
     if (RTSS_HAS(s, cpu_ns) && RTSS_HAS(s, gc_cpu_ns))
-        RTSSI_SET(
-            s, mutator_cpu_ns,
-            less(less(less(s->cpu_ns, s->init_cpu_ns), s->gc_cpu_ns), s->nonmoving_gc_cpu_ns));
+        RTSSI_SET(s, mutator_cpu_ns,
+                  rtssi_less(rtssi_mutator_cpu_ns(s, s->cpu_ns), s->nonmoving_gc_cpu_ns));
 
     if (forked) { /* It counts from the machine's boot. */
         RTSSI_CLEAR(s, elapsed_ns);
         return;
     }
-    RTSSI_SET(s, gc.end_ns, s->elapsed_ns);
+    if (times_at == RTSS_TIMES_AT_LAST_GC)
+        RTSSI_SET(s, gc.end_ns, s->elapsed_ns);
     if (RTSS_HAS(s, gc_elapsed_ns))
-        RTSSI_SET(s, mutator_elapsed_ns,
-                  less(less(s->elapsed_ns, s->init_elapsed_ns), s->gc_elapsed_ns));
+        RTSSI_SET(s, mutator_elapsed_ns, rtssi_mutator_elapsed_ns(s, s->elapsed_ns));
 }
 
 static void derive_major(rtssi_ghc_flags flags, rtss_stats *s)

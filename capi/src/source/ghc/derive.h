@@ -11,8 +11,8 @@
  */
 bool rtssi_ghc_widen_counts(rtss_stats *stats, const rtss_stats *previous);
 
-/* The times of a struct read from outside, which date from the last GC. */
-void rtssi_ghc_derive_times(const rtssi_ghc_layout *layout, rtss_stats *stats);
+/* The mutator's times, from totals that include start-up and date from `times_at`. */
+void rtssi_ghc_derive_times(const rtssi_ghc_layout *layout, uint64_t times_at, rtss_stats *stats);
 
 /* The rest. This finishes the sample and makes it the next `previous`. */
 void rtssi_ghc_derive(rtssi_ghc_flags flags, rtss_stats *stats, rtss_stats *previous);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Which of a process's files holds GHC's runtime. */
+/* Which of a process's files holds GHC's runtime, and which layout that has. */
 #include "source/ghc/find.h"
 
 #include <elf.h>
@@ -90,10 +90,15 @@ static rtss_status search_loaded(struct search *search, rtssi_image *image, cons
                       result == RTSSI_IMAGE_32_BIT ? process->name : "this reader");
 }
 
+bool rtssi_ghc_is_shared_runtime(const char *file_name)
+{
+    return strncmp(file_name, SHARED_RUNTIME, strlen(SHARED_RUNTIME)) == 0 &&
+           strstr(file_name, ".so");
+}
+
 static enum place place_of(const rtssi_process *process, const rtssi_mapping *mapping)
 {
-    if (strncmp(mapping->file_name, SHARED_RUNTIME, strlen(SHARED_RUNTIME)) == 0 &&
-        strstr(mapping->file_name, ".so"))
+    if (rtssi_ghc_is_shared_runtime(mapping->file_name))
         return SHARED_LIBRARY;
     return rtssi_mapping_is_program(process, mapping) ? PROGRAM : OTHER_FILES;
 }
@@ -140,4 +145,31 @@ rtss_status rtssi_ghc_find(rtssi_process *process, bool insist, rtssi_ghc_runtim
             return status;
     }
     return search.status;
+}
+
+rtss_status rtssi_ghc_choose_layout(const rtssi_process *process, const char *version,
+                                    const char *override, const rtssi_ghc_layout **layout,
+                                    const rtssi_ghc_flags_layout **flags_layout, rtss_error *error)
+{
+    uint64_t release = rtssi_ghc_parse_release(version);
+    if (rtssi_ghc_is_too_old(release))
+        return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
+                          "process %d (%s) was built with GHC %s, which keeps no RTSStats: "
+                          "rebuild it with GHC %s",
+                          process->pid, process->name, version, rtssi_ghc_releases);
+    const rtssi_ghc_layout *known = rtssi_ghc_layout_of(release);
+    *layout = override ? rtssi_ghc_layout_named(override) : known;
+    if (known && *layout != known)
+        return RTSSI_FAIL(error, RTSS_ERR_INVALID,
+                          "process %d (%s) was built with GHC %s, whose layout is %s and not %s: "
+                          "leave out --ghc-layout",
+                          process->pid, process->name, version, known->name, (*layout)->name);
+    if (!*layout)
+        return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
+                          "process %d (%s) was built with GHC %s, and this rtsstats knows %s: "
+                          "upgrade it, or choose a layout with --ghc-layout (%s)",
+                          process->pid, process->name, release ? version : "of an unknown version",
+                          rtssi_ghc_releases, rtssi_ghc_layout_names);
+    *flags_layout = rtssi_ghc_flags_layout_of(release ? release : (*layout)->first);
+    return RTSS_OK;
 }

@@ -22,6 +22,13 @@ typedef struct rtssi_ghc_runtime {
 rtss_status rtssi_ghc_find(rtssi_process *process, bool insist, rtssi_ghc_runtime *runtime,
                            rtss_error *error);
 
+bool rtssi_ghc_is_shared_runtime(const char *file_name);
+
+/* The layouts for a version, or for the user's `override` if that is not NULL. */
+rtss_status rtssi_ghc_choose_layout(const rtssi_process *process, const char *version,
+                                    const char *override, const rtssi_ghc_layout **layout,
+                                    const rtssi_ghc_flags_layout **flags_layout, rtss_error *error);
+
 /* Read the version, the way and the addresses out of x86-64 code. False if it is not GHC's. */
 bool rtssi_ghc_search_x86_64(rtssi_image *image, rtssi_ghc_runtime *runtime);
 

@@ -32,7 +32,7 @@ typedef struct rtssi_ghc_layout {
     uint64_t first, last; /* The releases that have it; 0 if none does yet. */
     bool has_lock;        /* The threaded runtime guards the struct with stats_mutex. */
     uint16_t size;
-    uint16_t gc, gc_allocated_bytes, elapsed_ns;
+    uint16_t gc_allocated_bytes, gc_elapsed_ns, elapsed_ns;
     uint16_t init_elapsed_ns; /* 0 if there is no such member. */
     const rtssi_ghc_move *moves;
     size_t move_count;

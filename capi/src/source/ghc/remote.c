@@ -91,34 +91,8 @@ static rtss_status remote_read(void *state, rtss_stats *stats, rtss_error *error
 
     bool exact = result == SETTLED && r->lock_address;
     RTSSI_SET(stats, consistency, exact ? RTSS_CONSISTENCY_EXACT : RTSS_CONSISTENCY_BEST_EFFORT);
-    rtssi_ghc_derive_times(r->layout, stats);
+    rtssi_ghc_derive_times(r->layout, RTSS_TIMES_AT_LAST_GC, stats);
     rtssi_ghc_derive(r->flags, stats, &r->previous);
-    return RTSS_OK;
-}
-
-static rtss_status choose_layout(remote *r, const rtssi_process *process, const char *version,
-                                 const char *override, rtss_error *error)
-{
-    uint64_t release = rtssi_ghc_parse_release(version);
-    if (rtssi_ghc_is_too_old(release))
-        return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
-                          "process %d (%s) was built with GHC %s, which keeps no RTSStats: "
-                          "rebuild it with GHC %s",
-                          process->pid, process->name, version, rtssi_ghc_releases);
-    const rtssi_ghc_layout *known = rtssi_ghc_layout_of(release);
-    r->layout = override ? rtssi_ghc_layout_named(override) : known;
-    if (known && r->layout != known)
-        return RTSSI_FAIL(error, RTSS_ERR_INVALID,
-                          "process %d (%s) was built with GHC %s, whose layout is %s and not %s: "
-                          "leave out --ghc-layout",
-                          process->pid, process->name, version, known->name, r->layout->name);
-    if (!r->layout)
-        return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
-                          "process %d (%s) was built with GHC %s, and this rtsstats knows %s: "
-                          "upgrade it, or choose a layout with --ghc-layout (%s)",
-                          process->pid, process->name, release ? version : "of an unknown version",
-                          rtssi_ghc_releases, rtssi_ghc_layout_names);
-    r->flags_layout = rtssi_ghc_flags_layout_of(release ? release : r->layout->first);
     return RTSS_OK;
 }
 
@@ -160,10 +134,11 @@ static rtss_status remote_open(rtss_source *source, const rtssi_request *request
     remote *r = source->state = calloc(1, sizeof *r);
     if (!r)
         return RTSSI_FAIL_MEMORY(error);
-    r->previous = (rtss_stats)RTSS_STATS_INIT;
+    rtssi_stats_reset(&r->previous);
     (void)snprintf(source->version, sizeof source->version, "%s", runtime.version);
 
-    status = choose_layout(r, process, runtime.version, override, error);
+    status = rtssi_ghc_choose_layout(process, runtime.version, override, &r->layout,
+                                     &r->flags_layout, error);
     if (status == RTSS_OK)
         status = rtssi_memory_open(&r->memory, process, error);
     if (status == RTSS_OK)
@@ -172,7 +147,7 @@ static rtss_status remote_open(rtss_source *source, const rtssi_request *request
         return status;
     bool started = r->flags_address != 0;
     if (!request->last_try && (!started || !r->stats_address))
-        return RTSSI_NOT_HERE;
+        return RTSSI_NOT_YET;
     if (!r->stats_address)
         return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
                           "neither the code nor the data of process %d (%s) shows GHC's statistics "

@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "linux/shared.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "linux/maps.h"
+#include "linux/procfs.h"
+
+/* With these the file cannot shrink under a reader, so its mapping cannot raise SIGBUS. */
+#define SEALS (F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL)
+
+static void *map(void *address, size_t size, int protection, int flags, int fd)
+{
+    void *mapped = mmap(address, size, protection, flags | (address ? MAP_FIXED : 0), fd, 0);
+    return mapped == MAP_FAILED ? NULL : mapped;
+}
+
+void *rtssi_private_map(void *address, size_t size)
+{
+    return map(address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE,
+               -1);
+}
+
+void *rtssi_map_wiped_by_fork(size_t size)
+{
+    void *mapped = rtssi_private_map(NULL, size);
+    if (mapped)
+        madvise(mapped, size, MADV_WIPEONFORK);
+    return mapped;
+}
+
+void rtssi_unmap(void *address, size_t size)
+{
+    if (address)
+        munmap(address, size);
+}
+
+/* Growing a file past this limit would kill the process with SIGXFSZ. */
+static bool within_file_size_limit(size_t size)
+{
+    struct rlimit limit;
+    bool within = getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur >= size;
+    errno = EFBIG;
+    return within;
+}
+
+static const char *move_into(int fd, void *address, size_t size)
+{
+    if (!within_file_size_limit(size) || fallocate(fd, 0, 0, (off_t)size) != 0)
+        return "fallocate";
+    void *copy = map(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd);
+    if (!copy)
+        return "mmap";
+    memcpy(copy, address, size);
+
+    /* This keeps everyone else from writing. Linux before 5.1 lacks it, and readers do without. */
+    fcntl(fd, F_ADD_SEALS, F_SEAL_FUTURE_WRITE);
+    const char *failed = fcntl(fd, F_ADD_SEALS, SEALS) != 0 ? "F_ADD_SEALS" : NULL;
+    if (!failed && mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, address) == MAP_FAILED)
+        failed = "mremap";
+    if (failed)
+        munmap(copy, size);
+    return failed;
+}
+
+const char *rtssi_shared_export(void *address, size_t size, const char *name,
+                                rtssi_shared_file *file)
+{
+    int fd = memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (fd < 0)
+        return "memfd_create";
+    struct stat status;
+    const char *failed = fstat(fd, &status) != 0 ? "fstat" : move_into(fd, address, size);
+    if (failed) {
+        int cause = errno;
+        close(fd);
+        errno = cause;
+        return failed;
+    }
+    *file = (rtssi_shared_file){fd, status.st_dev, status.st_ino};
+    return NULL;
+}
+
+void rtssi_shared_close(const rtssi_shared_file *file)
+{
+    /* A daemon may have closed all descriptors, and the number may now be of something else. */
+    struct stat status;
+    if (fstat(file->fd, &status) == 0 && status.st_dev == file->device &&
+        status.st_ino == file->inode)
+        close(file->fd);
+}
+
+struct search {
+    char path[64]; /* As maps shows it. */
+    size_t max_size;
+    bool (*take)(const rtssi_shared_found *found, void *context);
+    void *context;
+    int descriptors;
+    bool mapped, offered;
+    int cause;
+};
+
+static bool is_mapped(const rtssi_mapping *mapping, void *context)
+{
+    struct search *search = context;
+    search->mapped = strcmp(mapping->path, search->path) == 0;
+    return search->mapped;
+}
+
+static rtssi_shared_found map_if_sound(int fd, size_t max_size)
+{
+    int seals = fcntl(fd, F_GET_SEALS);
+    struct statfs system;
+    struct stat status;
+    /* Huge pages can run out, which would raise SIGBUS too. */
+    if (seals < 0 || (seals & SEALS) != SEALS || fstatfs(fd, &system) != 0 ||
+        system.f_type != TMPFS_MAGIC)
+        return (rtssi_shared_found){.fault = "it is not sealed against a change of size"};
+    if (fstat(fd, &status) != 0 || status.st_size <= 0 || (uint64_t)status.st_size > max_size)
+        return (rtssi_shared_found){.fault = "its size is impossible"};
+    size_t size = (size_t)status.st_size;
+    void *address = map(NULL, size, PROT_READ, MAP_SHARED, fd);
+    return (rtssi_shared_found){address, size, address ? NULL : "it cannot be mapped"};
+}
+
+static bool try_descriptor(int number, void *context)
+{
+    struct search *search = context;
+    char name[16];
+    char link[sizeof search->path + 16] = "";
+    (void)snprintf(name, sizeof name, "%d", number);
+    size_t length = strlen(search->path);
+    if (readlinkat(search->descriptors, name, link, sizeof link - 1) < 0 ||
+        strncmp(link, search->path, length) != 0 || strcmp(link + length, " (deleted)") != 0)
+        return false;
+    int fd = rtssi_open_regular(search->descriptors, name);
+    if (fd < 0) {
+        search->cause = errno;
+        return false;
+    }
+    rtssi_shared_found found = map_if_sound(fd, search->max_size);
+    close(fd);
+    search->offered = true;
+    if (!search->take(&found, search->context))
+        rtssi_unmap(found.address, found.size);
+    return false;
+}
+
+rtss_status rtssi_shared_find(const rtssi_process *process, const char *name, size_t max_size,
+                              bool (*take)(const rtssi_shared_found *found, void *context),
+                              void *context, rtss_error *error)
+{
+    struct search search = {.max_size = max_size, .take = take, .context = context};
+    (void)snprintf(search.path, sizeof search.path, "/memfd:%s", name);
+    /* A server may have a million descriptors, so go through them only if it can help. */
+    rtss_status status = rtssi_maps_visit(process, is_mapped, &search, error);
+    if (status != RTSS_OK || !search.mapped)
+        return status;
+
+    rtssi_proc_path path = rtssi_process_path(process, "fd");
+    search.descriptors = openat(process->directory, path.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (search.descriptors < 0)
+        return rtssi_process_fail(process, errno, "list the descriptors", error);
+    rtssi_any_numbered_entry(search.descriptors, try_descriptor, &search);
+    close(search.descriptors);
+    if (!search.offered && search.cause != 0 && search.cause != ENOENT)
+        return rtssi_process_fail(process, search.cause, "open the shared memory", error);
+    return RTSS_OK;
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Anonymous memory that one process writes and others find by its pid. */
+#ifndef RTSSI_SHARED_H
+#define RTSSI_SHARED_H
+
+#include "linux/process.h"
+
+/* Zeroed memory whose pages are already there, in place of what is at `address` unless NULL. */
+void *rtssi_private_map(void *address, size_t size);
+/* Zeroed memory that a child finds zeroed again. */
+void *rtssi_map_wiped_by_fork(size_t size);
+/* NULL is allowed. */
+void rtssi_unmap(void *address, size_t size);
+
+typedef struct rtssi_shared_file {
+    int fd;
+    uint64_t device, inode;
+} rtssi_shared_file;
+
+/*
+ * Replace private memory with a sealed, shared copy at the same address. Returns NULL, or else the
+ * step that failed, with errno set and the memory as it was.
+ */
+const char *rtssi_shared_export(void *address, size_t size, const char *name,
+                                rtssi_shared_file *file);
+void rtssi_shared_close(const rtssi_shared_file *file);
+
+/* Such memory in another process, mapped read-only; or why it cannot be trusted. */
+typedef struct rtssi_shared_found {
+    void *address;
+    size_t size;
+    const char *fault;
+} rtssi_shared_found;
+
+/* Offer `take` each one with this name. It keeps the mapping by returning true. */
+rtss_status rtssi_shared_find(const rtssi_process *process, const char *name, size_t max_size,
+                              bool (*take)(const rtssi_shared_found *found, void *context),
+                              void *context, rtss_error *error);
+
+#endif

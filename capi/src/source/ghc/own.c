@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The source for the GHC runtime in this process, through the runtime's own functions. */
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "linux/fork.h"
+#include "source/ghc/derive.h"
+#include "source/ghc/find.h"
+#include "source/source.h"
+
+/* These resolve if the runtime was linked into the program, and are NULL otherwise. */
+extern void getRTSStats(void *stats) __attribute__((weak));
+extern bool getRTSStatsEnabled(void) __attribute__((weak));
+extern unsigned char RtsFlags[] __attribute__((weak));
+
+/* Room for a runtime whose struct is larger than the layout that the caller chose for it. */
+#define BUFFER_SIZE 4096
+
+typedef struct own {
+    void *library; /* Keeps a runtime that was loaded by dlopen() from being unloaded. */
+    void (*get_stats)(void *stats);
+    bool (*is_enabled)(void);
+    const unsigned char *raw_flags;
+    const rtssi_ghc_layout *layout;
+    rtssi_ghc_flags flags;
+    bool threaded;
+    unsigned fork_count;
+    rtss_stats previous;
+} own;
+
+static int take_library_name(struct dl_phdr_info *library, size_t size, void *name)
+{
+    (void)size;
+    const char *slash = strrchr(library->dlpi_name, '/');
+    if (!rtssi_ghc_is_shared_runtime(slash ? slash + 1 : library->dlpi_name))
+        return 0;
+    *(const char **)name = library->dlpi_name;
+    return 1;
+}
+
+static bool find_symbols(own *o)
+{
+    o->get_stats = getRTSStats;
+    o->is_enabled = getRTSStatsEnabled;
+    o->raw_flags = RtsFlags;
+    const char *name = NULL;
+    if (!o->get_stats && dl_iterate_phdr(take_library_name, &name))
+        o->library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    if (o->library) {
+        /* POSIX's way to make a function pointer of a void pointer. */
+        *(void **)&o->get_stats = dlsym(o->library, "getRTSStats");
+        *(void **)&o->is_enabled = dlsym(o->library, "getRTSStatsEnabled");
+        o->raw_flags = dlsym(o->library, "RtsFlags");
+    }
+    return o->get_stats && o->is_enabled && o->raw_flags;
+}
+
+static bool own_timing(void *state)
+{
+    return ((own *)state)->is_enabled();
+}
+
+static rtss_status own_read(void *state, rtss_stats *stats, rtss_error *error)
+{
+    own *o = state;
+    if (o->fork_count != rtssi_fork_count) /* forkProcess starts the child's figures afresh. */
+        rtssi_stats_reset(&o->previous);
+    o->fork_count = rtssi_fork_count;
+
+    _Alignas(uint64_t) unsigned char raw[BUFFER_SIZE];
+    o->get_stats(raw);
+    /* It fills in the current times even with timing off, when GC time would pass for the
+     * mutator's. */
+    bool timed = o->is_enabled() || rtssi_load64(raw + o->layout->gc_elapsed_ns) != 0;
+    if (!timed)
+        memset(raw + o->layout->elapsed_ns, 0, sizeof(int64_t));
+    unsigned known = (o->threaded ? RTSSI_GHC_THREADED : 0U) | (timed ? RTSSI_GHC_TIMED : 0U) |
+                     (o->previous.gcs > 0 ? RTSSI_GHC_COLLECTED : 0U);
+    rtssi_ghc_decode(o->layout, raw, known, stats);
+    if (!rtssi_ghc_widen_counts(stats, &o->previous) || !rtssi_ghc_is_well_formed(stats))
+        return RTSSI_FAIL(
+            error, RTSS_ERR_BAD_DATA,
+            "this process's statistics do not fit GHC's layout %s: choose another (%s)",
+            o->layout->name, rtssi_ghc_layout_names);
+
+    bool exact = o->threaded && o->layout->has_lock;
+    RTSSI_SET(stats, consistency, exact ? RTSS_CONSISTENCY_EXACT : RTSS_CONSISTENCY_BEST_EFFORT);
+    /* getRTSStats() counts these two from the end of start-up. */
+    if (RTSS_HAS(stats, cpu_ns))
+        stats->cpu_ns += stats->init_cpu_ns;
+    if (RTSS_HAS(stats, elapsed_ns))
+        stats->elapsed_ns += stats->init_elapsed_ns;
+    rtssi_ghc_derive_times(o->layout, RTSS_TIMES_AT_SAMPLE, stats);
+    rtssi_ghc_derive(o->flags, stats, &o->previous);
+    return RTSS_OK;
+}
+
+static rtss_status own_open(rtss_source *source, const rtssi_request *request, rtss_error *error)
+{
+    static const unsigned char unset_flags[RTSSI_GHC_FLAGS_SIZE];
+    own *o = source->state = calloc(1, sizeof *o);
+    if (!o)
+        return RTSSI_FAIL_MEMORY(error);
+    if (!find_symbols(o))
+        return RTSSI_NOT_HERE;
+    if (memcmp(o->raw_flags, unset_flags, sizeof unset_flags) == 0)
+        return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
+                          "this process has GHC's runtime but has not started it: call hs_init");
+
+    /* The runtime exports no version, so that comes from its code, as in another process. */
+    rtssi_ghc_runtime runtime = {0};
+    if (source->process.directory >= 0)
+        rtssi_ghc_find(&source->process, true, &runtime, NULL);
+    (void)snprintf(source->version, sizeof source->version, "%s", runtime.version);
+    const rtssi_ghc_flags_layout *flags_layout;
+    rtss_status status =
+        rtssi_ghc_choose_layout(&source->process, runtime.version, request->options.ghc_layout,
+                                &o->layout, &flags_layout, error);
+    if (status != RTSS_OK)
+        return status;
+    o->flags = rtssi_ghc_decode_flags(flags_layout, o->raw_flags);
+    o->threaded = runtime.threaded;
+    rtssi_stats_reset(&o->previous);
+    return RTSS_OK;
+}
+
+static void own_close(void *state)
+{
+    own *o = state;
+    if (o->library)
+        dlclose(o->library);
+    free(o);
+}
+
+const rtssi_reader rtssi_own_ghc_reader = {
+    .runtime = RTSS_RUNTIME_GHC,
+    .trust_ns = 50 * RTSSI_MS,
+    .open = own_open,
+    .read = own_read,
+    .timing = own_timing,
+    .close = own_close,
+};

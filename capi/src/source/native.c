@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The sources for a recorder: in another process, and in this one. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "record/recorder.h"
+#include "source/source.h"
+
+/* A dead writer's segment just stops changing, so only a check of the process shows that. */
+#define TRUST_NS (50 * RTSSI_MS)
+
+typedef struct native {
+    rtssi_segment_view view;
+    rtss_recorder *own; /* NULL if the view is of our own mapping of another's segment. */
+} native;
+
+static rtss_status native_read(void *state, rtss_stats *stats, rtss_error *error)
+{
+    const rtssi_segment_view *view = &((native *)state)->view;
+    if (rtssi_segment_has_ended(view))
+        return RTSSI_FAIL(
+            error, RTSS_ERR_NO_PROCESS,
+            "recorder %s has been destroyed: open the process again if it has another",
+            view->header.name);
+    rtssi_patience patience = {0};
+    while (!rtssi_segment_read(view, stats))
+        if (!rtssi_try_again(&patience))
+            return RTSSI_FAIL(
+                error, RTSS_ERR_BAD_DATA,
+                "the memory of recorder %s is damaged, as its totals are never whole: "
+                "look for a stray write in that program",
+                view->header.name);
+    return RTSS_OK;
+}
+
+static bool native_read_gc(void *state, uint64_t after, rtss_gc_details *gc)
+{
+    return rtssi_segment_read_gc(&((native *)state)->view, after, gc);
+}
+
+static bool native_timing(void *state)
+{
+    return ((native *)state)->view.header.flags & RTSS_RECORD_TIMING;
+}
+
+static void native_close(void *state)
+{
+    native *n = state;
+    if (n->own)
+        rtssi_recorder_release(n->own);
+    else
+        rtssi_unmap(n->view.base, (size_t)n->view.header.size);
+    free(n);
+}
+
+static void name_source(rtss_source *source, const rtssi_segment_header *header)
+{
+    (void)snprintf(source->version, sizeof source->version, "%s%s%s", header->name,
+                   header->runtime_version[0] ? " " : "", header->runtime_version);
+}
+
+struct choice {
+    const char *name;
+    uint64_t pid;
+    rtssi_segment_view *best;
+    const char *fault;
+};
+
+static bool consider(const rtssi_shared_found *found, void *context)
+{
+    struct choice *choice = context;
+    rtssi_segment_view view;
+    const char *fault =
+        found->fault ? found->fault : rtssi_segment_open(&view, found->address, found->size);
+    if (fault) {
+        choice->fault = fault;
+        return false;
+    }
+    /* A child has its parent's segment until its fork handlers have run, if they ever do. */
+    if (view.header.pid != choice->pid || rtssi_segment_has_ended(&view) ||
+        (choice->name && strcmp(choice->name, view.header.name) != 0) ||
+        (choice->best->base && choice->best->header.serial <= view.header.serial))
+        return false;
+    rtssi_unmap(choice->best->base, (size_t)choice->best->header.size);
+    *choice->best = view;
+    return true;
+}
+
+static rtss_status remote_open(rtss_source *source, const rtssi_request *request, rtss_error *error)
+{
+    const rtssi_process *process = &source->process;
+    native *n = source->state = calloc(1, sizeof *n);
+    if (!n)
+        return RTSSI_FAIL_MEMORY(error);
+    struct choice choice = {request->options.recorder, rtssi_process_inner_pid(process), &n->view,
+                            NULL};
+    rtss_status status = rtssi_shared_find(process, RTSSI_SEGMENT_FILE_NAME, RTSSI_SEGMENT_MAX_SIZE,
+                                           consider, &choice, error);
+    if (status != RTSS_OK)
+        return status;
+    if (!n->view.base && choice.fault)
+        return RTSSI_FAIL(error, RTSS_ERR_BAD_DATA,
+                          "the recorder of process %d (%s) is refused, as %s: if it links a newer "
+                          "librtsstats, upgrade this one",
+                          process->pid, process->name, choice.fault);
+    if (!n->view.base)
+        return RTSSI_NOT_HERE;
+    name_source(source, &n->view.header);
+    return RTSS_OK;
+}
+
+static rtss_status own_open(rtss_source *source, const rtssi_request *request, rtss_error *error)
+{
+    native *n = source->state = calloc(1, sizeof *n);
+    if (!n)
+        return RTSSI_FAIL_MEMORY(error);
+    n->own = rtssi_recorder_acquire(request->options.recorder);
+    if (!n->own)
+        return RTSSI_NOT_HERE;
+    n->view = n->own->view;
+    name_source(source, &n->view.header);
+    return RTSS_OK;
+}
+
+const rtssi_reader rtssi_native_reader = {
+    .runtime = RTSS_RUNTIME_NATIVE,
+    .trust_ns = TRUST_NS,
+    .open = remote_open,
+    .read = native_read,
+    .read_gc = native_read_gc,
+    .timing = native_timing,
+    .close = native_close,
+};
+
+const rtssi_reader rtssi_own_native_reader = {
+    .runtime = RTSS_RUNTIME_NATIVE,
+    .trust_ns = TRUST_NS,
+    .open = own_open,
+    .read = native_read,
+    .read_gc = native_read_gc,
+    .timing = native_timing,
+    .close = native_close,
+};

@@ -9,5 +9,5 @@ from cffi import FFI
 builder = FFI()
 for path in declarations:
     builder.cdef(Path(path).read_text(encoding="utf-8"))
-builder.set_source("rtsstats._ffi", '#include "glue.h"')
+builder.set_source("rtsstats._ffi", '#include "glue.h"\n#include "recorder.h"')
 builder.emit_c_code(output)

@@ -30,21 +30,44 @@ rtsspy_reader *rtsspy_adopt(rtss_source *source)
     return reader;
 }
 
+/* Take the lock, unless the reader is closed. */
+static bool lock_if_open(rtsspy_reader *reader)
+{
+    pthread_mutex_lock(&reader->lock);
+    if (reader->source)
+        return true;
+    pthread_mutex_unlock(&reader->lock);
+    thread_error = closed_error;
+    return false;
+}
+
+static rtss_status unlock_with(rtsspy_reader *reader, rtss_status status)
+{
+    pthread_mutex_unlock(&reader->lock);
+    return status;
+}
+
 rtss_stats rtsspy_read(rtsspy_reader *reader)
 {
     rtss_stats stats = RTSS_STATS_INIT;
-    rtss_status status = closed_error.status;
-
-    pthread_mutex_lock(&reader->lock);
-    if (reader->source)
-        status = rtss_read(reader->source, &stats, &thread_error);
-    else
-        thread_error = closed_error;
-    pthread_mutex_unlock(&reader->lock);
-
-    if (status != RTSS_OK)
+    if (!lock_if_open(reader) ||
+        unlock_with(reader, rtss_read(reader->source, &stats, &thread_error)) != RTSS_OK)
         stats.size = 0;
     return stats;
+}
+
+rtss_status rtsspy_read_gc(rtsspy_reader *reader, rtss_gc_details *gc, uint64_t *missed)
+{
+    if (!lock_if_open(reader))
+        return closed_error.status;
+    return unlock_with(reader, rtss_read_gc(reader->source, gc, missed, &thread_error));
+}
+
+rtss_status rtsspy_timing_enabled(rtsspy_reader *reader, int *enabled)
+{
+    if (!lock_if_open(reader))
+        return closed_error.status;
+    return unlock_with(reader, rtss_timing_enabled(reader->source, enabled, &thread_error));
 }
 
 void rtsspy_close(rtsspy_reader *reader)

@@ -19,6 +19,10 @@ rtsspy_reader *rtsspy_adopt(rtss_source *source);
 /* A sample. After a failure its size is 0, and rtsspy_error() says why. */
 rtss_stats rtsspy_read(rtsspy_reader *reader);
 
+/* rtss_read_gc() and rtss_timing_enabled(). After a failure rtsspy_error() says why. */
+rtss_status rtsspy_read_gc(rtsspy_reader *reader, rtss_gc_details *gc, uint64_t *missed);
+rtss_status rtsspy_timing_enabled(rtsspy_reader *reader, int *enabled);
+
 /* Close the source once no read is under way. Later reads fail; later closes do nothing. */
 void rtsspy_close(rtsspy_reader *reader);
 

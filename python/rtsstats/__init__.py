@@ -6,7 +6,7 @@
 ...         print(stats.gc.live_bytes, (stats - before).rate("allocated_bytes"))
 """
 
-from . import _ffi, _layout, _text, abi
+from . import _ffi, _layout, _text, abi, cpython, record
 from ._errors import (
     BadDataError,
     Error,
@@ -18,6 +18,7 @@ from ._errors import (
 )
 from ._fields import GCDetails
 from ._process import Process, attach
+from ._self import get_rts_stats, get_rts_stats_enabled
 from ._stats import Delta, Stats
 
 __all__ = [
@@ -34,6 +35,10 @@ __all__ = [
     "SystemCallError",
     "abi",
     "attach",
+    "cpython",
+    "get_rts_stats",
+    "get_rts_stats_enabled",
+    "record",
 ]
 
 __version__ = _text.decode(_ffi.lib.RTSSPY_VERSION)

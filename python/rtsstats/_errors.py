@@ -4,6 +4,7 @@ Each class gives the package as its module, so that tracebacks and pickles hold 
 """
 
 import errno
+import warnings
 
 from ._ffi import ffi, lib
 
@@ -65,5 +66,15 @@ _CLASSES: dict[int, type[Error]] = {
 def last_error() -> Error:
     """The exception for this thread's last failed call that was given `rtsspy_error()`."""
     error = lib.rtsspy_error()
-    message = ffi.string(error.message).decode(errors="backslashreplace")
-    return _CLASSES.get(error.status, Error)(message)
+    return error_for(error.status, ffi.string(error.message))
+
+
+def error_for(status: int, message: bytes) -> Error:
+    """The exception for the members of an rtss_error."""
+    return _CLASSES.get(status, Error)(message.decode(errors="backslashreplace"))
+
+
+def warn_not_exported(name: str, error: Error, stacklevel: int) -> None:
+    """Say that recording goes on in private. `stacklevel` is as the caller would give it."""
+    message = f"other processes cannot read the recorder {name!r}: {error}"
+    warnings.warn(message, RuntimeWarning, stacklevel=stacklevel + 1)

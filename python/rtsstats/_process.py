@@ -1,25 +1,26 @@
 """Reading another process."""
 
+import functools
 import operator
 import threading
 import time
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
-from ._errors import InvalidError, NoProcessError, SystemCallError, last_error
+from ._errors import InvalidError, NoProcessError, last_error
 from ._ffi import ffi, lib
+from ._fields import GCDetails
+from ._source import open_source
 from ._stats import Stats
-from ._text import decode, encode
+from ._view import blank_stats
 
 # Looked up once, for Process.read().
 _new = object.__new__
 _read = lib.rtsspy_read
 
-_RUNTIMES = {
-    name.removeprefix("RTSS_RUNTIME_").lower(): getattr(lib, name)
-    for name in dir(lib)
-    if name.startswith("RTSS_RUNTIME_")
-}
+# A runtime never waits for a reader, so it cannot wake one. At this pace a recorder's ring keeps
+# up with 100,000 collections a second.
+_POLL_SECONDS = 0.01
 
 
 class Process:
@@ -31,15 +32,11 @@ class Process:
     __module__ = "rtsstats"
     __slots__ = ("__weakref__", "_closed", "_pid", "_reader", "_runtime", "_runtime_version")
 
-    def __init__(self, pid: int, source: Any) -> None:
-        reader = lib.rtsspy_adopt(source)
-        if not reader:
-            raise SystemCallError("out of memory")
-        self._reader = ffi.gc(reader, lib.rtsspy_free)
+    def __init__(self, pid: int, reader: Any, runtime_version: str | None) -> None:
+        self._reader = reader
         self._closed = threading.Event()
         self._pid = pid
-        version = lib.rtss_runtime_version(source)
-        self._runtime_version = decode(version) if version else None
+        self._runtime_version = runtime_version
         self._runtime = str(self.read().runtime)
 
     @property
@@ -95,6 +92,34 @@ class Process:
             yield stats
             self._closed.wait(interval - (time.monotonic() - start) % interval)
 
+    def collections(self, *, wait: bool = True) -> Iterator[tuple[GCDetails, int]]:
+        """Yield `(gc, missed)` for each collection in order, until the process ends or `close`.
+
+        It starts with the oldest that the runtime still holds: a recorder keeps its last 1,024,
+        and GHC only its last. `missed` is how many came between this one and the one before, or
+        the runtime's start. A `Process` gives each collection once, so a second call carries on
+        from the first. With `wait=False` it also ends as soon as it has caught up.
+        """
+        if self._closed.is_set():
+            raise InvalidError("this Process is closed; attach again to read its collections")
+        return self._collections(wait)
+
+    def _collections(self, wait: bool) -> Iterator[tuple[GCDetails, int]]:
+        missed = ffi.new("uint64_t *")
+        while True:
+            gc = _new(GCDetails)
+            gc._c = blank_stats()
+            status = lib.rtsspy_read_gc(self._reader, ffi.addressof(gc._c, "gc"), missed)
+            if status == lib.RTSS_OK:
+                yield gc, missed[0]
+            elif status == lib.RTSS_ERR_ABSENT:
+                if not wait or self._closed.wait(_POLL_SECONDS):
+                    return
+            elif status == lib.RTSS_ERR_NO_PROCESS or self._closed.is_set():
+                return
+            else:
+                raise last_error()
+
     def close(self) -> None:
         """Let go of the process, once any read under way has ended. Closing twice is harmless."""
         self._closed.set()
@@ -116,7 +141,12 @@ class Process:
 
 
 def attach(
-    pid: int, *, os_fields: bool = False, ghc_layout: str | None = None, runtime: str | None = None
+    pid: int,
+    *,
+    os_fields: bool = False,
+    ghc_layout: str | None = None,
+    runtime: str | None = None,
+    recorder: str | None = None,
 ) -> Process:
     """Find the runtime in a running process. All searching happens here, so reads are cheap.
 
@@ -126,6 +156,7 @@ def attach(
         ghc_layout: A layout ("9.6"), or a release that has it, for a GHC that is newer than the
             library or does not show its version.
         runtime: The runtime to read, such as "ghc", where a process has several.
+        recorder: The name of the recorder to read, such as "cpython". The default is the first.
 
     Raises:
         NoProcessError: There is no such process.
@@ -137,16 +168,8 @@ def attach(
     pid = operator.index(pid)
     if pid.bit_length() > 63:
         raise InvalidError(f"{pid} is not a process id")
-    if runtime is not None and runtime not in _RUNTIMES:
-        raise InvalidError(f"unknown runtime {runtime!r}; use one of {', '.join(_RUNTIMES)}")
-    # The options only point to the layout's name: this variable keeps it alive.
-    layout = ffi.NULL if ghc_layout is None else ffi.new("char[]", encode(ghc_layout))
-    options = ffi.new("rtss_options *")
-    options.size = ffi.sizeof("rtss_options")
-    options.flags = lib.RTSS_OS_FIELDS if os_fields else 0
-    options.runtime = 0 if runtime is None else _RUNTIMES[runtime]
-    options.ghc_layout = layout
-    source = ffi.new("rtss_source **")
-    if lib.rtss_open_pid(pid, options, source, lib.rtsspy_error()) != lib.RTSS_OK:
-        raise last_error()
-    return Process(pid, source[0])
+    opener = functools.partial(lib.rtss_open_pid, pid)
+    source = open_source(
+        opener, os_fields=os_fields, ghc_layout=ghc_layout, runtime=runtime, recorder=recorder
+    )
+    return Process(pid, *source)

@@ -15,6 +15,11 @@ def encode(text: str) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
+def c_string(text: str | None) -> Any:
+    """A name or NULL for a struct, which only points to it: keep the result alive meanwhile."""
+    return ffi.NULL if text is None else ffi.new("char[]", encode(text))
+
+
 def decode(pointer: Any) -> str:
     """The library's own text."""
     return str(ffi.string(pointer), "utf-8")

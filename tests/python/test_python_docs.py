@@ -38,7 +38,8 @@ def test_a_module_shows_only_its_public_names(module):
 
 
 def test_the_manual_mentions_every_export():
-    assert [name for name in rtsstats.__all__ + rtsstats.abi.__all__ if name not in MANUAL] == []
+    modules = rtsstats, rtsstats.abi, rtsstats.cpython, rtsstats.record
+    assert [name for module in modules for name in module.__all__ if name not in MANUAL] == []
 
 
 def test_the_examples_in_the_manual_run(workload, capsys):

@@ -30,7 +30,10 @@ def page(manifest: Manifest) -> str:
             "",
         ]
     settable = ", ".join(f"`{field.name}`" for field in manifest.fields if field.settable)
-    lines += ["## Settable fields\n", f"A runtime [records](recorder.md) these itself: {settable}.\n"]
+    lines += [
+        "## Settable fields\n",
+        f"A runtime [records](recorder.md) these itself: {settable}.\n",
+    ]
     lines += ["## Constants\n", "| Name | Value | Meaning |", "|---|--:|---|"]
     lines += [f"| `{c.name}` | {c.value} | {c.doc} |" for c in manifest.constants]
     for name, codes in manifest.codes.items():

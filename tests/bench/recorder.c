@@ -94,10 +94,14 @@ int main(void)
     record_timed(1);
 
     const subject subjects[] = {
-        {"read_own", read_own},         {"read_exported", read_exported},
-        {"copy_and_clock", copy_and_clock}, {"record_timed", record_timed},
-        {"clocks", clocks},             {"record_untimed", record_untimed},
-        {"counter", counter},           {"atomic_add", atomic_add},
+        {"read_own", read_own},
+        {"read_exported", read_exported},
+        {"copy_and_clock", copy_and_clock},
+        {"record_timed", record_timed},
+        {"clocks", clocks},
+        {"record_untimed", record_untimed},
+        {"counter", counter},
+        {"atomic_add", atomic_add},
     };
     compare(subjects, sizeof subjects, 10000);
     return 0;

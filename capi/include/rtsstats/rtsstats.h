@@ -110,7 +110,7 @@ RTSS_API_ rtss_status rtss_open_self(const rtss_options *options, rtss_source **
  *
  * Thread safety: one thread at a time for each source.
  *
- * @param[in,out] stats Its size says how much to write. A failure leaves it alone.
+ * @param[in,out] stats Its size says how much to write. A failed read leaves every field absent.
  * @return RTSS_OK; RTSS_ERR_NO_PROCESS once the process has ended, runs another program or has
  *         destroyed its recorder; RTSS_ERR_PERMISSION, RTSS_ERR_BAD_DATA, RTSS_ERR_INVALID or
  * RTSS_ERR_SYSTEM.

@@ -70,17 +70,23 @@ rtss_status rtss_read(rtss_source *source, rtss_stats *stats, rtss_error *error)
 {
     if (!source)
         return RTSSI_FAIL(error, RTSS_ERR_INVALID, "the source is NULL: open one first");
-    rtss_stats sample;
-    rtss_status status = rtssi_stats_check(stats, error);
+    if (rtssi_stats_check(stats, error) != RTSS_OK)
+        return RTSS_ERR_INVALID;
+    /* A caller of our own age needs no conversion, which would be a quarter of a recorder's read.
+     */
+    rtss_stats ours;
+    rtss_stats *sample = rtssi_load32(stats) == sizeof ours ? stats : &ours;
+    rtss_status status = source->reader->read(source->state, sample, error);
     if (status == RTSS_OK)
-        status = source->reader->read(source->state, &sample, error);
+        status = stamp(source, sample, error);
     if (status == RTSS_OK)
-        status = stamp(source, &sample, error);
-    if (status != RTSS_OK)
-        return status;
-    RTSSI_SET(&sample, runtime, source->reader->runtime);
-    rtssi_stats_export(&sample, stats);
-    return RTSS_OK;
+        RTSSI_SET(sample, runtime, source->reader->runtime);
+    else
+        rtssi_stats_reset(sample);
+    sample->abi_version = RTSS_ABI_VERSION;
+    if (sample == &ours)
+        rtssi_stats_export(sample, stats);
+    return status;
 }
 
 static bool next_in_ring(rtss_source *source, rtss_gc_details *gc)

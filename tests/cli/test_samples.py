@@ -93,7 +93,7 @@ def test_watch_shows_the_heap_beside_rss_and_flushes_each_line(spawn, cli, targe
 
 def test_the_nonmoving_collectors_live_data_is_marked_as_an_estimate(cli, workload):
     target = workload("threaded", "--nonmoving-gc")
-    target.do("retain 4", "major")
+    target.do("major")
     assert " ~" in cli.output("watch", target.pid, "--count=1")
 
 

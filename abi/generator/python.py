@@ -114,7 +114,7 @@ def _slots(fields: list[Field]) -> str:
 
 def _property(manifest: Manifest, field: Field) -> str:
     details = f"A {field.kind}. Updated: {field.updated}. Since ABI {field.since}."
-    value = f"self._c.{field.name} or self._zero({field.offset})"
+    value = f"self._c.{field.name} or {_zero(manifest, field)}"
     if field.codes:
         words = ", ".join(f'"{code.word}"' for code in manifest.codes[field.codes].values)
         details = f"One of {words}. Later releases may add words."
@@ -126,6 +126,13 @@ def _property(manifest: Manifest, field: Field) -> str:
         details=_wrap(details),
         value=value,
     )
+
+
+def _zero(manifest: Manifest, field: Field) -> str:
+    if field in manifest.gc_fields:
+        return f"self._gc_zero({(field.offset - manifest.gc_offset) // 8})"
+    word, bit = divmod(field.offset // 8, 64)
+    return f"self._zero({word}, {bit})"
 
 
 def _wrap(text: str) -> str:

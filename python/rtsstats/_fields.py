@@ -45,7 +45,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.number or self._zero(360)
+        return self._c.gc.number or self._gc_zero(1)
 
     @property
     def major(self) -> int | None:
@@ -53,7 +53,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.major or self._zero(368)
+        return self._c.gc.major or self._gc_zero(2)
 
     @property
     def gen(self) -> int | None:
@@ -61,7 +61,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.gen or self._zero(376)
+        return self._c.gc.gen or self._gc_zero(3)
 
     @property
     def threads(self) -> int | None:
@@ -69,7 +69,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.threads or self._zero(384)
+        return self._c.gc.threads or self._gc_zero(4)
 
     @property
     def allocated_bytes(self) -> int | None:
@@ -77,7 +77,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.allocated_bytes or self._zero(392)
+        return self._c.gc.allocated_bytes or self._gc_zero(5)
 
     @property
     def live_bytes(self) -> int | None:
@@ -86,7 +86,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.live_bytes or self._zero(400)
+        return self._c.gc.live_bytes or self._gc_zero(6)
 
     @property
     def large_objects_bytes(self) -> int | None:
@@ -94,7 +94,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.large_objects_bytes or self._zero(408)
+        return self._c.gc.large_objects_bytes or self._gc_zero(7)
 
     @property
     def compact_bytes(self) -> int | None:
@@ -102,7 +102,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.compact_bytes or self._zero(416)
+        return self._c.gc.compact_bytes or self._gc_zero(8)
 
     @property
     def slop_bytes(self) -> int | None:
@@ -110,7 +110,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.slop_bytes or self._zero(424)
+        return self._c.gc.slop_bytes or self._gc_zero(9)
 
     @property
     def mem_in_use_bytes(self) -> int | None:
@@ -118,7 +118,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.mem_in_use_bytes or self._zero(432)
+        return self._c.gc.mem_in_use_bytes or self._gc_zero(10)
 
     @property
     def copied_bytes(self) -> int | None:
@@ -126,7 +126,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.copied_bytes or self._zero(440)
+        return self._c.gc.copied_bytes or self._gc_zero(11)
 
     @property
     def block_fragmentation_bytes(self) -> int | None:
@@ -134,7 +134,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.block_fragmentation_bytes or self._zero(448)
+        return self._c.gc.block_fragmentation_bytes or self._gc_zero(12)
 
     @property
     def par_max_copied_bytes(self) -> int | None:
@@ -142,7 +142,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.par_max_copied_bytes or self._zero(456)
+        return self._c.gc.par_max_copied_bytes or self._gc_zero(13)
 
     @property
     def par_balanced_copied_bytes(self) -> int | None:
@@ -150,7 +150,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.par_balanced_copied_bytes or self._zero(464)
+        return self._c.gc.par_balanced_copied_bytes or self._gc_zero(14)
 
     @property
     def sync_elapsed_ns(self) -> int | None:
@@ -158,7 +158,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.sync_elapsed_ns or self._zero(472)
+        return self._c.gc.sync_elapsed_ns or self._gc_zero(15)
 
     @property
     def cpu_ns(self) -> int | None:
@@ -166,7 +166,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.cpu_ns or self._zero(480)
+        return self._c.gc.cpu_ns or self._gc_zero(16)
 
     @property
     def elapsed_ns(self) -> int | None:
@@ -174,7 +174,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.elapsed_ns or self._zero(488)
+        return self._c.gc.elapsed_ns or self._gc_zero(17)
 
     @property
     def end_ns(self) -> int | None:
@@ -182,7 +182,7 @@ class GCDetails(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.end_ns or self._zero(496)
+        return self._c.gc.end_ns or self._gc_zero(18)
 
     @property
     def nonmoving_gc_sync_cpu_ns(self) -> int | None:
@@ -190,7 +190,7 @@ class GCDetails(View):
 
         A gauge. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.gc.nonmoving_gc_sync_cpu_ns or self._zero(504)
+        return self._c.gc.nonmoving_gc_sync_cpu_ns or self._gc_zero(19)
 
     @property
     def nonmoving_gc_sync_elapsed_ns(self) -> int | None:
@@ -198,7 +198,7 @@ class GCDetails(View):
 
         A gauge. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.gc.nonmoving_gc_sync_elapsed_ns or self._zero(512)
+        return self._c.gc.nonmoving_gc_sync_elapsed_ns or self._gc_zero(20)
 
     @property
     def nonmoving_gc_cpu_ns(self) -> int | None:
@@ -206,7 +206,7 @@ class GCDetails(View):
 
         A gauge. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.gc.nonmoving_gc_cpu_ns or self._zero(520)
+        return self._c.gc.nonmoving_gc_cpu_ns or self._gc_zero(21)
 
     @property
     def nonmoving_gc_elapsed_ns(self) -> int | None:
@@ -214,7 +214,7 @@ class GCDetails(View):
 
         A gauge. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.gc.nonmoving_gc_elapsed_ns or self._zero(528)
+        return self._c.gc.nonmoving_gc_elapsed_ns or self._gc_zero(22)
 
 
 class Fields(View):
@@ -306,7 +306,7 @@ class Fields(View):
 
         A gauge. Updated: never. Since ABI 1.0.
         """
-        return self._c.pid or self._zero(40)
+        return self._c.pid or self._zero(0, 5)
 
     @property
     def runtime(self) -> str | None:
@@ -314,7 +314,7 @@ class Fields(View):
 
         One of "ghc", "polyml", "native". Later releases may add words.
         """
-        return self._word("runtime", self._c.runtime or self._zero(48))
+        return self._word("runtime", self._c.runtime or self._zero(0, 6))
 
     @property
     def consistency(self) -> str | None:
@@ -322,7 +322,7 @@ class Fields(View):
 
         One of "exact", "best_effort". Later releases may add words.
         """
-        return self._word("consistency", self._c.consistency or self._zero(56))
+        return self._word("consistency", self._c.consistency or self._zero(0, 7))
 
     @property
     def times_at(self) -> str | None:
@@ -330,7 +330,7 @@ class Fields(View):
 
         One of "last_gc", "sample". Later releases may add words.
         """
-        return self._word("times_at", self._c.times_at or self._zero(64))
+        return self._word("times_at", self._c.times_at or self._zero(0, 8))
 
     @property
     def sampled_ns(self) -> int | None:
@@ -338,7 +338,7 @@ class Fields(View):
 
         A counter. Updated: at each read. Since ABI 1.0.
         """
-        return self._c.sampled_ns or self._zero(72)
+        return self._c.sampled_ns or self._zero(0, 9)
 
     @property
     def sampled_unix_ns(self) -> int | None:
@@ -346,7 +346,7 @@ class Fields(View):
 
         A gauge. Updated: at each read. Since ABI 1.0.
         """
-        return self._c.sampled_unix_ns or self._zero(80)
+        return self._c.sampled_unix_ns or self._zero(0, 10)
 
     @property
     def process_start_ns(self) -> int | None:
@@ -354,7 +354,7 @@ class Fields(View):
 
         A gauge. Updated: never. Since ABI 1.0.
         """
-        return self._c.process_start_ns or self._zero(88)
+        return self._c.process_start_ns or self._zero(0, 11)
 
     @property
     def gcs(self) -> int | None:
@@ -362,7 +362,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gcs or self._zero(96)
+        return self._c.gcs or self._zero(0, 12)
 
     @property
     def major_gcs(self) -> int | None:
@@ -370,7 +370,7 @@ class Fields(View):
 
         A counter. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.major_gcs or self._zero(104)
+        return self._c.major_gcs or self._zero(0, 13)
 
     @property
     def allocated_bytes(self) -> int | None:
@@ -378,7 +378,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.allocated_bytes or self._zero(112)
+        return self._c.allocated_bytes or self._zero(0, 14)
 
     @property
     def copied_bytes(self) -> int | None:
@@ -386,7 +386,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.copied_bytes or self._zero(120)
+        return self._c.copied_bytes or self._zero(0, 15)
 
     @property
     def cumulative_live_bytes(self) -> int | None:
@@ -394,7 +394,7 @@ class Fields(View):
 
         A counter. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.cumulative_live_bytes or self._zero(128)
+        return self._c.cumulative_live_bytes or self._zero(0, 16)
 
     @property
     def par_copied_bytes(self) -> int | None:
@@ -402,7 +402,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.par_copied_bytes or self._zero(136)
+        return self._c.par_copied_bytes or self._zero(0, 17)
 
     @property
     def cumulative_par_max_copied_bytes(self) -> int | None:
@@ -410,7 +410,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.cumulative_par_max_copied_bytes or self._zero(144)
+        return self._c.cumulative_par_max_copied_bytes or self._zero(0, 18)
 
     @property
     def cumulative_par_balanced_copied_bytes(self) -> int | None:
@@ -418,7 +418,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.cumulative_par_balanced_copied_bytes or self._zero(152)
+        return self._c.cumulative_par_balanced_copied_bytes or self._zero(0, 19)
 
     @property
     def max_live_bytes(self) -> int | None:
@@ -426,7 +426,7 @@ class Fields(View):
 
         A maximum. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.max_live_bytes or self._zero(160)
+        return self._c.max_live_bytes or self._zero(0, 20)
 
     @property
     def max_large_objects_bytes(self) -> int | None:
@@ -434,7 +434,7 @@ class Fields(View):
 
         A maximum. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.max_large_objects_bytes or self._zero(168)
+        return self._c.max_large_objects_bytes or self._zero(0, 21)
 
     @property
     def max_compact_bytes(self) -> int | None:
@@ -442,7 +442,7 @@ class Fields(View):
 
         A maximum. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.max_compact_bytes or self._zero(176)
+        return self._c.max_compact_bytes or self._zero(0, 22)
 
     @property
     def max_slop_bytes(self) -> int | None:
@@ -450,7 +450,7 @@ class Fields(View):
 
         A maximum. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.max_slop_bytes or self._zero(184)
+        return self._c.max_slop_bytes or self._zero(0, 23)
 
     @property
     def max_mem_in_use_bytes(self) -> int | None:
@@ -458,7 +458,7 @@ class Fields(View):
 
         A maximum. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.max_mem_in_use_bytes or self._zero(192)
+        return self._c.max_mem_in_use_bytes or self._zero(0, 24)
 
     @property
     def init_cpu_ns(self) -> int | None:
@@ -466,7 +466,7 @@ class Fields(View):
 
         A counter. Updated: when start-up ends. Since ABI 1.0.
         """
-        return self._c.init_cpu_ns or self._zero(200)
+        return self._c.init_cpu_ns or self._zero(0, 25)
 
     @property
     def init_elapsed_ns(self) -> int | None:
@@ -474,7 +474,7 @@ class Fields(View):
 
         A counter. Updated: when start-up ends. Since ABI 1.0.
         """
-        return self._c.init_elapsed_ns or self._zero(208)
+        return self._c.init_elapsed_ns or self._zero(0, 26)
 
     @property
     def mutator_cpu_ns(self) -> int | None:
@@ -483,7 +483,7 @@ class Fields(View):
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.mutator_cpu_ns or self._zero(216)
+        return self._c.mutator_cpu_ns or self._zero(0, 27)
 
     @property
     def mutator_elapsed_ns(self) -> int | None:
@@ -492,7 +492,7 @@ class Fields(View):
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.mutator_elapsed_ns or self._zero(224)
+        return self._c.mutator_elapsed_ns or self._zero(0, 28)
 
     @property
     def gc_cpu_ns(self) -> int | None:
@@ -500,7 +500,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_cpu_ns or self._zero(232)
+        return self._c.gc_cpu_ns or self._zero(0, 29)
 
     @property
     def gc_elapsed_ns(self) -> int | None:
@@ -508,7 +508,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_elapsed_ns or self._zero(240)
+        return self._c.gc_elapsed_ns or self._zero(0, 30)
 
     @property
     def cpu_ns(self) -> int | None:
@@ -516,7 +516,7 @@ class Fields(View):
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.cpu_ns or self._zero(248)
+        return self._c.cpu_ns or self._zero(0, 31)
 
     @property
     def elapsed_ns(self) -> int | None:
@@ -524,7 +524,7 @@ class Fields(View):
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.elapsed_ns or self._zero(256)
+        return self._c.elapsed_ns or self._zero(0, 32)
 
     @property
     def gc_sync_elapsed_ns(self) -> int | None:
@@ -532,7 +532,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_sync_elapsed_ns or self._zero(264)
+        return self._c.gc_sync_elapsed_ns or self._zero(0, 33)
 
     @property
     def nonmoving_gc_sync_cpu_ns(self) -> int | None:
@@ -540,7 +540,7 @@ class Fields(View):
 
         A counter. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_sync_cpu_ns or self._zero(272)
+        return self._c.nonmoving_gc_sync_cpu_ns or self._zero(0, 34)
 
     @property
     def nonmoving_gc_sync_elapsed_ns(self) -> int | None:
@@ -548,7 +548,7 @@ class Fields(View):
 
         A counter. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_sync_elapsed_ns or self._zero(280)
+        return self._c.nonmoving_gc_sync_elapsed_ns or self._zero(0, 35)
 
     @property
     def nonmoving_gc_sync_max_elapsed_ns(self) -> int | None:
@@ -556,7 +556,7 @@ class Fields(View):
 
         A maximum. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_sync_max_elapsed_ns or self._zero(288)
+        return self._c.nonmoving_gc_sync_max_elapsed_ns or self._zero(0, 36)
 
     @property
     def nonmoving_gc_cpu_ns(self) -> int | None:
@@ -564,7 +564,7 @@ class Fields(View):
 
         A counter. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_cpu_ns or self._zero(296)
+        return self._c.nonmoving_gc_cpu_ns or self._zero(0, 37)
 
     @property
     def nonmoving_gc_elapsed_ns(self) -> int | None:
@@ -572,7 +572,7 @@ class Fields(View):
 
         A counter. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_elapsed_ns or self._zero(304)
+        return self._c.nonmoving_gc_elapsed_ns or self._zero(0, 38)
 
     @property
     def nonmoving_gc_max_elapsed_ns(self) -> int | None:
@@ -580,7 +580,7 @@ class Fields(View):
 
         A maximum. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_max_elapsed_ns or self._zero(312)
+        return self._c.nonmoving_gc_max_elapsed_ns or self._zero(0, 39)
 
     @property
     def mutator_user_ns(self) -> int | None:
@@ -588,7 +588,7 @@ class Fields(View):
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.mutator_user_ns or self._zero(320)
+        return self._c.mutator_user_ns or self._zero(0, 40)
 
     @property
     def mutator_system_ns(self) -> int | None:
@@ -596,7 +596,7 @@ class Fields(View):
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.mutator_system_ns or self._zero(328)
+        return self._c.mutator_system_ns or self._zero(0, 41)
 
     @property
     def gc_user_ns(self) -> int | None:
@@ -604,7 +604,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_user_ns or self._zero(336)
+        return self._c.gc_user_ns or self._zero(0, 42)
 
     @property
     def gc_system_ns(self) -> int | None:
@@ -612,7 +612,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_system_ns or self._zero(344)
+        return self._c.gc_system_ns or self._zero(0, 43)
 
     @property
     def major_live_bytes(self) -> int | None:
@@ -620,7 +620,7 @@ class Fields(View):
 
         A gauge. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.major_live_bytes or self._zero(736)
+        return self._c.major_live_bytes or self._zero(1, 28)
 
     @property
     def heap_bytes(self) -> int | None:
@@ -628,7 +628,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.heap_bytes or self._zero(744)
+        return self._c.heap_bytes or self._zero(1, 29)
 
     @property
     def heap_free_last_gc_bytes(self) -> int | None:
@@ -636,7 +636,7 @@ class Fields(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.heap_free_last_gc_bytes or self._zero(752)
+        return self._c.heap_free_last_gc_bytes or self._zero(1, 30)
 
     @property
     def heap_free_last_major_gc_bytes(self) -> int | None:
@@ -644,7 +644,7 @@ class Fields(View):
 
         A gauge. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.heap_free_last_major_gc_bytes or self._zero(760)
+        return self._c.heap_free_last_major_gc_bytes or self._zero(1, 31)
 
     @property
     def nursery_bytes(self) -> int | None:
@@ -652,7 +652,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.nursery_bytes or self._zero(768)
+        return self._c.nursery_bytes or self._zero(1, 32)
 
     @property
     def nursery_free_bytes(self) -> int | None:
@@ -660,7 +660,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.nursery_free_bytes or self._zero(776)
+        return self._c.nursery_free_bytes or self._zero(1, 33)
 
     @property
     def code_bytes(self) -> int | None:
@@ -668,7 +668,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.code_bytes or self._zero(784)
+        return self._c.code_bytes or self._zero(1, 34)
 
     @property
     def stack_bytes(self) -> int | None:
@@ -676,7 +676,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.stack_bytes or self._zero(792)
+        return self._c.stack_bytes or self._zero(1, 35)
 
     @property
     def share_passes(self) -> int | None:
@@ -684,7 +684,7 @@ class Fields(View):
 
         A counter. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.share_passes or self._zero(800)
+        return self._c.share_passes or self._zero(1, 36)
 
     @property
     def gc_state(self) -> str | None:
@@ -692,7 +692,7 @@ class Fields(View):
 
         One of "mutator", "minor", "major", "sharing", "other". Later releases may add words.
         """
-        return self._word("gc_state", self._c.gc_state or self._zero(808))
+        return self._word("gc_state", self._c.gc_state or self._zero(1, 37))
 
     @property
     def gc_percent(self) -> int | None:
@@ -700,7 +700,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.gc_percent or self._zero(816)
+        return self._c.gc_percent or self._zero(1, 38)
 
     @property
     def threads_total(self) -> int | None:
@@ -708,7 +708,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_total or self._zero(824)
+        return self._c.threads_total or self._zero(1, 39)
 
     @property
     def threads_running(self) -> int | None:
@@ -716,7 +716,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_running or self._zero(832)
+        return self._c.threads_running or self._zero(1, 40)
 
     @property
     def threads_wait_io(self) -> int | None:
@@ -724,7 +724,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_wait_io or self._zero(840)
+        return self._c.threads_wait_io or self._zero(1, 41)
 
     @property
     def threads_wait_mutex(self) -> int | None:
@@ -732,7 +732,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_wait_mutex or self._zero(848)
+        return self._c.threads_wait_mutex or self._zero(1, 42)
 
     @property
     def threads_wait_condvar(self) -> int | None:
@@ -740,7 +740,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_wait_condvar or self._zero(856)
+        return self._c.threads_wait_condvar or self._zero(1, 43)
 
     @property
     def threads_wait_signal(self) -> int | None:
@@ -748,7 +748,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_wait_signal or self._zero(864)
+        return self._c.threads_wait_signal or self._zero(1, 44)
 
     @property
     def user_counter_0(self) -> int | None:
@@ -756,7 +756,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_0 or self._zero(872)
+        return self._c.user_counter_0 or self._zero(1, 45)
 
     @property
     def user_counter_1(self) -> int | None:
@@ -764,7 +764,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_1 or self._zero(880)
+        return self._c.user_counter_1 or self._zero(1, 46)
 
     @property
     def user_counter_2(self) -> int | None:
@@ -772,7 +772,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_2 or self._zero(888)
+        return self._c.user_counter_2 or self._zero(1, 47)
 
     @property
     def user_counter_3(self) -> int | None:
@@ -780,7 +780,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_3 or self._zero(896)
+        return self._c.user_counter_3 or self._zero(1, 48)
 
     @property
     def user_counter_4(self) -> int | None:
@@ -788,7 +788,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_4 or self._zero(904)
+        return self._c.user_counter_4 or self._zero(1, 49)
 
     @property
     def user_counter_5(self) -> int | None:
@@ -796,7 +796,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_5 or self._zero(912)
+        return self._c.user_counter_5 or self._zero(1, 50)
 
     @property
     def user_counter_6(self) -> int | None:
@@ -804,7 +804,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_6 or self._zero(920)
+        return self._c.user_counter_6 or self._zero(1, 51)
 
     @property
     def user_counter_7(self) -> int | None:
@@ -812,7 +812,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_7 or self._zero(928)
+        return self._c.user_counter_7 or self._zero(1, 52)
 
     @property
     def process_rss_bytes(self) -> int | None:
@@ -820,7 +820,7 @@ class Fields(View):
 
         A gauge. Updated: at each read. Since ABI 1.0.
         """
-        return self._c.process_rss_bytes or self._zero(936)
+        return self._c.process_rss_bytes or self._zero(1, 53)
 
     @property
     def process_cpu_ns(self) -> int | None:
@@ -828,7 +828,7 @@ class Fields(View):
 
         A counter. Updated: at each read. Since ABI 1.0.
         """
-        return self._c.process_cpu_ns or self._zero(944)
+        return self._c.process_cpu_ns or self._zero(1, 54)
 
     @property
     def process_lazy_free_bytes(self) -> int | None:
@@ -836,7 +836,7 @@ class Fields(View):
 
         A gauge. Updated: at most once a second. Since ABI 1.0.
         """
-        return self._c.process_lazy_free_bytes or self._zero(952)
+        return self._c.process_lazy_free_bytes or self._zero(1, 55)
 
     @property
     def process_memory_limit_bytes(self) -> int | None:
@@ -844,4 +844,4 @@ class Fields(View):
 
         A gauge. Updated: at most once a second. Since ABI 1.0.
         """
-        return self._c.process_memory_limit_bytes or self._zero(960)
+        return self._c.process_memory_limit_bytes or self._zero(1, 56)

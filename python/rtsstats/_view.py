@@ -30,8 +30,13 @@ class View:
     def __init__(self) -> None:
         raise TypeError(f"{type(self).__name__} cannot be made directly: see rtsstats.attach()")
 
-    def _zero(self, offset: int) -> int | None:
-        return 0 if lib.rtsspy_has(ffi.addressof(self._c), offset) else None
+    # These test the masks themselves, since zeros are common and a call into C is slower.
+
+    def _zero(self, word: int, bit: int) -> int | None:
+        return 0 if self._c.present[word] >> bit & 1 else None
+
+    def _gc_zero(self, bit: int) -> int | None:
+        return 0 if self._c.gc.present >> bit & 1 else None
 
     @staticmethod
     def _word(code_set: str, code: int | None) -> str | None:

@@ -91,7 +91,9 @@ if not wheel
   import('pkgconfig').generate(
     librtsstats,
     description: 'GC statistics of language runtimes behind one frozen C ABI',
+    variables: {'ghc_hook': '${datadir}/rtsstats/ghc-hook.c'},
   )
+  install_data('hook/ghc-hook.c', install_dir: get_option('datadir') / 'rtsstats')
 endif
 
 # The formats are private to the command and the Python package.

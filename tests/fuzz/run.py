@@ -2,6 +2,7 @@
 
 import functools
 import os
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -22,9 +23,24 @@ def seed_image(corpus):
         output_of(tool("cc"), "-O2", *flags, *link, HERE / "image_seed.c", "-o", corpus / name)
 
 
+def seed_segment(corpus):
+    """The smallest whole segment: one version of the totals, and a ring of two GCs."""
+    every = 2**64 - 1
+    stats = [1, *[every] * 4, *range(5, 44), every, *range(45, 121)]
+    areas = [[[1, 2, 0]], [stats], [stats], [[every, number, *range(46)] for number in (1, 2)]]
+    offset, places, words = 208, [], []
+    for items in areas:
+        places += [offset + 8 * len(words), 8 * len(items[0]), len(items)]
+        words += [word for item in items for word in item]
+    head = (b"RTSSTATS", 1, offset, offset + 8 * len(words), 1, 1, 1, b"name", b"1.0")
+    segment = struct.pack(f"=8sII4Q32s32s{12 + len(words)}Q", *head, *places, *words)
+    (corpus / "small").write_bytes(segment)
+
+
 #: Each target is tests/fuzz/NAME.c, with a function that puts its first inputs in a folder.
 TARGETS = {
     "image": seed_image,
+    "segment": seed_segment,
 }
 
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Writers that are stopped or killed in mid-update, which single-stepping makes certain. */
+/* Writers and readers that are interrupted half-way, which single-stepping makes certain. */
 #include <sys/ptrace.h>
 
 #include "children.h"
@@ -7,6 +7,7 @@
 
 #define FULL (RING_SIZE + 10)
 #define VICTIMS 12
+#define LAP 8 /* After this many GCs the writer reuses its place for the totals. */
 
 static void write_when_stepped(void)
 {
@@ -82,11 +83,73 @@ static void a_writer_killed_in_mid_update_leaves_whole_gcs(void)
     }
 }
 
+static void write_in_laps(void)
+{
+    rtss_recorder *recorder = create_exported("test");
+    record_series(recorder, 1, LAP);
+    CHECK(ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0);
+    for (uint64_t n = LAP;; n += LAP) {
+        raise(SIGSTOP);
+        record_series(recorder, n + 1, n + LAP - 1);
+        raise(SIGSTOP);
+        record_series(recorder, n + LAP, n + LAP);
+    }
+}
+
+static pid_t lapping_writer;
+
+static void read_when_stepped(void)
+{
+    rtss_source *source = open_process(lapping_writer);
+    CHECK(ptrace(PTRACE_TRACEME, 0, NULL, NULL) == 0);
+    for (;;) {
+        raise(SIGSTOP);
+        rtss_stats stats = sample(source);
+        check_sample_is_whole(&stats);
+    }
+}
+
+/* Resume a traced child. True if it has reached its next raise(SIGSTOP). */
+static int resume(pid_t child, enum __ptrace_request how)
+{
+    CHECK(ptrace(how, child, NULL, NULL) == 0);
+    int status = status_of(child);
+    CHECK(WIFSTOPPED(status));
+    return WSTOPSIG(status) == SIGSTOP;
+}
+
+static int ends_within(pid_t child, long steps)
+{
+    while (steps-- > 0)
+        if (resume(child, PTRACE_SINGLESTEP))
+            return 1;
+    return 0;
+}
+
+static void a_reader_that_the_writer_laps_starts_again(void)
+{
+    pid_t writer = lapping_writer = stopped_child(write_in_laps);
+    pid_t reader = stopped_child(read_when_stepped);
+    for (long read = 100; read < 900; read += 150) {
+        int wrote_all = 0;
+        for (long written = 0; !wrote_all; written += 70) {
+            int read_all = ends_within(reader, read);
+            CHECK(resume(writer, PTRACE_CONT));
+            wrote_all = ends_within(writer, written);
+            CHECK(read_all || resume(reader, PTRACE_CONT));
+            CHECK(wrote_all || resume(writer, PTRACE_CONT));
+        }
+    }
+    end(reader);
+    end(writer);
+}
+
 int main(int argc, char **argv)
 {
     static const test_case cases[] = {
         TEST_CASE(a_writer_stopped_at_any_instruction_is_read_whole),
         TEST_CASE(a_writer_killed_in_mid_update_leaves_whole_gcs),
+        TEST_CASE(a_reader_that_the_writer_laps_starts_again),
     };
     return run_case(cases, sizeof cases, argc, argv);
 }

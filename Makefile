@@ -29,7 +29,9 @@ lint:
 	shellcheck .ci/run tests/*.sh
 	test -f $(BUILD)/clang/build.ninja || CC=clang meson setup -Dwerror=true $(BUILD)/clang
 	ninja -C $(BUILD)/clang
-	echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy --quiet -p $(BUILD)/clang
+	echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy --quiet -p $(BUILD)/clang \
+		--extra-arg=-isystem$$(ghc-pkg field rts include-dirs --simple-output | cut -d' ' -f1) \
+		--extra-arg=-isystem$$($(VENV)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')
 
 format:
 	tests/setup.sh build lint
@@ -44,7 +46,8 @@ demo:
 	tests/setup.sh build demo
 	test -f $(BUILD)/demo/build.ninja || $(VENV)/meson setup $(BUILD)/demo >/dev/null
 	ninja -C $(BUILD)/demo
-	tests/demo.sh $(BUILD)/demo/capi/rtsstats
+	command -v shellcheck >/dev/null || $(MAKE) package
+	tests/demo.sh $(BUILD)/demo/capi/rtsstats $(VENV)/python
 
 bench: package
 	tests/setup.sh test bench

@@ -23,6 +23,7 @@ library_sources = files(
   'src/core/error.c',
   'src/core/stats.c',
   'src/linux/cgroup.c',
+  'src/linux/files.c',
   'src/linux/fork.c',
   'src/linux/maps.c',
   'src/linux/memory.c',
@@ -50,6 +51,10 @@ library_sources = files(
   'src/source/open.c',
   'src/source/open_pid.c',
   'src/source/open_self.c',
+  'src/source/polyml/decode.c',
+  'src/source/polyml/file.c',
+  'src/source/polyml/find.c',
+  'src/source/polyml/remote.c',
   'src/source/source.c',
 )
 
@@ -103,6 +108,7 @@ libformat = static_library(
     'src/format/cell.c',
     'src/format/csv.c',
     'src/format/gc.c',
+    'src/format/isabelle.c',
     'src/format/json.c',
     'src/format/row.c',
     'src/format/table.c',

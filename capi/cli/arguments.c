@@ -36,6 +36,12 @@ static int take_format(arguments *args, const char *value)
     return EXIT_DONE;
 }
 
+static int take_file(arguments *args, const char *value)
+{
+    args->file = value;
+    return EXIT_DONE;
+}
+
 static int take_output(arguments *args, const char *value)
 {
     args->output = strcmp(value, "-") == 0 ? NULL : value;
@@ -101,6 +107,7 @@ static const struct option_row {
     int (*take)(arguments *args, const char *value);
 } option_rows[] = {
     {"format", 0, TAKES_FORMAT, "FORMAT", "One of the formats above", take_format},
+    {"file", 0, TAKES_FILE, "FILE", "Read a saved Poly/ML statistics file", take_file},
     {"interval", 0, TAKES_INTERVAL, "SECONDS", "The time between samples (0.5)", take_interval},
     {"count", 0, TAKES_COUNT, "N", "Stop after N samples", take_count},
     {"output", 'o', TAKES_OUTPUT, "FILE", "Write to FILE: JSON lines, or CSV for *.csv",
@@ -177,15 +184,17 @@ int run_command(const command *cmd, int argc, char **argv)
 
 int open_source(const arguments *args, rtss_source **source)
 {
-    int64_t pid;
-    if (args->operand_count != 1)
+    int64_t pid = 0;
+    if (args->file && args->operand_count > 0)
+        return usage_error(args->command, "give a pid or --file, not both");
+    if (!args->file && args->operand_count != 1)
         return usage_error(args->command, "%s takes one pid, and got %d", args->command->name,
                            args->operand_count);
-    if (!parse_positive(args->operands[0], &pid))
+    if (!args->file && !parse_positive(args->operands[0], &pid))
         return usage_error(args->command, "'%s' is not a pid (pidof finds one by name)",
                            args->operands[0]);
     rtss_error error = RTSS_ERROR_INIT;
-    if (rtss_open_pid(pid, &args->options, source, &error) != RTSS_OK)
-        return report_error(&error);
-    return EXIT_DONE;
+    rtss_status status = args->file ? rtss_open_file(args->file, &args->options, source, &error)
+                                    : rtss_open_pid(pid, &args->options, source, &error);
+    return status == RTSS_OK ? EXIT_DONE : report_error(&error);
 }

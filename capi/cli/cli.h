@@ -24,12 +24,14 @@ enum {
     TAKES_INTERVAL = 1 << 3,
     TAKES_COUNT = 1 << 4,
     TAKES_EACH_GC = 1 << 5,
+    TAKES_FILE = 1 << 6,
 };
 
 typedef struct arguments {
     const struct command *command;
     const char *format; /* NULL if not given. */
     const char *output; /* NULL for standard output. */
+    const char *file;   /* NULL to read a process. */
     rtss_options options;
     int64_t interval_ns;
     uint64_t count; /* 0 for no limit. */

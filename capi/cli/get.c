@@ -27,13 +27,14 @@ const command get_command = {
     .name = "get",
     .summary = "Print one sample",
     .help = "Usage: rtsstats get PID [OPTION...]\n"
+            "       rtsstats get --file FILE [OPTION...]\n"
             "\n"
             "Print one sample. A field that the runtime does not know is -, null or empty.\n"
-            "Formats: table (the default), json, csv.\n"
+            "Formats: table (the default), json, csv, isabelle.\n"
             "\n"
             "Examples:\n"
             "  rtsstats get 4242\n"
             "  rtsstats get 4242 --format json | jq .gc.live_bytes\n",
-    .takes = TAKES_FORMAT | TAKES_SOURCE | TAKES_OUTPUT,
+    .takes = TAKES_FORMAT | TAKES_SOURCE | TAKES_OUTPUT | TAKES_FILE,
     .run = get,
 };

@@ -12,6 +12,7 @@ static const struct {
     {"table", NULL, rtssi_format_gc_row},
     {"json", rtssi_format_json, rtssi_format_gc_json},
     {"csv", rtssi_format_csv, rtssi_format_gc_csv},
+    {"isabelle", rtssi_format_isabelle, NULL},
 };
 
 void say(const char *format, ...)

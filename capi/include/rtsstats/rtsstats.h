@@ -105,6 +105,20 @@ RTSS_API_ rtss_status rtss_open_self(const rtss_options *options, rtss_source **
                                      rtss_error *error);
 
 /**
+ * Open a saved copy of a Poly/ML statistics file. It is read now and reported as it stands. Its
+ * samples do not say which process they are from, or when.
+ *
+ * Thread safety: safe.
+ *
+ * @param[out] source To be closed with rtss_close(); NULL after a failure.
+ * @return RTSS_OK, RTSS_ERR_BAD_DATA with the byte offset in the message, RTSS_ERR_PERMISSION,
+ *         RTSS_ERR_NO_STATS, RTSS_ERR_INVALID or RTSS_ERR_SYSTEM.
+ * @since 1.0
+ */
+RTSS_API_ rtss_status rtss_open_file(const char *path, const rtss_options *options,
+                                     rtss_source **source, rtss_error *error);
+
+/**
  * Take a sample. This allocates nothing, never stops or writes to the target, and waits at most
  * 25 ms for a runtime that is in mid-update. No counter falls between two samples of one source.
  *

@@ -22,6 +22,7 @@ typedef void rtssi_formatter(rtssi_text *text, const rtssi_sample *sample);
 
 rtssi_formatter rtssi_format_json;
 rtssi_formatter rtssi_format_csv;
+rtssi_formatter rtssi_format_isabelle;
 rtssi_formatter rtssi_format_table; /* A line for each field. */
 rtssi_formatter rtssi_format_row;   /* A line for the sample, in the manner of vmstat. */
 

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "linux/files.h"
 #include "linux/procfs.h"
 
 /* The words of a line of /proc/PID/maps. */
@@ -19,18 +20,10 @@ enum {
     MAPS_PATH = 5,
 };
 
-static void drop_deleted_mark(char *path)
-{
-    static const char mark[] = " (deleted)";
-    size_t length = strlen(path);
-    if (length >= sizeof mark && strcmp(path + length - (sizeof mark - 1), mark) == 0)
-        path[length - (sizeof mark - 1)] = '\0';
-}
-
 static bool parse_line(char *line, rtssi_mapping *mapping)
 {
     line[strcspn(line, "\n")] = '\0';
-    drop_deleted_mark(line);
+    rtssi_drop_deleted_mark(line);
     mapping->path = rtssi_skip_words(line, MAPS_PATH);
     if (!mapping->path)
         return false;
@@ -59,9 +52,19 @@ rtss_status rtssi_maps_visit(const rtssi_process *process,
     char *line = NULL;
     size_t capacity = 0;
     rtssi_mapping mapping;
-    while (getline(&line, &capacity, maps) > 0)
-        if (parse_line(line, &mapping) && visit(&mapping, context))
+    rtssi_mapping file_start = {0};
+    while (getline(&line, &capacity, maps) > 0) {
+        if (!parse_line(line, &mapping))
+            continue;
+        if (mapping.offset == 0 && mapping.path[0] == '/')
+            file_start = mapping;
+        mapping.base =
+            mapping.executable && mapping.inode == file_start.inode ? file_start.start : 0;
+        if (mapping.base)
+            file_start = (rtssi_mapping){0};
+        if (visit(&mapping, context))
             break;
+    }
     free(line);
     (void)fclose(maps);
     return RTSS_OK;
@@ -73,27 +76,8 @@ bool rtssi_mapping_is_program(const rtssi_process *process, const rtssi_mapping 
     rtssi_proc_path path = rtssi_process_path(process, "exe");
     if (readlinkat(process->directory, path.text, target, sizeof target - 1) < 0)
         return false;
-    drop_deleted_mark(target);
+    rtssi_drop_deleted_mark(target);
     return strcmp(target, mapping->path) == 0;
-}
-
-int rtssi_open_regular(int directory, const char *path)
-{
-    int handle = openat(directory, path, O_PATH | O_CLOEXEC);
-    if (handle < 0)
-        return -1;
-    struct stat file;
-    int fd = -1;
-    int cause = EINVAL;
-    if (fstat(handle, &file) == 0 && S_ISREG(file.st_mode)) {
-        char link[48];
-        (void)snprintf(link, sizeof link, "/proc/thread-self/fd/%d", handle);
-        fd = open(link, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-        cause = errno;
-    }
-    close(handle);
-    errno = cause;
-    return fd;
 }
 
 int rtssi_mapping_open(const rtssi_process *process, const rtssi_mapping *mapping)

@@ -8,6 +8,8 @@
 typedef struct rtssi_mapping {
     uint64_t start, offset, inode;
     bool executable;
+    /* In the first code of a loaded file, where that file starts; else 0. Linkers map no code. */
+    uint64_t base;
     const char *path;      /* As the target names it, without " (deleted)"; "" if there is none. */
     const char *file_name; /* The last part of `path`. */
 } rtssi_mapping;
@@ -22,11 +24,5 @@ bool rtssi_mapping_is_program(const rtssi_process *process, const rtssi_mapping 
 
 /* The very file that is mapped, open for reading, or -1 with errno set. */
 int rtssi_mapping_open(const rtssi_process *process, const rtssi_mapping *mapping);
-
-/*
- * Open a path for reading only if it leads to a regular file, so that a target cannot make us
- * wait on a FIFO or wake a device. Otherwise -1, with errno set; EINVAL for the wrong kind.
- */
-int rtssi_open_regular(int directory, const char *path);
 
 #endif

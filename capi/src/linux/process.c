@@ -146,6 +146,14 @@ rtss_status rtssi_process_check_closely(rtssi_process *process, rtss_error *erro
     return rtssi_process_check(process, error);
 }
 
+bool rtssi_process_is_asleep(const rtssi_process *process)
+{
+    char stat[STAT_SIZE] = "";
+    rtssi_read_text(process->directory, "stat", stat, sizeof stat);
+    const char *state = stat_column(stat, STAT_STATE);
+    return state && *state == 'S';
+}
+
 uint64_t rtssi_process_inner_pid(const rtssi_process *process)
 {
     char status[8192] = "";

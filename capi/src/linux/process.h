@@ -33,6 +33,9 @@ rtss_status rtssi_process_check_closely(rtssi_process *process, rtss_error *erro
 /* If the thread in use has exited and the process has not, change to another and say so. */
 bool rtssi_process_change_thread(rtssi_process *process);
 
+/* Whether its main thread is waiting in the kernel, and not just stopped or descheduled. */
+bool rtssi_process_is_asleep(const rtssi_process *process);
+
 /* Its pid as it knows it itself, which differs if it is in a container. */
 uint64_t rtssi_process_inner_pid(const rtssi_process *process);
 

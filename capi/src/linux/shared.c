@@ -11,8 +11,8 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "linux/files.h"
 #include "linux/maps.h"
-#include "linux/procfs.h"
 
 /* With these the file cannot shrink under a reader, so its mapping cannot raise SIGBUS. */
 #define SEALS (F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL)
@@ -103,9 +103,7 @@ struct search {
     size_t max_size;
     bool (*take)(const rtssi_shared_found *found, void *context);
     void *context;
-    int descriptors;
-    bool mapped, offered;
-    int cause;
+    bool mapped;
 };
 
 static bool is_mapped(const rtssi_mapping *mapping, void *context)
@@ -131,24 +129,10 @@ static rtssi_shared_found map_if_sound(int fd, size_t max_size)
     return (rtssi_shared_found){address, size, address ? NULL : "it cannot be mapped"};
 }
 
-static bool try_descriptor(int number, void *context)
+static bool offer(int fd, void *context)
 {
     struct search *search = context;
-    char name[16];
-    char link[sizeof search->path + 16] = "";
-    (void)snprintf(name, sizeof name, "%d", number);
-    size_t length = strlen(search->path);
-    if (readlinkat(search->descriptors, name, link, sizeof link - 1) < 0 ||
-        strncmp(link, search->path, length) != 0 || strcmp(link + length, " (deleted)") != 0)
-        return false;
-    int fd = rtssi_open_regular(search->descriptors, name);
-    if (fd < 0) {
-        search->cause = errno;
-        return false;
-    }
     rtssi_shared_found found = map_if_sound(fd, search->max_size);
-    close(fd);
-    search->offered = true;
     if (!search->take(&found, search->context))
         rtssi_unmap(found.address, found.size);
     return false;
@@ -164,14 +148,5 @@ rtss_status rtssi_shared_find(const rtssi_process *process, const char *name, si
     rtss_status status = rtssi_maps_visit(process, is_mapped, &search, error);
     if (status != RTSS_OK || !search.mapped)
         return status;
-
-    rtssi_proc_path path = rtssi_process_path(process, "fd");
-    search.descriptors = openat(process->directory, path.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (search.descriptors < 0)
-        return rtssi_process_fail(process, errno, "list the descriptors", error);
-    rtssi_any_numbered_entry(search.descriptors, try_descriptor, &search);
-    close(search.descriptors);
-    if (!search.offered && search.cause != 0 && search.cause != ENOENT)
-        return rtssi_process_fail(process, search.cause, "open the shared memory", error);
-    return RTSS_OK;
+    return rtssi_visit_open_files(process, search.path, offer, &search, error);
 }

@@ -145,18 +145,24 @@ bool rtssi_image_find_code(rtssi_image *image, rtssi_matcher *match, const void 
     return search_image(image, (struct search){match, wanted, true, NULL}, address);
 }
 
-static const unsigned char *match_string(const rtssi_chunk *chunk, const void *string)
+struct needle {
+    const void *bytes;
+    size_t size;
+};
+
+static const unsigned char *match_bytes(const rtssi_chunk *chunk, const void *wanted)
 {
-    size_t size = strlen(string) + 1;
-    const unsigned char *end = chunk->bytes + RTSSI_MIN(chunk->length, chunk->starts + size - 1);
+    const struct needle *needle = wanted;
+    const unsigned char *at = chunk->bytes;
+    const unsigned char *end = at + RTSSI_MIN(chunk->length, chunk->starts + needle->size - 1);
     const unsigned char *last = NULL;
-    for (const unsigned char *at = chunk->bytes;
-         (at = memmem(at, (size_t)(end - at), string, size));)
+    while ((at = memmem(at, (size_t)(end - at), needle->bytes, needle->size)))
         last = at++;
     return last;
 }
 
-bool rtssi_image_find_string(rtssi_image *image, const char *string, uint64_t *address)
+bool rtssi_image_find_bytes(rtssi_image *image, const void *bytes, size_t size, uint64_t *address)
 {
-    return search_image(image, (struct search){match_string, string, false, NULL}, address);
+    struct needle needle = {bytes, size};
+    return search_image(image, (struct search){match_bytes, &needle, false, NULL}, address);
 }

@@ -59,6 +59,6 @@ typedef const unsigned char *rtssi_matcher(const rtssi_chunk *chunk, const void 
  */
 bool rtssi_image_find_code(rtssi_image *image, rtssi_matcher *match, const void *wanted,
                            uint64_t *address);
-bool rtssi_image_find_string(rtssi_image *image, const char *string, uint64_t *address);
+bool rtssi_image_find_bytes(rtssi_image *image, const void *bytes, size_t size, uint64_t *address);
 
 #endif

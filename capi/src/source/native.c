@@ -124,6 +124,7 @@ static rtss_status own_open(rtss_source *source, const rtssi_request *request, r
 
 const rtssi_reader rtssi_native_reader = {
     .runtime = RTSS_RUNTIME_NATIVE,
+    .describes_gcs = true,
     .trust_ns = TRUST_NS,
     .open = remote_open,
     .read = native_read,
@@ -134,6 +135,7 @@ const rtssi_reader rtssi_native_reader = {
 
 const rtssi_reader rtssi_own_native_reader = {
     .runtime = RTSS_RUNTIME_NATIVE,
+    .describes_gcs = true,
     .trust_ns = TRUST_NS,
     .open = own_open,
     .read = native_read,

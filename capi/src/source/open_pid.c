@@ -12,7 +12,8 @@
 #define RETRY_SLEEP_NS (2 * RTSSI_MS)
 
 /* In order of preference. */
-static const rtssi_reader *const readers[] = {&rtssi_ghc_reader, &rtssi_native_reader, NULL};
+static const rtssi_reader *const readers[] = {&rtssi_ghc_reader, &rtssi_polyml_reader,
+                                              &rtssi_native_reader, NULL};
 
 static rtss_status try_process(rtss_source *source, rtssi_request *request, int64_t waited_ns,
                                rtss_error *error)
@@ -48,10 +49,11 @@ static rtss_status explain_absence(const rtssi_process *process, const rtss_opti
         return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
                           "process %d (%s) has no %s runtime: leave the choice of runtime open",
                           process->pid, process->name, rtss_code_word("runtime", wanted->runtime));
-    return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
-                      "process %d (%s) is not a GHC program and exports no recorder: if it is a "
-                      "wrapper, give its child's pid; if it has a recorder, set RTSSTATS_EXPORT=1",
-                      process->pid, process->name);
+    return RTSSI_FAIL(
+        error, RTSS_ERR_NO_STATS,
+        "process %d (%s) is not a GHC program or Poly/ML, and exports no recorder: if it is a "
+        "wrapper, give its child's pid; if it has a recorder, set RTSSTATS_EXPORT=1",
+        process->pid, process->name);
 }
 
 static rtss_status attach(rtss_source *source, rtssi_request *request, rtss_error *error)

@@ -11,7 +11,7 @@ static rtss_status attach(rtss_source *source, rtssi_request *request, rtss_erro
 {
     if (!rtssi_count_forks())
         return RTSSI_FAIL_MEMORY(error);
-    source->is_self = true;
+    source->subject = RTSSI_THIS_PROCESS;
     rtssi_source_open_self(source);
     rtss_status status = rtssi_try_readers(readers, source, request, error);
     if (!source->os_fields)

@@ -45,15 +45,15 @@ static void follow_fork(rtss_source *source)
 /* Say whose sample it is and when it was taken, once sure that the process is still the same. */
 static rtss_status stamp(rtss_source *source, rtss_stats *sample, rtss_error *error)
 {
-    if (source->is_self && source->fork_count != rtssi_fork_count)
+    bool is_self = source->subject == RTSSI_THIS_PROCESS;
+    if (is_self && source->fork_count != rtssi_fork_count)
         follow_fork(source);
     int64_t now = rtssi_clock(CLOCK_MONOTONIC);
     if (source->os_fields)
         rtssi_usage_fill(&source->usage, &source->process, now, sample);
     if (source->os_fields || now >= source->trusted_until_ns) {
         source->unix_offset_ns = rtssi_clock(CLOCK_REALTIME) - rtssi_clock(CLOCK_MONOTONIC);
-        rtss_status status =
-            source->is_self ? RTSS_OK : rtssi_process_check(&source->process, error);
+        rtss_status status = is_self ? RTSS_OK : rtssi_process_check(&source->process, error);
         source->trusted_until_ns = status == RTSS_OK ? now + source->reader->trust_ns : 0;
         if (status != RTSS_OK)
             return status;
@@ -77,7 +77,7 @@ rtss_status rtss_read(rtss_source *source, rtss_stats *stats, rtss_error *error)
     rtss_stats ours;
     rtss_stats *sample = rtssi_load32(stats) == sizeof ours ? stats : &ours;
     rtss_status status = source->reader->read(source->state, sample, error);
-    if (status == RTSS_OK)
+    if (status == RTSS_OK && source->subject != RTSSI_SAVED_FILE)
         status = stamp(source, sample, error);
     if (status == RTSS_OK)
         RTSSI_SET(sample, runtime, source->reader->runtime);
@@ -106,11 +106,13 @@ static rtss_status next_gc(rtss_source *source, rtss_gc_details *gc, rtss_error 
         return RTSS_OK;
     if (status != RTSS_OK)
         return RTSSI_FAIL(error, status, "%s", cause.message);
-    if (source->reader->read_gc || stats.gcs == source->last_gc)
+    if (source->reader->read_gc)
         return RTSS_ERR_ABSENT;
-    if (!RTSS_HAS(&stats, gc.number))
+    if (!source->reader->describes_gcs)
         return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
                           "this runtime describes no single collection: take samples instead");
+    if (stats.gc.number <= source->last_gc)
+        return RTSS_ERR_ABSENT;
     *gc = stats.gc;
     return RTSS_OK;
 }

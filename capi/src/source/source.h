@@ -13,12 +13,14 @@
 
 typedef struct rtssi_request {
     int64_t pid;
+    const char *path;
     rtss_options options;
     bool last_try; /* If false, a runtime that is still starting may answer RTSSI_NOT_YET. */
 } rtssi_request;
 
 typedef struct rtssi_reader {
     uint64_t runtime;
+    bool describes_gcs; /* Its samples have `gc`. */
     /* For how long reads go on without rtssi_process_check(), which costs a system call. */
     int64_t trust_ns;
     /* Search source->process. Set source->state, which is closed after a failure too. */
@@ -40,7 +42,11 @@ struct rtss_source {
     int64_t trusted_until_ns;
     int64_t unix_offset_ns; /* The Unix clock less the monotonic one, at the last check. */
     uint64_t last_gc;       /* The number of the last that rtss_read_gc() gave. */
-    bool is_self;
+    enum {
+        RTSSI_OTHER_PROCESS,
+        RTSSI_THIS_PROCESS,
+        RTSSI_SAVED_FILE,
+    } subject;
     unsigned fork_count; /* When `process` was opened, if it is this one. */
     bool os_fields;
     rtssi_usage usage;
@@ -62,6 +68,7 @@ bool rtssi_try_again(rtssi_patience *patience);
 void rtssi_source_open_self(rtss_source *source);
 
 extern const rtssi_reader rtssi_ghc_reader, rtssi_own_ghc_reader;
+extern const rtssi_reader rtssi_polyml_reader;
 extern const rtssi_reader rtssi_native_reader, rtssi_own_native_reader;
 
 #endif

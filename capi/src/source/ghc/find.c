@@ -28,7 +28,6 @@ struct search {
     rtss_error *error;
     bool insist, saw_heap;
     enum place place;
-    uint64_t base, inode; /* Of the last file whose start was seen, until it has been searched. */
     uint64_t budget;
     rtss_status status;
 };
@@ -107,19 +106,12 @@ static bool visit(const rtssi_mapping *mapping, void *context)
 {
     struct search *search = context;
     search->saw_heap |= mapping->start == HEAP_ADDRESS;
-    if (mapping->offset == 0) {
-        search->base = mapping->start;
-        search->inode = mapping->inode;
-    }
-    /* A linker or a debugger maps such files too, but not as code. */
-    if (!mapping->executable || mapping->inode != search->inode || mapping->path[0] != '/' ||
-        place_of(search->process, mapping) != search->place)
+    if (!mapping->base || place_of(search->process, mapping) != search->place)
         return false;
-    search->inode = 0;
 
     rtssi_image image = {.process = search->process,
                          .file = rtssi_mapping_open(search->process, mapping),
-                         .base = search->base,
+                         .base = mapping->base,
                          .budget = search->budget};
     search->status = search_loaded(search, &image, mapping->file_name);
     search->budget = image.budget;

@@ -136,6 +136,7 @@ static void own_close(void *state)
 
 const rtssi_reader rtssi_own_ghc_reader = {
     .runtime = RTSS_RUNTIME_GHC,
+    .describes_gcs = true,
     .trust_ns = 50 * RTSSI_MS,
     .open = own_open,
     .read = own_read,

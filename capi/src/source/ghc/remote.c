@@ -159,6 +159,7 @@ static rtss_status remote_open(rtss_source *source, const rtssi_request *request
 
 const rtssi_reader rtssi_ghc_reader = {
     .runtime = RTSS_RUNTIME_GHC,
+    .describes_gcs = true,
     /* Each read catches an exec or a stranger with the same pid. This is for a forked twin. */
     .trust_ns = RTSSI_MS,
     .open = remote_open,

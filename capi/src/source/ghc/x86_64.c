@@ -222,8 +222,9 @@ typedef bool taker(const rtssi_image *image, uint64_t site, rtssi_ghc_runtime *r
 static uint64_t any_use(rtssi_image *image, const char *string, uint64_t below, taker *take,
                         rtssi_ghc_runtime *runtime)
 {
+    size_t size = strlen(string) + 1;
     uint64_t copy = below;
-    for (int i = 0; i < MAX_TRIES && rtssi_image_find_string(image, string, &copy); i++) {
+    for (int i = 0; i < MAX_TRIES && rtssi_image_find_bytes(image, string, size, &copy); i++) {
         uint64_t site = UINT64_MAX;
         for (int j = 0; j < MAX_TRIES && rtssi_image_find_code(image, match_use, &copy, &site); j++)
             if (take(image, site, runtime))

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Opening files that an untrusted process or path leads to. */
+#ifndef RTSSI_FILES_H
+#define RTSSI_FILES_H
+
+#include "linux/process.h"
+
+/*
+ * Open a path for reading only if it leads to a regular file, so that nobody can make us wait on a
+ * FIFO or wake a device. Otherwise -1, with errno set; EINVAL for the wrong kind.
+ */
+int rtssi_open_regular(int directory, const char *path);
+
+/* Cut off the " (deleted)" that /proc puts after a path. */
+void rtssi_drop_deleted_mark(char *path);
+
+/*
+ * Reopen each file that a process has open under `path`, as it names it. `take` returns true to
+ * keep the descriptor and end the search.
+ */
+rtss_status rtssi_visit_open_files(const rtssi_process *process, const char *path,
+                                   bool (*take)(int fd, void *context), void *context,
+                                   rtss_error *error);
+
+#endif

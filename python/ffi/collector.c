@@ -143,6 +143,22 @@ static PyObject *export(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(arguments
     return outcome(&error);
 }
 
+static PyObject *set_user_counter(PyObject *Py_UNUSED(self), PyObject *arguments)
+{
+    int index;
+    long long value;
+    if (!PyArg_ParseTuple(arguments, "iL", &index, &value))
+        return NULL;
+    rtss_record_set(recorder, RTSS_USER_COUNTER(index), value);
+    return none();
+}
+
+static PyObject *update(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(arguments))
+{
+    rtss_record_update(recorder, -1);
+    return none();
+}
+
 static PyObject *stop(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(arguments))
 {
     end_recorder();
@@ -155,6 +171,8 @@ static PyMethodDef callback_definition = {"rtsstats_cpython", on_gc, METH_VARARG
 static PyMethodDef functions[] = {
     {"start", start, METH_VARARGS, NULL},
     {"export", export, METH_NOARGS, NULL},
+    {"set_user_counter", set_user_counter, METH_VARARGS, NULL},
+    {"update", update, METH_NOARGS, NULL},
     {"stop", stop, METH_NOARGS, NULL},
     {0},
 };

@@ -9,5 +9,6 @@ from cffi import FFI
 builder = FFI()
 for path in declarations:
     builder.cdef(Path(path).read_text(encoding="utf-8"))
-builder.set_source("rtsstats._ffi", '#include "glue.h"\n#include "recorder.h"')
+headers = "format/format.h", "glue.h", "recorder.h"
+builder.set_source("rtsstats._ffi", "".join(f'#include "{name}"\n' for name in headers))
 builder.emit_c_code(output)

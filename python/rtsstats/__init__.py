@@ -6,7 +6,7 @@
 ...         print(stats.gc.live_bytes, (stats - before).rate("allocated_bytes"))
 """
 
-from . import _ffi, _layout, _text, abi, cpython, record
+from . import _ffi, _layout, _text, abi, cpython, isabelle, record
 from ._errors import (
     BadDataError,
     Error,
@@ -17,6 +17,7 @@ from ._errors import (
     SystemCallError,
 )
 from ._fields import GCDetails
+from ._file import read_file
 from ._process import Process, attach
 from ._self import get_rts_stats, get_rts_stats_enabled
 from ._stats import Delta, Stats
@@ -38,6 +39,8 @@ __all__ = [
     "cpython",
     "get_rts_stats",
     "get_rts_stats_enabled",
+    "isabelle",
+    "read_file",
     "record",
 ]
 

@@ -1,7 +1,9 @@
 generate = [python, '-B', files('generate.py'), '@OUTPUT@']
 generator_inputs = files(
+  'gcstats.toml',
   'generator/c_tables.py',
   'generator/c_types.py',
+  'generator/gcstats.py',
   'generator/ghc.py',
   'generator/manifest.py',
   'generator/python.py',

@@ -108,9 +108,13 @@ def pack_version(version: str) -> int:
     return int(major) << 16 | int(minor)
 
 
+def read_toml(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
 def load(path: Path) -> Manifest:
     try:
-        manifest = _build(path.parent, tomllib.loads(path.read_text(encoding="utf-8")))
+        manifest = _build(path.parent, read_toml(path))
         _check_offsets(manifest)
         for field in manifest.fields:
             _check_field(manifest, field)

@@ -27,4 +27,6 @@ subdir('abi')
 subdir('capi')
 if wheel
   subdir('python')
+else
+  subdir('compat/c')
 endif

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from generator import c_tables, c_types, ghc, python, reference
+from generator import c_tables, c_types, compat, ghc, python, reference
 from generator.manifest import Manifest, ManifestError, load
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -22,12 +22,19 @@ WRITERS: dict[str, Callable[[Manifest], str]] = {
     "types.cdef": python.cdef,
     "_fields.py": python.fields,
     "fields.md": reference.page,
+    "gcstats.h": compat.header,
+    "gcstats.inc": compat.rows,
+    "_gcstats.py": compat.python,
+    "gcstats.md": compat.guide,
 }
 
 COMMITTED = [
     "capi/include/rtsstats/types.h",
+    "compat/c/include/rtsstats/gcstats.h",
     "docs/fields.md",
+    "docs/gcstats.md",
     "python/rtsstats/_fields.py",
+    "python/rtsstats/_gcstats.py",
 ]
 
 

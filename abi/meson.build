@@ -1,8 +1,11 @@
 generate = [python, '-B', files('generate.py'), '@OUTPUT@']
 generator_inputs = files(
   'gcstats.toml',
+  'generator/_gcstats.py.in',
   'generator/c_tables.py',
   'generator/c_types.py',
+  'generator/compat.py',
+  'generator/gcstats.h.in',
   'generator/gcstats.py',
   'generator/ghc.py',
   'generator/manifest.py',
@@ -11,3 +14,5 @@ generator_inputs = files(
   'ghc-layouts.json',
   'rtsstats.toml',
 )
+
+gcstats_rows = custom_target(output: 'gcstats.inc', command: generate, depend_files: generator_inputs)

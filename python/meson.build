@@ -34,9 +34,9 @@ else
   error('the Python package needs meson 1.3 or later: build it with pip, which fetches one')
 endif
 
-# As with types.h, the committed _fields.py is for readers and a fresh one is installed.
+# As with types.h, the committed copies are for readers and fresh ones are installed.
 custom_target(
-  output: '_fields.py',
+  output: ['_fields.py', '_gcstats.py'],
   command: generate,
   depend_files: generator_inputs,
   install: true,
@@ -46,6 +46,7 @@ custom_target(
 
 python.install_sources(
   'rtsstats/__init__.py',
+  'rtsstats/__main__.py',
   'rtsstats/_collector.pyi',
   'rtsstats/_errors.py',
   'rtsstats/_ffi.pyi',
@@ -60,6 +61,7 @@ python.install_sources(
   'rtsstats/_view.py',
   'rtsstats/abi/__init__.py',
   'rtsstats/abi/_descriptors.py',
+  'rtsstats/compat.py',
   'rtsstats/cpython.py',
   'rtsstats/isabelle.py',
   'rtsstats/py.typed',

@@ -45,7 +45,7 @@ typedef struct command {
     const char *summary;
     const char *help;
     unsigned takes;
-    int (*run)(const arguments *args);
+    int (*run)(const arguments *args); /* NULL if the Python package has the command. */
 } command;
 
 extern const command get_command, watch_command, fields_command;
@@ -79,6 +79,11 @@ int output_prepare(output *out, const arguments *args, rtssi_formatter *table);
 int output_write(output *out, const rtssi_sample *sample);
 /* Returns `status`, or else a failure to close. */
 int output_close(output *out, int status);
+
+/* python.c */
+
+/* Become the Python package, with arguments that start with the command's name. */
+int run_in_python(int argc, char **argv);
 
 /* ticker.c */
 

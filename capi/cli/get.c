@@ -30,7 +30,7 @@ const command get_command = {
             "       rtsstats get --file FILE [OPTION...]\n"
             "\n"
             "Print one sample. A field that the runtime does not know is -, null or empty.\n"
-            "Formats: table (the default), json, csv, isabelle.\n"
+            "Formats: table (the default), json, csv, isabelle, gcstats.\n"
             "\n"
             "Examples:\n"
             "  rtsstats get 4242\n"

@@ -3,7 +3,14 @@
 
 #include "cli.h"
 
-static const command *const commands[] = {&get_command, &watch_command, &fields_command};
+static const command migrate_command = {.name = "migrate", .summary = "Move code off getGCStats"};
+
+static const command *const commands[] = {
+    &get_command,
+    &watch_command,
+    &fields_command,
+    &migrate_command,
+};
 
 static int print_help(void)
 {
@@ -48,6 +55,7 @@ int main(int argc, char **argv)
         return print_version();
     for (size_t i = 0; i < RTSSI_COUNT(commands); i++)
         if (strcmp(name, commands[i]->name) == 0)
-            return run_command(commands[i], argc - 1, argv + 1);
+            return commands[i]->run ? run_command(commands[i], argc - 1, argv + 1)
+                                    : run_in_python(argc - 1, argv + 1);
     return usage_error(NULL, "there is no command '%s'", name);
 }

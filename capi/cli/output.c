@@ -13,6 +13,7 @@ static const struct {
     {"json", rtssi_format_json, rtssi_format_gc_json},
     {"csv", rtssi_format_csv, rtssi_format_gc_csv},
     {"isabelle", rtssi_format_isabelle, NULL},
+    {"gcstats", rtssi_format_gcstats, NULL},
 };
 
 void say(const char *format, ...)
@@ -94,8 +95,22 @@ static void hint(output *out, const rtssi_sample *sample)
     }
 }
 
+static int refuse_gcstats(const rtss_stats *stats, const char *lacking)
+{
+    const char *remedy = "use --format json";
+    if (stats->runtime == RTSS_RUNTIME_GHC && !RTSS_HAS(stats, times_at))
+        remedy = stats->gcs > 0 ? "start the program with +RTS -T" : "wait for the first GC";
+    say("GCStats needs %s, which this sample lacks: %s", lacking, remedy);
+    return EXIT_NO_STATS;
+}
+
 int output_write(output *out, const rtssi_sample *sample)
 {
+    const char *lacking =
+        out->formatter == rtssi_format_gcstats ? rtssi_gcstats_lacks(sample->stats) : NULL;
+    if (lacking)
+        return refuse_gcstats(sample->stats, lacking);
+
     static char buffer[RTSSI_TEXT_CAPACITY];
     rtssi_text text = RTSSI_TEXT(buffer);
     out->formatter(&text, sample);

@@ -85,7 +85,7 @@ const command watch_command = {
     .help = "Usage: rtsstats watch PID [OPTION...]\n"
             "\n"
             "Print a sample per interval until the process ends, or until Ctrl-C.\n"
-            "Formats: table (the default), json, csv, isabelle.\n"
+            "Formats: table (the default), json, csv, isabelle, gcstats.\n"
             "\n"
             "The table's columns:\n"
             "  GCS, MAJOR  Collections so far, and how many were of the whole heap\n"

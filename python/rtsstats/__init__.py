@@ -6,7 +6,7 @@
 ...         print(stats.gc.live_bytes, (stats - before).rate("allocated_bytes"))
 """
 
-from . import _ffi, _layout, _text, abi, cpython, isabelle, record
+from . import _ffi, _layout, _text, abi, compat, cpython, isabelle, record
 from ._errors import (
     BadDataError,
     Error,
@@ -36,6 +36,7 @@ __all__ = [
     "SystemCallError",
     "abi",
     "attach",
+    "compat",
     "cpython",
     "get_rts_stats",
     "get_rts_stats_enabled",

@@ -58,6 +58,7 @@ _CLASSES: dict[int, type[Error]] = {
     lib.RTSS_ERR_NO_PROCESS: NoProcessError,
     lib.RTSS_ERR_PERMISSION: PermissionDeniedError,
     lib.RTSS_ERR_NO_STATS: NoStatsError,
+    lib.RTSS_ERR_ABSENT: NoStatsError,
     lib.RTSS_ERR_BAD_DATA: BadDataError,
     lib.RTSS_ERR_SYSTEM: SystemCallError,
 }

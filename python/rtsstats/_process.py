@@ -120,6 +120,12 @@ class Process:
             else:
                 raise last_error()
 
+    def _timing_enabled(self) -> bool:
+        enabled = ffi.new("int *")
+        if lib.rtsspy_timing_enabled(self._reader, enabled) != lib.RTSS_OK:
+            raise last_error()
+        return bool(enabled[0])
+
     def close(self) -> None:
         """Let go of the process, once any read under way has ended. Closing twice is harmless."""
         self._closed.set()

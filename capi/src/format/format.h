@@ -26,7 +26,11 @@ rtssi_formatter rtssi_format_isabelle;
 rtssi_formatter rtssi_format_table; /* A line for each field. */
 rtssi_formatter rtssi_format_row;   /* A line for the sample, in the manner of vmstat. */
 
-/* The same for one collection, which is stats->gc. Only its own fields are printed. */
+/* That text has no way to say "absent", so first ask for a field that it lacks; NULL if none. */
+rtssi_formatter rtssi_format_gcstats;
+const char *rtssi_gcstats_lacks(const rtss_stats *stats);
+
+/* One collection, which is stats->gc. Only its own fields are printed. */
 rtssi_formatter rtssi_format_gc_json;
 rtssi_formatter rtssi_format_gc_csv;
 rtssi_formatter rtssi_format_gc_row;

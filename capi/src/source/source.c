@@ -142,10 +142,11 @@ rtss_status rtss_timing_enabled(rtss_source *source, int *enabled, rtss_error *e
     if (status != RTSS_OK)
         return status;
     if (!source->reader->timing && !RTSS_HAS(&stats, times_at) && stats.gcs == 0)
-        return RTSSI_FAIL(error, RTSS_ERR_ABSENT,
-                          "cannot tell yet whether process %d keeps times, as that shows only "
-                          "after its first GC: ask again later",
-                          source->process.pid);
+        return RTSSI_FAIL(
+            error, RTSS_ERR_ABSENT,
+            "cannot tell yet whether process %d keeps times (+RTS -T), as that shows only "
+            "after its first GC: ask again later",
+            source->process.pid);
     *enabled =
         source->reader->timing ? source->reader->timing(source->state) : RTSS_HAS(&stats, times_at);
     return RTSS_OK;

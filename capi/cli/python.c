@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The commands that the Python package carries out. */
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+#define ADVICE "needs the Python package: in a clone of rtsstats, run `pip install '.[%s]'`"
+
+/* Unlike `python -m`, this takes no module from the current folder. */
+static const char starter[] =
+    "import importlib.util, runpy, sys\n"
+    "sys.path[:] = filter(None, sys.path)\n"
+    "if not importlib.util.find_spec('rtsstats'):\n"
+    "    print(\"rtsstats: %s " ADVICE " with %s\" % (sys.argv[1], sys.argv[1], sys.executable),\n"
+    "          file=sys.stderr)\n"
+    "    sys.exit(2)\n"
+    "runpy.run_module('rtsstats', run_name='__main__')\n";
+
+/* pip puts this program beside the Python that it installed the package for. */
+static bool find_neighbour(char *path, size_t capacity)
+{
+    static const char name[] = "python3";
+    ssize_t length = readlink("/proc/self/exe", path, capacity - sizeof name);
+    char *slash = length > 0 ? memrchr(path, '/', (size_t)length) : NULL;
+    if (slash)
+        memcpy(slash + 1, name, sizeof name);
+    return slash && access(path, X_OK) == 0;
+}
+
+int run_in_python(int argc, char **argv)
+{
+    char neighbour[PATH_MAX];
+    const char **words = calloc((size_t)argc + 4, sizeof *words);
+    if (words) {
+        words[0] = find_neighbour(neighbour, sizeof neighbour) ? neighbour : "python3";
+        words[1] = "-c";
+        words[2] = starter;
+        memcpy(words + 3, argv, (size_t)argc * sizeof *argv);
+        (void)signal(SIGPIPE, SIG_DFL);
+        execvp(words[0], (char **)words);
+    }
+    say("cannot start python3 (%s), and %s " ADVICE, strerror(errno), argv[0], argv[0]);
+    free(words);
+    return EXIT_BAD_INPUT;
+}

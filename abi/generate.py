@@ -26,11 +26,15 @@ WRITERS: dict[str, Callable[[Manifest], str]] = {
     "gcstats.inc": compat.rows,
     "_gcstats.py": compat.python,
     "gcstats.md": compat.guide,
+    "Compat.hs": compat.haskell,
+    "Compat80.hs": compat.haskell_8_0,
 }
 
 COMMITTED = [
     "capi/include/rtsstats/types.h",
     "compat/c/include/rtsstats/gcstats.h",
+    "compat/haskell/src/GHC/Stats/Compat.hs",
+    "compat/haskell/src/GHC/Stats/Compat80.hs",
     "docs/fields.md",
     "docs/gcstats.md",
     "python/rtsstats/_fields.py",

@@ -1,4 +1,4 @@
-"""What the deprecated layer's C, Python and guide take from the mapping."""
+"""What the deprecated layer's C, Haskell, Python and guide take from the mapping."""
 
 from string import Template
 
@@ -61,3 +61,41 @@ def guide(manifest: Manifest) -> str:
         for f in old_fields(manifest)
     )
     return _fill(manifest, "gcstats.md.in", table=table)
+
+
+def _haskell_value(field: OldField) -> str:
+    in_gc, _, member = field.source.rpartition(".")
+    value = f"gcdetails_{member} (gc stats)" if in_gc else f"{member} stats"
+    if field.is_double:
+        return f"fromIntegral ({value}) / 1e9"
+    return f"fromIntegral ({value}{f' `quot` {field.divisor}' if field.conversion else ''})"
+
+
+def _record(indent: str, members: list[str]) -> str:
+    return f"{indent}{{ " + f"\n{indent}, ".join(members)
+
+
+def _haskell(manifest: Manifest, module: str, release: str, fields: list[OldField]) -> str:
+    return _fill(
+        manifest,
+        "Compat.hs.in",
+        module=module,
+        release=release,
+        members=_record(
+            "  ", [f"{f.name} :: !{'Double' if f.is_double else 'Int64'}" for f in fields]
+        ),
+        values=_record("    ", [f"{f.name} = {_haskell_value(f)}" for f in fields]),
+        pragmas="\n".join(
+            f'{{-# DEPRECATED {f.name} "Use {_haskell_value(f)}, with stats from getRTSStats" #-}}'
+            for f in fields
+        ),
+    )
+
+
+def haskell(manifest: Manifest) -> str:
+    return _haskell(manifest, "GHC.Stats.Compat", "8.2", old_fields(manifest))
+
+
+def haskell_8_0(manifest: Manifest) -> str:
+    fields = [field for field in old_fields(manifest) if field.in_ghc_8_0]
+    return _haskell(manifest, "GHC.Stats.Compat80", "8.0", fields)

@@ -39,6 +39,15 @@ def test_the_example_builds_with_pkg_config(prefix, workload, tmp_path, static):
     assert printed == f"live: {live} bytes\nallocating: 0 bytes a second\n"
 
 
+def test_old_source_builds_as_the_guide_says(prefix, tmp_path):
+    command = re.search(r"```sh\n(.*?)```", (ROOT / "docs/gcstats.md").read_text(), re.DOTALL)[1]
+    source = "int main(void) { GCStats s; s.num_gcs = 1; getGCStats(&s); return s.num_gcs != 0; }"
+    (tmp_path / "old.c").write_text(source)
+    env = os.environ | {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}
+    output_of("sh", "-ec", command, cwd=tmp_path, env=env)
+    output_of(tmp_path / "a.out", env={"LD_LIBRARY_PATH": f"{prefix}/lib"})
+
+
 def test_the_library_has_its_soname_and_needs_only_libc(prefix):
     dynamic = output_of(tool("readelf"), "-d", prefix / "lib/librtsstats.so")
     assert re.findall(r"\(SONAME\).*\[(.*)\]", dynamic) == ["librtsstats.so.1"]

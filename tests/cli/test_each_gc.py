@@ -9,7 +9,7 @@ import pytest
 from support.command import NO_STATS, USAGE
 from support.processes import PATIENCE
 
-# Two recorders. Each line of input is a number of GCs for the first, whose Nth has 8 * N bytes live.
+# Two recorders. Each input line is a number of GCs for the first, whose Nth has 8 * N bytes live.
 WRITER = """
 import ctypes as c, sys
 library = c.CDLL(sys.argv[1])

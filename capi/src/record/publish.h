@@ -12,6 +12,7 @@
 #define RTSSI_TOTALS_COUNT 8
 
 /* The layout that this release writes. Readers go by the header instead. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps writers apart */
 typedef struct rtssi_segment {
     rtssi_segment_header header;
     _Alignas(RTSSI_CACHE_LINE) rtssi_segment_state state;

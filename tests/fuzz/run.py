@@ -23,6 +23,11 @@ def seed_image(corpus):
         output_of(tool("cc"), "-O2", *flags, *link, HERE / "image_seed.c", "-o", corpus / name)
 
 
+def seed_polyml(corpus):
+    for path in (TESTS / "fixtures/polyml").glob("*.bin"):
+        (corpus / path.name).write_bytes(path.read_bytes())
+
+
 def seed_segment(corpus):
     """The smallest whole segment: one version of the totals, and a ring of two GCs."""
     every = 2**64 - 1
@@ -40,6 +45,7 @@ def seed_segment(corpus):
 #: Each target is tests/fuzz/NAME.c, with a function that puts its first inputs in a folder.
 TARGETS = {
     "image": seed_image,
+    "polyml": seed_polyml,
     "segment": seed_segment,
 }
 

@@ -68,3 +68,12 @@ python.install_sources(
   'rtsstats/record.py',
   preserve_path: true,
 )
+
+checker_dir = package_dir / 'abi/_checker'
+install_subdir(
+  'rtsstats/abi/_checker',
+  install_dir: package_dir / 'abi',
+  exclude_directories: '__pycache__',
+  install_tag: 'python-runtime',
+)
+install_data('../abi/ghc-layouts.json', install_dir: checker_dir, install_tag: 'python-runtime')

@@ -3,13 +3,12 @@
 
 #include "cli.h"
 
+static const command abi_command = {.name = "abi",
+                                    .summary = "Check that a header stays compatible"};
 static const command migrate_command = {.name = "migrate", .summary = "Move code off getGCStats"};
 
 static const command *const commands[] = {
-    &get_command,
-    &watch_command,
-    &fields_command,
-    &migrate_command,
+    &get_command, &watch_command, &fields_command, &abi_command, &migrate_command,
 };
 
 static int print_help(void)

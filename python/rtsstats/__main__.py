@@ -6,6 +6,7 @@ import sys
 
 #: Each command's module, which has main(argv). The extra that it needs has the command's name.
 _COMMANDS = {
+    "abi": "rtsstats.abi._checker.cli",
     "migrate": "rtsstats._migrate",
 }
 

@@ -1,0 +1,165 @@
+"""The stored form of a baseline.
+
+The targets' interfaces are merged into one tree. Where they differ, it has an object whose keys
+start with "@" and list targets. A target that no key lists lacks that entry.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from .model import Baseline, CheckError, Interface
+from .targets import TARGETS
+
+FORMAT = "rtsstats-abi"
+FORMAT_VERSION = 1
+MAX_BYTES = 256 * 2**20
+_WIDTH = 100
+_MISSING = object()
+
+#: For each kind of declaration, the members that it must have.
+_REQUIRED = {
+    **dict.fromkeys(["struct", "union", "enum", "macro", "symbol"], ()),
+    **dict.fromkeys(["typedef", "variable"], ("type",)),
+    "function": ("returns", "parameters"),
+    "constant": ("value",),
+    "library": ("soname",),
+}
+_TYPES = {
+    **dict.fromkeys(["size", "align", "value", "convention"], (int,)),
+    **dict.fromkeys(["type", "returns", "enum"], (str,)),
+    **dict.fromkeys(["symbol", "soname"], (str, type(None))),
+    **dict.fromkeys(["members", "parameters"], (list,)),
+    "tagless": (bool,),
+}
+
+
+def dumps(baseline: Baseline) -> str:
+    document = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "targets": list(baseline.targets),
+        "defines": baseline.defines,
+        "only": baseline.only,
+        "declarations": _merge(baseline.targets),
+        "library": baseline.library,
+    }
+    return lay_out(document) + "\n"
+
+
+def _merge(values: dict[str, Any]) -> Any:
+    groups: dict[str, list[str]] = {}
+    for target, value in values.items():
+        groups.setdefault(json.dumps(value), []).append(target)
+    first = next(iter(values.values()))
+    if len(groups) == 1:
+        return first
+    if all(isinstance(value, dict) for value in values.values()):
+        keys = dict.fromkeys(key for value in values.values() for key in value)
+        return {key: _merge_entry(values, key) for key in keys}
+    if all(isinstance(value, list) and len(value) == len(first) for value in values.values()):
+        return [_merge({t: value[i] for t, value in values.items()}) for i in range(len(first))]
+    return {f"@{' '.join(group)}": values[group[0]] for group in groups.values()}
+
+
+def _merge_entry(values: dict[str, Any], key: str) -> Any:
+    present = {target: value[key] for target, value in values.items() if key in value}
+    merged = _merge(present)
+    return merged if len(present) == len(values) else {f"@{' '.join(present)}": merged}
+
+
+def _select(value: Any, target: str) -> Any:
+    if isinstance(value, list):
+        return [_select(item, target) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if any(key.startswith("@") for key in value):
+        chosen = (_select(item, target) for key, item in value.items() if target in key[1:].split())
+        return next(chosen, _MISSING)
+    selected = {key: _select(item, target) for key, item in value.items()}
+    return {key: item for key, item in selected.items() if item is not _MISSING}
+
+
+def lay_out(value: Any, indent: str = "", used: int = 0) -> str:
+    """JSON with what fits on one line on one line, and a member always so."""
+    flat = json.dumps(value)
+    is_member = isinstance(value, list) and value and not isinstance(value[0], list)
+    if len(indent) + used + len(flat) < _WIDTH or is_member or not isinstance(value, dict | list):
+        return flat
+    inner = indent + "  "
+    if isinstance(value, list):
+        return "[\n" + ",\n".join(inner + lay_out(v, inner) for v in value) + f"\n{indent}]"
+    lines = (f"{inner}{json.dumps(k)}: {lay_out(v, inner, len(k) + 4)}" for k, v in value.items())
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+
+def is_baseline(path: Path) -> bool:
+    """Whether a file is meant as one. No C header opens with a brace."""
+    if path.suffix.lower() == ".json" or not path.is_file():
+        return path.suffix.lower() == ".json"
+    with path.open("rb") as stream:
+        return stream.read(4096).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+
+
+def load(path: Path) -> Baseline:
+    if not path.is_file() or path.stat().st_size > MAX_BYTES:
+        raise CheckError(f"{path} is not a file, or is above 256 MiB: check the path")
+    try:
+        document = json.loads(path.read_bytes())
+        _require(document["format"] == FORMAT, "it is not a baseline")
+        if document["format_version"] > FORMAT_VERSION:
+            raise CheckError(
+                f"{path} has format {document['format_version']}, and this rtsstats reads up to "
+                f"{FORMAT_VERSION}: upgrade rtsstats"
+            )
+        return _decode(document)
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise CheckError(
+            f"{path} is damaged ({cause}): restore it, or make it again with `rtsstats abi dump`"
+        ) from error
+
+
+def _decode(document: Any) -> Baseline:
+    _require(document["format_version"] == FORMAT_VERSION, "its format_version is wrong")
+    for name in ("targets", "defines", "only"):
+        _require(_is_list_of(document[name], str), f"its {name} are not a list of names")
+    _require(
+        bool(document["targets"]) and set(document["targets"]) <= set(TARGETS),
+        "its targets are wrong",
+    )
+    interfaces = {t: _checked(_select(document["declarations"], t)) for t in document["targets"]}
+    library = document["library"]
+    return Baseline(
+        interfaces, document["defines"], document["only"], library and _checked(library)
+    )
+
+
+def _checked(interface: Interface) -> Interface:
+    for key, declaration in interface.items():
+        kind, _, name = key.partition(" ")
+        sound = (
+            bool(name)
+            and kind in _REQUIRED
+            and all(member in declaration for member in _REQUIRED[kind])
+            and all(type(value) in _TYPES.get(member, ()) for member, value in declaration.items())
+            and _is_list_of(declaration.get("parameters", []), str)
+            and all(map(_is_member, declaration.get("members", [])))
+        )
+        if kind in ("struct", "union"):
+            sound &= len({member in declaration for member in ("size", "align", "members")}) == 1
+        _require(sound, f"the entry {key!r} is malformed")
+    return interface
+
+
+def _is_member(member: Any) -> bool:
+    return len(member) in (4, 6) and _is_list_of(member[:2], str) and _is_list_of(member[2:], int)
+
+
+def _is_list_of(value: Any, kind: type) -> bool:
+    return isinstance(value, list) and all(type(item) is kind for item in value)
+
+
+def _require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise ValueError(otherwise)

@@ -1,0 +1,141 @@
+"""Comparing two interfaces, declaration by declaration. What is only new breaks nothing."""
+
+import re
+from collections.abc import Iterator
+
+from . import records
+from .findings import Breaks, Change
+from .model import TAGGED_TYPE, Declaration, Interface, types_in
+from .typerules import Types, adds_const
+
+# A struct's name, unless a "*" follows it.
+_BY_VALUE = re.compile(rf"({TAGGED_TYPE.pattern})(?![\w.$]|( const| volatile)* \*)")
+
+
+def compare(old: Interface, new: Interface) -> list[Change]:
+    comparison = _Comparison(old, new)
+    return [change for key in old for change in comparison.changes(key)]
+
+
+def _holders(interface: Interface) -> dict[str, str]:
+    """For each type whose size is built into something else, one such thing."""
+    return {
+        match[1]: key
+        for key, declaration in reversed(interface.items())
+        for c_type in types_in(declaration)
+        for match in _BY_VALUE.finditer(c_type)
+        if not (key.startswith("typedef ") and TAGGED_TYPE.match(c_type) and "[" not in c_type)
+    }
+
+
+class _Comparison:
+    def __init__(self, old: Interface, new: Interface) -> None:
+        self._old, self._new = old, new
+        self._types = Types(old, new)
+        self._holders = _holders(old)
+        self._new_enumerators = {
+            (d["enum"], d["value"]): key.split()[1]
+            for key, d in new.items()
+            if "enum" in d and key not in old
+        }
+
+    def changes(self, key: str) -> Iterator[Change]:
+        kind = key.split(maxsplit=1)[0]
+        old, new_key = self._old[key], self._types.renamed.get(key, key)
+        new = self._new.get(new_key)
+        if new is None:
+            yield from self._removal(key, old)
+            return
+        if new_key != key and not old.get("tagless"):
+            yield Change("renamed", key, f"was renamed to {new_key}", "source")
+        elif new.get("tagless") and not old.get("tagless"):
+            yield Change("renamed", key, "lost its tag", "source")
+        yield from self._contents(key, old, new)
+
+    def _contents(self, key: str, old: Declaration, new: Declaration) -> Iterator[Change]:
+        kind = key.split()[0]
+        if kind in ("struct", "union"):
+            yield from self._record(key, old, new)
+        elif kind == "function":
+            yield from self._function(key, old, new)
+        elif kind == "enum":
+            yield from _enum(key, old, new)
+        elif "type" in old and (breaks := self._types.judge(old["type"], new["type"])):
+            yield Change("retyped", key, f"changed from {old['type']} to {new['type']}", breaks)
+        if kind in ("function", "variable"):
+            yield from _linkage(key, old, new)
+        for name in {"constant": ["value"], "symbol": ["size"], "library": ["soname"]}.get(
+            kind, []
+        ):
+            if old.get(name) != new.get(name):
+                change = f"changed {name} from {old.get(name)} to {new.get(name)}"
+                yield Change("changed", key, change, "binary")
+
+    def _removal(self, key: str, old: Declaration) -> Iterator[Change]:
+        kind, name = key.split(" ", 1)
+        if kind == "macro" and any(
+            f"{k} {name}" in self._new for k in ("constant", "function", "variable", "typedef")
+        ):
+            return
+        if kind == "symbol" and any(other.startswith(f"{key}@") for other in self._new):
+            return  # A program that asks for no version gets the default one.
+        if old.get("tagless"):
+            return  # Only its typedef or its member had a name, and that is judged.
+        if kind == "constant" and f"macro {name}" in self._new:
+            yield Change("changed", key, f"changed from {old['value']} to no integer", "binary")
+        elif successor := self._new_enumerators.get(
+            (self._types.current(old.get("enum", "")), old.get("value"))
+        ):
+            yield Change("renamed", key, f"was renamed to {successor}", "source")
+        else:
+            is_linked = kind in ("function", "variable", "symbol") and old.get("symbol", name)
+            yield Change("removed", key, "was removed", "binary" if is_linked else "source")
+
+    def _record(self, key: str, old: Declaration, new: Declaration) -> Iterator[Change]:
+        if "size" in old and "size" not in new:
+            yield Change(
+                "hidden", key, "became incomplete, so its layout cannot be checked,", "binary"
+            )
+        elif "size" in old:
+            pair = records.Record(old), records.Record(new)
+            yield from records.compare(key, *pair, self._types, self._holders.get(key))
+
+    def _function(self, key: str, old: Declaration, new: Declaration) -> Iterator[Change]:
+        # Old programs have their own copy of an inline function.
+        worst: Breaks = "source" if old.get("symbol", True) is None else "binary"
+        was, now = old["parameters"], new["parameters"]
+        if len(was) != len(now) or old.get("convention") != new.get("convention"):
+            text = f"changed its parameters from ({', '.join(was)}) to ({', '.join(now)})"
+            yield Change(
+                "signature", key, text if was != now else "changed its calling convention", worst
+            )
+            was = now = []
+        parts = [("result", "its result", old["returns"], new["returns"])]
+        parts += [
+            (f"parameter-{i}", f"parameter {i}", a, b)
+            for i, (a, b) in enumerate(zip(was, now, strict=True), 1)
+        ]
+        for kind, part, before, after in parts:
+            current = self._types.current(before)
+            is_looser = (
+                adds_const(after, current) if kind == "result" else adds_const(current, after)
+            )
+            if not is_looser and (breaks := self._types.judge(before, after)):
+                text = f"changed {part} from {before} to {after}"
+                yield Change(kind, key, text, worst if breaks == "binary" else breaks)
+
+
+def _enum(key: str, old: Declaration, new: Declaration) -> Iterator[Change]:
+    # A first negative enumerator flips the sign, and changes no old value.
+    was, now = (d.get("type", "incomplete") for d in (old, new))
+    if "type" in old and was.removeprefix("u") != now.removeprefix("u"):
+        yield Change("retyped", key, f"changed from {was} to {now}", "binary")
+
+
+def _linkage(key: str, old: Declaration, new: Declaration) -> Iterator[Change]:
+    was, now = (declaration.get("symbol", key.split()[1]) for declaration in (old, new))
+    if was is not None and was != now:
+        text = (
+            f"changed its symbol from {was} to {now}" if now else "became static, with no symbol,"
+        )
+        yield Change("relinked", key, text, "binary")

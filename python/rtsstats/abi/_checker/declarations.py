@@ -1,0 +1,190 @@
+"""From libclang's syntax tree to an interface."""
+
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+from clang.cindex import Cursor, CursorKind, LinkageKind, Type, TypeKind, conf
+
+from . import macros
+from .model import Declaration, Interface
+from .parse import MAIN_FILE, Headers, parse
+
+_KEYWORDS = {
+    CursorKind.STRUCT_DECL: "struct",
+    CursorKind.UNION_DECL: "union",
+    CursorKind.ENUM_DECL: "enum",
+}
+_NUMBERS = {
+    **dict.fromkeys(["SCHAR", "SHORT", "INT", "LONG", "LONGLONG", "INT128"], "int"),
+    **dict.fromkeys(["UCHAR", "USHORT", "UINT", "ULONG", "ULONGLONG", "UINT128"], "uint"),
+    **dict.fromkeys(["FLOAT", "DOUBLE"], "float"),
+}
+_FUNCTIONS = TypeKind.FUNCTIONPROTO, TypeKind.FUNCTIONNOPROTO
+_ARRAYS = TypeKind.CONSTANTARRAY, TypeKind.INCOMPLETEARRAY, TypeKind.VARIABLEARRAY
+_C_CONVENTION = 1  # CXCallingConv_C
+
+
+def read(headers: Headers, target: str) -> Interface:
+    """What the headers, and those that they include from outside the system, declare."""
+    unit = parse(headers, target)
+    reader = _Reader(headers)
+    definitions = []
+    for cursor in unit.cursor.get_children():
+        if cursor.kind == CursorKind.MACRO_INSTANTIATION or not reader.is_own(cursor):
+            continue
+        if cursor.kind == CursorKind.MACRO_DEFINITION:
+            definitions.append(cursor)
+        else:
+            reader.declare(cursor)
+    return dict(sorted((macros.read(headers, target, unit, definitions) | reader.finish()).items()))
+
+
+class _Reader:
+    def __init__(self, headers: Headers) -> None:
+        self._folders = tuple(f"{folder}/" for folder in headers.own_folders())
+        self._interface: Interface = {}
+        self._keys: dict[int, str] = {}
+        self._waiting: dict[str, Cursor] = {}
+
+    def is_own(self, cursor: Cursor) -> bool:
+        at = cursor.location
+        if at.is_in_system_header and not self._folders:
+            return False
+        name = at.file.name if at.file else MAIN_FILE
+        return name != MAIN_FILE and (not at.is_in_system_header or name.startswith(self._folders))
+
+    def declare(self, cursor: Cursor) -> None:
+        name = cursor.spelling
+        if cursor.kind == CursorKind.FUNCTION_DECL:
+            function = cursor.type.get_canonical()
+            self._interface[f"function {name}"] = {
+                "returns": self._spell(function.get_result(), f"{name}.result"),
+                "parameters": self._parameters(function, name),
+                **_symbol(cursor),
+                **_convention(function),
+            }
+        elif cursor.kind == CursorKind.VAR_DECL:
+            self._interface[f"variable {name}"] = {
+                "type": self._spell(cursor.type, name),
+                **_symbol(cursor),
+            }
+        elif cursor.kind == CursorKind.TYPEDEF_DECL:
+            self._interface[f"typedef {name}"] = {
+                "type": self._spell(cursor.underlying_typedef_type, name)
+            }
+        elif cursor.kind in _KEYWORDS and not _is_tagless(cursor):
+            self._refer(cursor, name)
+        elif cursor.kind == CursorKind.ENUM_DECL:
+            self._add_enumerators(cursor, {})
+
+    def finish(self) -> Interface:
+        """Describe the types that were referred to. A queue bounds the depth of the stack."""
+        while self._waiting:
+            key, cursor = self._waiting.popitem()
+            self._interface[key] = {}
+            self._interface[key] = self._describe(key, cursor)
+        return self._interface
+
+    def _refer(self, cursor: Cursor, context: str, by_pointer: bool = False) -> str:
+        cursor = cursor.get_definition() or cursor
+        name = cursor.spelling if cursor.spelling.isidentifier() else context
+        key = self._keys.setdefault(cursor.canonical.hash, f"{_KEYWORDS[cursor.kind]} {name}")
+        # What a FILE holds is the C library's business.
+        if key not in self._interface and (self.is_own(cursor) or not by_pointer):
+            self._waiting[key] = cursor
+        return key
+
+    def _describe(self, key: str, cursor: Cursor) -> Declaration:
+        described: Declaration = {"tagless": True} if _is_tagless(cursor) else {}
+        if not cursor.is_definition():
+            return described
+        if cursor.kind == CursorKind.ENUM_DECL:
+            self._add_enumerators(cursor, {"enum": key})
+            return described | {"type": self._spell(cursor.enum_type, key)}
+        members = list(self._members(cursor.type, key.split()[1], 0))
+        return described | {
+            "size": cursor.type.get_size(),
+            "align": cursor.type.get_align(),
+            "members": members,
+        }
+
+    def _add_enumerators(self, enum: Cursor, extra: Declaration) -> None:
+        for child in enum.get_children():
+            if child.kind == CursorKind.ENUM_CONSTANT_DECL:
+                self._interface[f"constant {child.spelling}"] = {"value": child.enum_value, **extra}
+
+    def _members(self, record: Type, owner: str, base: int) -> Iterator[list[Any]]:
+        for child in record.get_declaration().get_children():
+            if child.kind == CursorKind.ENUM_DECL:
+                self.declare(child)
+        for field in record.get_fields():
+            bit = base + field.get_field_offsetof()
+            canonical = field.type.get_canonical()
+            if field.spelling.isidentifier():
+                spelt = self._spell(canonical, f"{owner}.{field.spelling}")
+                place = [bit % 8, field.get_bitfield_width()] if field.is_bitfield() else []
+                yield [field.spelling, spelt, bit // 8, max(canonical.get_size(), 0), *place]
+            elif canonical.kind == TypeKind.RECORD:  # Its members count as the owner's.
+                yield from self._members(canonical, owner, bit)
+
+    def _parameters(self, function: Type, context: str) -> list[str]:
+        if function.kind == TypeKind.FUNCTIONNOPROTO:
+            return []
+        spelt = [
+            self._spell(t, f"{context}.{i}") for i, t in enumerate(function.argument_types(), 1)
+        ]
+        return spelt + ["..."] * function.is_function_variadic()
+
+    def _spell(self, c_type: Type, context: str, by_pointer: bool = False) -> str:
+        """A type that reads from left to right: "int32 const *[4]" is an array of pointers."""
+        c_type = c_type.get_canonical()
+        kind = c_type.kind
+        qualifiers = (
+            " const" * c_type.is_const_qualified() + " volatile" * c_type.is_volatile_qualified()
+        )
+        if kind == TypeKind.POINTER:
+            base = f"{self._spell(c_type.get_pointee(), context, True)} *"
+        elif kind in _ARRAYS:
+            count = c_type.element_count if kind == TypeKind.CONSTANTARRAY else ""
+            base = f"{self._spell(c_type.element_type, context, by_pointer)}[{count}]"
+        elif kind in _FUNCTIONS:
+            result = self._spell(c_type.get_result(), f"{context}.result")
+            convention = "".join(f" convention{n}" for n in _convention(c_type).values())
+            base = f"fn({', '.join(self._parameters(c_type, context))}) -> ({result}){convention}"
+        elif kind in (TypeKind.RECORD, TypeKind.ENUM):
+            base = self._refer(c_type.get_declaration(), context, by_pointer)
+        elif kind.name in _NUMBERS:
+            base = f"{_NUMBERS[kind.name]}{8 * c_type.get_size()}"
+        else:
+            base = _plain(c_type)
+        return f"{base}{qualifiers}"
+
+
+def _plain(c_type: Type) -> str:
+    words = c_type.spelling.replace("_Bool", "bool").split()
+    return " ".join(word for word in words if word not in ("const", "volatile"))
+
+
+def _is_tagless(cursor: Cursor) -> bool:
+    # libclang spells such a type as its typedef, but leaves the keyword off the type's own name.
+    return not cursor.spelling.isidentifier() or " " not in cursor.type.spelling
+
+
+def _symbol(cursor: Cursor) -> Declaration:
+    if cursor.linkage != LinkageKind.EXTERNAL:
+        return {"symbol": None}
+    return {} if cursor.mangled_name == cursor.spelling else {"symbol": cursor.mangled_name}
+
+
+def _convention(function: Type) -> Declaration:
+    convention = _calling_convention()(function)
+    return {} if convention == _C_CONVENTION else {"convention": convention}
+
+
+@functools.cache
+def _calling_convention() -> Any:
+    """The bindings lack this function of the library."""
+    function = conf.lib.clang_getFunctionTypeCallingConv
+    function.argtypes = [Type]
+    return function

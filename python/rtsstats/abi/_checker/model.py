@@ -1,0 +1,85 @@
+"""What a header promises on one target.
+
+An interface maps a key such as "struct stats" or "function stats_get" to a plain dict, so that it
+is its own stored form. Types are text, with typedefs resolved and numbers named by their width.
+
+    struct, union   size, align, members: [name, type, offset, size], and for a bit-field also its
+                    first bit and its width. An incomplete one has none of these.
+    enum            type
+    typedef         type
+    function        returns, parameters, and symbol (null if inline), convention
+    variable        type, symbol
+    constant        value, and enum if it is an enumerator
+    macro           nothing: it has no integer value
+    symbol          size, for an object. The key is "symbol NAME@VERSION"
+    library         soname
+
+A struct, union or enum without a tag has "tagless", and the name of its typedef or its member.
+"""
+
+import fnmatch
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+Declaration = dict[str, Any]
+Interface = dict[str, Declaration]
+
+TAGGED_TYPE = re.compile(r"\b(?:struct|union|enum) [\w.$]+")
+
+
+class CheckError(Exception):
+    """The check cannot be made. The message names the cause and the remedy."""
+
+
+class Member(NamedTuple):
+    name: str
+    type: str
+    offset: int
+    size: int
+    first_bit: int | None = None
+    bit_width: int | None = None
+
+    @property
+    def bits(self) -> range:
+        start = 8 * self.offset + (self.first_bit or 0)
+        return range(start, start + (8 * self.size if self.bit_width is None else self.bit_width))
+
+
+@dataclass
+class Baseline:
+    """A header on several targets, and how it was read."""
+
+    targets: dict[str, Interface]
+    defines: list[str] = field(default_factory=list)
+    only: list[str] = field(default_factory=list)
+    #: The "library" and "symbol" entries, or None if no library was given.
+    library: Interface | None = None
+
+
+def members_of(record: Declaration) -> list[Member]:
+    return [Member(*member) for member in record.get("members", [])]
+
+
+def types_in(declaration: Declaration) -> Iterator[str]:
+    yield from (declaration[name] for name in ("type", "returns") if name in declaration)
+    yield from declaration.get("parameters", [])
+    yield from (member.type for member in members_of(declaration))
+
+
+def is_chosen(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def narrow(interface: Interface, patterns: list[str]) -> Interface:
+    """The declarations with these names, and the types and enumerators that they use."""
+    waiting = [key for key in interface if is_chosen(key.split(" ", 1)[1], patterns)]
+    waiting += [key for key in interface if key in patterns]
+    kept = set()
+    while waiting:
+        key = waiting.pop()
+        if key in interface and key not in kept:
+            kept.add(key)
+            waiting += TAGGED_TYPE.findall(" ".join(types_in(interface[key])))
+    return {key: d for key, d in interface.items() if key in kept or d.get("enum") in kept}

@@ -1,0 +1,102 @@
+"""Run libclang on headers for one target."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from clang.cindex import Diagnostic, Index, TranslationUnit
+
+from . import targets
+from .model import CheckError
+
+MAX_HEADER_BYTES = 64 * 2**20
+MAIN_FILE = "<rtsstats>.c"
+# Older compilers only warned about these, and they change no layout.
+_LENIENCE = "implicit-function-declaration", "int-conversion", "incompatible-pointer-types"
+
+
+@dataclass(frozen=True)
+class Headers:
+    """What to read, as a compiler would be told."""
+
+    paths: list[Path]
+    includes: list[str]
+    defines: list[str]
+
+    def __post_init__(self) -> None:
+        for path in self.paths:
+            if not path.is_file():
+                raise CheckError(f"{path} is not a file: check the path")
+            if path.stat().st_size > MAX_HEADER_BYTES or re.search('["\n]', str(path.absolute())):
+                raise CheckError(f"{path} is above 64 MiB or has a quote in its path: use a copy")
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.paths))
+
+    def own_folders(self) -> list[Path]:
+        """The headers' folders, unless those hold the whole system's."""
+        folders = (Path(os.path.abspath(path)).parent for path in self.paths)
+        return [folder for folder in folders if folder not in targets.SHARED_HEADERS]
+
+    def search_path(self) -> list[str]:
+        # A header's neighbours come before -I, or two versions of it would share one set of them.
+        flags = []
+        for path in map(Path, map(os.path.abspath, self.paths)):
+            flags += ["-iquote", str(path.parent)]
+            names_its_folder = f"<{path.parent.name}/".encode() in path.read_bytes()
+            if names_its_folder and path.parent.parent not in targets.SHARED_HEADERS:
+                flags.append(f"-I{path.parent.parent}")
+        return flags + [f"-I{folder}" for folder in self.includes]
+
+
+def parse(headers: Headers, target: str, appendix: str = "") -> TranslationUnit:
+    """Parse the headers. An error in them is fatal, since libclang then invents sizes.
+
+    The appendix is more source, whose errors are the caller's to judge.
+    """
+    arguments = [
+        f"--target={targets.TARGETS[target].triple}",
+        *("-xc", "-std=gnu17", "-nostdinc", "-ferror-limit=0"),
+        *(f"-Wno-error={name}" for name in _LENIENCE),
+        *headers.search_path(),
+        *(f"-isystem{folder}" for folder in targets.system_folders(target)),
+        *(f"-D{define}" for define in headers.defines),
+        *(["-D__RTSS_HAVE_LIBC"] if targets.libc_folders(target) else []),
+    ]
+    source = "".join(f'#include "{os.path.abspath(path)}"\n' for path in headers.paths)
+    # A header that stops in mid-declaration must fail here, and not in the appendix.
+    source += "typedef int __rtss_end_of_headers;\n"
+    options = 0 if appendix else TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
+    unsaved = [(MAIN_FILE, os.fsencode(source + appendix))]
+    unit = Index.create().parse(MAIN_FILE, list(map(os.fsencode, arguments)), unsaved, options)
+    errors = [d for d in unit.diagnostics if d.severity >= Diagnostic.Error]
+    if errors and not appendix:
+        raise CheckError(_explain(headers, target, errors[0]))
+    return unit
+
+
+def appendix_start(headers: Headers) -> int:
+    """The line of the main file on which the appendix starts."""
+    return len(headers.paths) + 2
+
+
+def _explain(headers: Headers, target: str, error: Diagnostic) -> str:
+    at = error.location
+    place = f"the end of {headers}"
+    if at.file and at.file.name != MAIN_FILE:
+        place = f"{at.file.name}:{at.line}:{at.column}"
+    elif not at.file:
+        place = "the options"
+    if not targets.libc_folders(target) and (
+        "file not found" in error.spelling or at.is_in_system_header
+    ):
+        remedy = (
+            f"the system headers for {target} are missing. Install them (on Debian, "
+            f"{targets.TARGETS[target].package}), or leave that target out with --target"
+        )
+    elif "file not found" in error.spelling:
+        remedy = "give its folder with -I"
+    else:
+        remedy = "correct the header, give the -D that it needs, or choose targets with --target"
+    return f"{place}: {error.spelling} (for {target}); {remedy}"

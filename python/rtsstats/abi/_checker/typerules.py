@@ -1,0 +1,75 @@
+"""Whether a change of type breaks anything."""
+
+import re
+
+from .findings import Breaks
+from .model import TAGGED_TYPE, Interface, members_of
+
+_QUALIFIER = re.compile(r" (?:const|volatile)\b")
+_BYTE_POINTER = re.compile(r"\b(?:char|u?int8) \*")
+_SIZE_UNITS = "bits? bytes? kb kib mb mib gb gib words? blocks? pages? megabytes kilobytes"
+_TIME_UNITS = "ns us ms s secs? seconds [num]sec (?:nano|micro|milli)s(?:econds)? ticks minutes"
+_UNIT = re.compile(f"_({'|'.join(f'{_SIZE_UNITS} {_TIME_UNITS}'.split())})$", re.IGNORECASE)
+
+
+class Types:
+    """Compares the types of an old interface with those of a new one."""
+
+    def __init__(self, old: Interface, new: Interface) -> None:
+        self._old, self._new, self._both = old, new, old | new
+        #: The new keys of the structs, unions and enums that are now called something else.
+        self.renamed: dict[str, str] = {}
+        for key, declaration in old.items():
+            if "type" in declaration and "type" in new.get(key, {}):
+                self._pair(declaration["type"], new[key]["type"])
+        for key, declaration in old.items():
+            theirs = {m.name: m.type for m in members_of(new.get(self.renamed.get(key, key), {}))}
+            for member in members_of(declaration):
+                self._pair(member.type, theirs.get(member.name, ""))
+
+    def _pair(self, old: str, new: str) -> None:
+        for was, now in zip(TAGGED_TYPE.findall(old), TAGGED_TYPE.findall(new), strict=False):
+            same_kind = was.split()[0] == now.split()[0]
+            if same_kind and was in self._old and was not in self._new and now in self._new:
+                self.renamed.setdefault(was, now)
+
+    def current(self, old: str) -> str:
+        """An old type, in the new interface's names."""
+        return TAGGED_TYPE.sub(lambda match: self.renamed.get(match[0], match[0]), old)
+
+    def judge(self, old: str, new: str) -> Breaks | None:
+        old = self.current(old)
+        if old == new:
+            return None
+        was, now = _representation(old), _representation(new)
+        if was == now or _is_void_pointer_swap(was, now):
+            return "source"
+        is_enum_swap = "enum " in was + now and _as_integers(was, self._both) == _as_integers(
+            now, self._new
+        )
+        return "source" if is_enum_swap and ("enum " in was) != ("enum " in now) else "binary"
+
+
+def adds_const(plain: str, qualified: str) -> bool:
+    """Whether the second is a pointer that accepts all that the first does, and const too."""
+    return plain.endswith(" *") and qualified == plain.removesuffix(" *") + " const *"
+
+
+def _representation(c_type: str) -> str:
+    return _BYTE_POINTER.sub("char *", _QUALIFIER.sub("", c_type))
+
+
+def _is_void_pointer_swap(old: str, new: str) -> bool:
+    return "void *" in (old, new) and all(t.endswith(" *") and "fn(" not in t for t in (old, new))
+
+
+def _as_integers(c_type: str, interface: Interface) -> str:
+    """Enums as their integers. Compilers differ on an enum's sign, so no integer has one here."""
+    resolved = TAGGED_TYPE.sub(lambda m: interface.get(m[0], {}).get("type", m[0]), c_type)
+    return resolved.replace("uint", "int")
+
+
+def changes_unit(old_name: str, new_name: str) -> bool:
+    """Whether a rename, such as pause_ms to pause_ns, shows that the number means another thing."""
+    was, now = (_UNIT.search(name) for name in (old_name, new_name))
+    return bool(was and now and was[1].lower().rstrip("s") != now[1].lower().rstrip("s"))

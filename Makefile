@@ -10,7 +10,7 @@ FUZZ_SECONDS ?= 300
 export RTSSTATS_BUILD := $(abspath $(BUILD))
 VENV = $(RTSSTATS_BUILD)/venv/bin
 # Not for lint, which shows that the distribution's older meson can build the C code.
-test demo bench fuzz package: export PATH := $(VENV):$(PATH)
+test demo bench fuzz baseline package: export PATH := $(VENV):$(PATH)
 
 C_FILES = $(filter-out %/rtsstats/types.h %/rtsstats/gcstats.h,$(shell find capi compat/c docs python tests -name '*.[ch]'))
 
@@ -56,6 +56,11 @@ bench: package
 fuzz: package
 	tests/setup.sh test
 	$(VENV)/python tests/fuzz/run.py $(FUZZ_SECONDS) $(ARGS)
+
+# Record the ABI of a release: make baseline RELEASE=1.1
+baseline: package
+	tests/setup.sh test
+	$(VENV)/python tests/gate/releases.py $(RELEASE)
 
 # Install the Python package into the venv.
 package:

@@ -11,8 +11,8 @@
 #define EXEC_NS (20 * RTSSI_MS)
 #define RETRY_SLEEP_NS (2 * RTSSI_MS)
 
-/* In order of preference. */
-static const rtssi_reader *const readers[] = {&rtssi_ghc_reader, &rtssi_polyml_reader,
+/* In order of preference. Poly/ML is ruled out at a glance, and GHC only by a search. */
+static const rtssi_reader *const readers[] = {&rtssi_polyml_reader, &rtssi_ghc_reader,
                                               &rtssi_native_reader, NULL};
 
 static rtss_status try_process(rtss_source *source, rtssi_request *request, int64_t waited_ns,

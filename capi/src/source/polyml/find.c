@@ -47,14 +47,23 @@ static bool visit(const rtssi_mapping *mapping, void *context)
     struct search *search = context;
     if (strcmp(mapping->file_name, search->file_name) == 0)
         (void)snprintf(search->path, sizeof search->path, "%s", mapping->path);
-    if (mapping->base &&
-        (strcmp(mapping->file_name, PROGRAM) == 0 ||
-         strncmp(mapping->file_name, SHARED_RUNTIME, strlen(SHARED_RUNTIME)) == 0)) {
-        search->runtime->is_there = true;
-        if (!search->runtime->version[0])
-            find_version(search->process, mapping, search->runtime);
-    }
+    if (!mapping->base)
+        return false;
+    bool is_library = strncmp(mapping->file_name, SHARED_RUNTIME, strlen(SHARED_RUNTIME)) == 0;
+    search->runtime->is_there |= is_library || strcmp(mapping->file_name, PROGRAM) == 0;
+    if (is_library)
+        find_version(search->process, mapping, search->runtime);
     return false;
+}
+
+/* The program is many times the library's size, so it is searched only if there is no library. */
+static bool visit_program(const rtssi_mapping *mapping, void *context)
+{
+    struct search *search = context;
+    if (!mapping->base || !rtssi_mapping_is_program(search->process, mapping))
+        return false;
+    find_version(search->process, mapping, search->runtime);
+    return true;
 }
 
 static bool keep_file(int fd, void *context)
@@ -91,6 +100,8 @@ rtss_status rtssi_polyml_find(rtssi_process *process, rtssi_polyml_runtime *runt
     if (status != RTSS_OK || !search.path[0])
         return status;
     runtime->is_there = true;
+    if (!runtime->version[0])
+        rtssi_maps_visit(process, visit_program, &search, NULL);
     do
         status = rtssi_visit_open_files(process, search.path, keep_file, runtime, error);
     while (status == RTSS_OK && runtime->file < 0 && restore_newlines(search.path));

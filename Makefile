@@ -12,7 +12,7 @@ VENV = $(RTSSTATS_BUILD)/venv/bin
 # Not for lint, which shows that the distribution's older meson can build the C code.
 test demo bench fuzz baseline package: export PATH := $(VENV):$(PATH)
 
-C_FILES = $(filter-out %/rtsstats/types.h %/rtsstats/gcstats.h,$(shell find capi compat/c docs python tests -name '*.[ch]'))
+C_FILES = $(filter-out %/rtsstats/types.h %/rtsstats/gcstats.h,$(shell find bindings capi compat/c docs python tests -name '*.[ch]'))
 
 .PHONY: test lint format generate demo bench fuzz package clean
 

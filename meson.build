@@ -29,4 +29,5 @@ if wheel
   subdir('python')
 else
   subdir('compat/c')
+  subdir('bindings')
 endif

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from generator import c_tables, c_types, compat, ghc, python, reference
+from generator import c_tables, c_types, compat, ghc, java, python, reference
 from generator.manifest import Manifest, ManifestError, load
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -22,6 +22,8 @@ WRITERS: dict[str, Callable[[Manifest], str]] = {
     "types.cdef": python.cdef,
     "_fields.py": python.fields,
     "fields.md": reference.page,
+    "Fields.java": java.fields,
+    "GcDetails.java": java.gc_details,
     "gcstats.h": compat.header,
     "gcstats.inc": compat.rows,
     "_gcstats.py": compat.python,

@@ -8,6 +8,7 @@ generator_inputs = files(
   'generator/gcstats.h.in',
   'generator/gcstats.py',
   'generator/ghc.py',
+  'generator/java.py',
   'generator/manifest.py',
   'generator/python.py',
   'generator/types.h.in',

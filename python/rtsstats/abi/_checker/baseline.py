@@ -17,19 +17,22 @@ MAX_BYTES = 256 * 2**20
 _WIDTH = 100
 _MISSING = object()
 
-#: For each kind of declaration, the members that it must have.
-_REQUIRED = {
-    **dict.fromkeys(["struct", "union", "enum", "macro", "symbol"], ()),
-    **dict.fromkeys(["typedef", "variable"], ("type",)),
-    "function": ("returns", "parameters"),
-    "constant": ("value",),
-    "library": ("soname",),
+#: For each kind of declaration, the members that it must have and those that it may.
+_DECLARATIONS = {
+    **dict.fromkeys(["struct", "union"], ("", "tagless size align members")),
+    "enum": ("", "tagless type"),
+    "typedef": ("type", ""),
+    "function": ("returns parameters", "symbol convention arrays"),
+    "variable": ("type", "symbol"),
+    "constant": ("value", "enum"),
+    "macro": ("", ""),
 }
+_LIBRARY = {"library": ("soname", ""), "symbol": ("", "size")}
 _TYPES = {
     **dict.fromkeys(["size", "align", "value", "convention"], (int,)),
     **dict.fromkeys(["type", "returns", "enum"], (str,)),
     **dict.fromkeys(["symbol", "soname"], (str, type(None))),
-    **dict.fromkeys(["members", "parameters"], (list,)),
+    **dict.fromkeys(["members", "parameters", "arrays"], (list,)),
     "tagless": (bool,),
 }
 
@@ -68,15 +71,18 @@ def _merge_entry(values: dict[str, Any], key: str) -> Any:
     return merged if len(present) == len(values) else {f"@{' '.join(present)}": merged}
 
 
-def _select(value: Any, target: str) -> Any:
+def _select(value: Any, target: str, targets: set[str]) -> Any:
     if isinstance(value, list):
-        return [_select(item, target) for item in value]
+        return [_select(item, target, targets) for item in value]
     if not isinstance(value, dict):
         return value
     if any(key.startswith("@") for key in value):
-        chosen = (_select(item, target) for key, item in value.items() if target in key[1:].split())
-        return next(chosen, _MISSING)
-    selected = {key: _select(item, target) for key, item in value.items()}
+        for key in value:  # A misspelt target would drop an entry from the check.
+            listed = set(key[1:].split())
+            _require(key[0] == "@" and set() < listed <= targets, f"{key!r} is no list of targets")
+        chosen = (item for key, item in value.items() if target in key[1:].split())
+        return _select(next(chosen, _MISSING), target, targets)
+    selected = {key: _select(item, target, targets) for key, item in value.items()}
     return {key: item for key, item in selected.items() if item is not _MISSING}
 
 
@@ -128,26 +134,32 @@ def _decode(document: Any) -> Baseline:
         bool(document["targets"]) and set(document["targets"]) <= set(TARGETS),
         "its targets are wrong",
     )
-    interfaces = {t: _checked(_select(document["declarations"], t)) for t in document["targets"]}
+    targets = document["targets"]
+    interfaces = {
+        target: _checked(_select(document["declarations"], target, set(targets)), _DECLARATIONS)
+        for target in targets
+    }
     library = document["library"]
-    return Baseline(
-        interfaces, document["defines"], document["only"], library and _checked(library)
-    )
+    if library is not None:
+        _require(len(_checked(library, _LIBRARY)) > 1, "its library has no symbols")
+    return Baseline(interfaces, document["defines"], document["only"], library)
 
 
-def _checked(interface: Interface) -> Interface:
+def _checked(interface: Interface, kinds: dict[str, tuple[str, str]]) -> Interface:
+    _require(isinstance(interface, dict), "its entries are not an object")
     for key, declaration in interface.items():
         kind, _, name = key.partition(" ")
+        _require(kind in kinds and bool(name.strip()), f"the entry {key!r} is of no known kind")
+        required, optional = (set(names.split()) for names in kinds[kind])
         sound = (
-            bool(name)
-            and kind in _REQUIRED
-            and all(member in declaration for member in _REQUIRED[kind])
-            and all(type(value) in _TYPES.get(member, ()) for member, value in declaration.items())
-            and _is_list_of(declaration.get("parameters", []), str)
+            isinstance(declaration, dict)
+            and required <= declaration.keys() <= required | optional
+            and all(type(value) in _TYPES[member] for member, value in declaration.items())
+            and all(_is_list_of(declaration.get(m, []), str) for m in ("parameters", "arrays"))
             and all(map(_is_member, declaration.get("members", [])))
         )
-        if kind in ("struct", "union"):
-            sound &= len({member in declaration for member in ("size", "align", "members")}) == 1
+        if sound and kind in ("struct", "union"):
+            sound = len({member in declaration for member in ("size", "align", "members")}) == 1
         _require(sound, f"the entry {key!r} is malformed")
     return interface
 

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import sys
+import traceback
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -123,6 +124,8 @@ def _say(line: str, file: Any = None) -> None:
 
 
 def _dump(args: argparse.Namespace) -> int:
+    if args.output and args.output.resolve() in map(Path.resolve, args.headers):
+        raise CheckError(f"{args.output} is the header itself: give -o another file")
     text = baseline.dumps(dump(args.headers, _request(args)))
     if args.output is None or str(args.output) == "-":
         sys.stdout.write(text)
@@ -134,6 +137,8 @@ def _dump(args: argparse.Namespace) -> int:
         try:
             draft.write_text(text, encoding="ascii")
             draft.replace(final)
+        except OSError as error:
+            raise CheckError(f"cannot write {args.output} ({error.strerror}): check -o") from error
         finally:
             draft.unlink(missing_ok=True)
     return 0
@@ -157,6 +162,7 @@ def _as_json(verdict: Verdict) -> dict[str, Any]:
         "compatible": not verdict.breaks,
         "targets": verdict.targets,
         "checked": verdict.checked,
+        "unchecked": verdict.unchecked,
         "findings": [
             {
                 "id": f.id,
@@ -179,6 +185,10 @@ def _print_table(verdict: Verdict) -> None:
         waived = "" if finding.waiver is None else f" Waived: {finding.waiver}"
         _say(f"[{finding.id}] {finding.sentence}{waived}")
     outcome = _count(len(verdict.breaks), "break") if verdict.breaks else "Compatible"
+    if waivers := len(verdict.findings) - len(verdict.breaks):
+        outcome += f", with {_count(waivers, 'finding')} waived"
+    if verdict.unchecked:
+        _say(f"Not checked: {'; '.join(verdict.unchecked)}.")
     checked = ", ".join(_count(number, kind) for kind, number in verdict.checked.items())
     _say(f"{outcome}. Checked {checked} on {', '.join(verdict.targets)}.")
 
@@ -222,7 +232,7 @@ def main(argv: list[str]) -> int:
     try:
         args = _parser().parse_args(argv)
         return int(args.run(args))
-    except BrokenPipeError:
+    except (BrokenPipeError, ModuleNotFoundError):
         raise
     except (CheckError, OSError) as error:
         _say(f"rtsstats: {error}", sys.stderr)
@@ -230,4 +240,8 @@ def main(argv: list[str]) -> int:
         _say(
             "rtsstats: a type is nested hundreds of levels deep: leave that header out", sys.stderr
         )
+    except UnicodeError as error:
+        _say(f"rtsstats: a path or a header's text is not UTF-8 ({error}): convert it", sys.stderr)
+    except Exception:  # Python would exit with 1, which means a break.
+        traceback.print_exc()
     return 2

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from . import records
 from .findings import Breaks, Change
-from .model import TAGGED_TYPE, Declaration, Interface, types_in
+from .model import TAGGED_TYPE, Declaration, Interface, narrow, types_in
 from .typerules import Types, adds_const
 
 # A struct's name, unless a "*" follows it.
@@ -28,6 +28,17 @@ def _holders(interface: Interface) -> dict[str, str]:
     }
 
 
+def with_holders(interface: Interface, patterns: list[str]) -> Interface:
+    """Narrow an interface, but keep what forbids one of its size-prefixed structs to grow."""
+    kept = narrow(interface, patterns)
+    holders = [
+        holder
+        for key, holder in _holders(interface).items()
+        if "size" in kept.get(key, {}) and records.Record(kept[key]).opens_with_its_size
+    ]
+    return narrow(interface, patterns + holders)
+
+
 class _Comparison:
     def __init__(self, old: Interface, new: Interface) -> None:
         self._old, self._new = old, new
@@ -43,6 +54,8 @@ class _Comparison:
         kind = key.split(maxsplit=1)[0]
         old, new_key = self._old[key], self._types.renamed.get(key, key)
         new = self._new.get(new_key)
+        if new is None and kind == "symbol":  # A program that asks for no version gets one.
+            new = next((d for k, d in self._new.items() if k.startswith(f"{key}@")), None)
         if new is None:
             yield from self._removal(key, old)
             return
@@ -53,7 +66,7 @@ class _Comparison:
         yield from self._contents(key, old, new)
 
     def _contents(self, key: str, old: Declaration, new: Declaration) -> Iterator[Change]:
-        kind = key.split()[0]
+        kind = key.split(maxsplit=1)[0]
         if kind in ("struct", "union"):
             yield from self._record(key, old, new)
         elif kind == "function":
@@ -77,8 +90,6 @@ class _Comparison:
             f"{k} {name}" in self._new for k in ("constant", "function", "variable", "typedef")
         ):
             return
-        if kind == "symbol" and any(other.startswith(f"{key}@") for other in self._new):
-            return  # A program that asks for no version gets the default one.
         if old.get("tagless"):
             return  # Only its typedef or its member had a name, and that is judged.
         if kind == "constant" and f"macro {name}" in self._new:

@@ -1,14 +1,25 @@
 """From libclang's syntax tree to an interface."""
 
+import ctypes
 import functools
+import os
 from collections.abc import Iterator
 from typing import Any
 
-from clang.cindex import Cursor, CursorKind, LinkageKind, Type, TypeKind, conf
+from clang.cindex import (
+    Cursor,
+    CursorKind,
+    LinkageKind,
+    TLSKind,
+    TranslationUnit,
+    Type,
+    TypeKind,
+    conf,
+)
 
-from . import macros
+from . import macros, targets
 from .model import Declaration, Interface
-from .parse import MAIN_FILE, Headers, parse
+from .parse import MAIN_FILE, Headers, kind_of, parse
 
 _KEYWORDS = {
     CursorKind.STRUCT_DECL: "struct",
@@ -22,60 +33,80 @@ _NUMBERS = {
 }
 _FUNCTIONS = TypeKind.FUNCTIONPROTO, TypeKind.FUNCTIONNOPROTO
 _ARRAYS = TypeKind.CONSTANTARRAY, TypeKind.INCOMPLETEARRAY, TypeKind.VARIABLEARRAY
+_BUILTIN_FOLDER = f"{targets.BUILTIN_HEADERS}/"
 _C_CONVENTION = 1  # CXCallingConv_C
 
 
 def read(headers: Headers, target: str) -> Interface:
     """What the headers, and those that they include from outside the system, declare."""
     unit = parse(headers, target)
-    reader = _Reader(headers)
+    files = {inclusion.include.name for inclusion in unit.get_includes()}
+    headers.files_read.update(files)
+    cursors = list(unit.cursor.get_children())
+    tags = {c.type.spelling for c in cursors if kind_of(c) in _KEYWORDS}
+    reader = _Reader(_own_system_files(headers, unit, files), tags)
     definitions = []
-    for cursor in unit.cursor.get_children():
-        if cursor.kind == CursorKind.MACRO_INSTANTIATION or not reader.is_own(cursor):
+    for cursor in cursors:
+        if not reader.is_own(cursor):
             continue
-        if cursor.kind == CursorKind.MACRO_DEFINITION:
+        if kind_of(cursor) == CursorKind.MACRO_DEFINITION:
             definitions.append(cursor)
         else:
             reader.declare(cursor)
     return dict(sorted((macros.read(headers, target, unit, definitions) | reader.finish()).items()))
 
 
+def _own_system_files(headers: Headers, unit: TranslationUnit, files: set[str]) -> set[str]:
+    """The files in the headers' own folders that the compiler takes for the system's."""
+    folders = tuple(f"{folder}/" for folder in headers.own_folders())
+    return {
+        name
+        for name in files
+        # Our stddef.h lies in a project's folder when its virtual environment does.
+        if name.startswith(folders)
+        and not name.startswith(_BUILTIN_FOLDER)
+        and unit.get_location(name, max(os.path.getsize(name) - 1, 0)).is_in_system_header
+    }
+
+
 class _Reader:
-    def __init__(self, headers: Headers) -> None:
-        self._folders = tuple(f"{folder}/" for folder in headers.own_folders())
+    def __init__(self, own_system_files: set[str], tags: set[str]) -> None:
+        self._own_system_files, self._tags = own_system_files, tags
         self._interface: Interface = {}
         self._keys: dict[int, str] = {}
         self._waiting: dict[str, Cursor] = {}
 
     def is_own(self, cursor: Cursor) -> bool:
         at = cursor.location
-        if at.is_in_system_header and not self._folders:
-            return False
-        name = at.file.name if at.file else MAIN_FILE
-        return name != MAIN_FILE and (not at.is_in_system_header or name.startswith(self._folders))
+        if at.is_in_system_header:  # Asking for the file is slow, so it comes last.
+            files = self._own_system_files
+            return bool(files and at.file and at.file.name in files)
+        return bool(at.file and at.file.name != MAIN_FILE)
 
     def declare(self, cursor: Cursor) -> None:
         name = cursor.spelling
-        if cursor.kind == CursorKind.FUNCTION_DECL:
+        if kind_of(cursor) == CursorKind.FUNCTION_DECL:
             function = cursor.type.get_canonical()
             self._interface[f"function {name}"] = {
                 "returns": self._spell(function.get_result(), f"{name}.result"),
                 "parameters": self._parameters(function, name),
                 **_symbol(cursor),
                 **_convention(function),
+                **self._arrays(cursor),
             }
-        elif cursor.kind == CursorKind.VAR_DECL:
+        elif kind_of(cursor) == CursorKind.VAR_DECL:
+            storage = "" if cursor.tls_kind == TLSKind.NONE else " thread_local"
             self._interface[f"variable {name}"] = {
-                "type": self._spell(cursor.type, name),
+                "type": self._spell(cursor.type, name) + storage,
                 **_symbol(cursor),
             }
-        elif cursor.kind == CursorKind.TYPEDEF_DECL:
+        elif kind_of(cursor) == CursorKind.TYPEDEF_DECL:
             self._interface[f"typedef {name}"] = {
                 "type": self._spell(cursor.underlying_typedef_type, name)
             }
-        elif cursor.kind in _KEYWORDS and not _is_tagless(cursor):
+        elif kind_of(cursor) in _KEYWORDS and not _is_tagless(cursor):
             self._refer(cursor, name)
-        elif cursor.kind == CursorKind.ENUM_DECL:
+        elif kind_of(cursor) == CursorKind.ENUM_DECL:
             self._add_enumerators(cursor, {})
 
     def finish(self) -> Interface:
@@ -89,7 +120,10 @@ class _Reader:
     def _refer(self, cursor: Cursor, context: str, by_pointer: bool = False) -> str:
         cursor = cursor.get_definition() or cursor
         name = cursor.spelling if cursor.spelling.isidentifier() else context
-        key = self._keys.setdefault(cursor.canonical.hash, f"{_KEYWORDS[cursor.kind]} {name}")
+        key = f"{_KEYWORDS[kind_of(cursor)]} {name}"
+        if _is_tagless(cursor) and key in self._tags:  # typedef struct {...} a; struct a {...};
+            key += "$"
+        key = self._keys.setdefault(cursor.canonical.hash, key)
         # What a FILE holds is the C library's business.
         if key not in self._interface and (self.is_own(cursor) or not by_pointer):
             self._waiting[key] = cursor
@@ -99,7 +133,7 @@ class _Reader:
         described: Declaration = {"tagless": True} if _is_tagless(cursor) else {}
         if not cursor.is_definition():
             return described
-        if cursor.kind == CursorKind.ENUM_DECL:
+        if kind_of(cursor) == CursorKind.ENUM_DECL:
             self._add_enumerators(cursor, {"enum": key})
             return described | {"type": self._spell(cursor.enum_type, key)}
         members = list(self._members(cursor.type, key.split()[1], 0))
@@ -111,12 +145,12 @@ class _Reader:
 
     def _add_enumerators(self, enum: Cursor, extra: Declaration) -> None:
         for child in enum.get_children():
-            if child.kind == CursorKind.ENUM_CONSTANT_DECL:
+            if kind_of(child) == CursorKind.ENUM_CONSTANT_DECL:
                 self._interface[f"constant {child.spelling}"] = {"value": child.enum_value, **extra}
 
     def _members(self, record: Type, owner: str, base: int) -> Iterator[list[Any]]:
         for child in record.get_declaration().get_children():
-            if child.kind == CursorKind.ENUM_DECL:
+            if kind_of(child) == CursorKind.ENUM_DECL:
                 self.declare(child)
         for field in record.get_fields():
             bit = base + field.get_field_offsetof()
@@ -125,7 +159,7 @@ class _Reader:
                 spelt = self._spell(canonical, f"{owner}.{field.spelling}")
                 place = [bit % 8, field.get_bitfield_width()] if field.is_bitfield() else []
                 yield [field.spelling, spelt, bit // 8, max(canonical.get_size(), 0), *place]
-            elif canonical.kind == TypeKind.RECORD:  # Its members count as the owner's.
+            elif kind_of(canonical) == TypeKind.RECORD:  # Its members count as the owner's.
                 yield from self._members(canonical, owner, bit)
 
     def _parameters(self, function: Type, context: str) -> list[str]:
@@ -136,10 +170,21 @@ class _Reader:
         ]
         return spelt + ["..."] * function.is_function_variadic()
 
+    def _arrays(self, function: Cursor) -> Declaration:
+        written = (parameter.type.get_canonical() for parameter in function.get_arguments())
+        arrays = [
+            self._spell(c_type, f"{function.spelling}.{i}", by_pointer=True)
+            for i, c_type in enumerate(written, 1)
+            if kind_of(c_type) in _ARRAYS
+            and kind_of(c_type.element_type) == TypeKind.RECORD
+            and c_type.get_array_size() != 1
+        ]
+        return {"arrays": arrays} if arrays else {}
+
     def _spell(self, c_type: Type, context: str, by_pointer: bool = False) -> str:
         """A type that reads from left to right: "int32 const *[4]" is an array of pointers."""
         c_type = c_type.get_canonical()
-        kind = c_type.kind
+        kind = kind_of(c_type)
         qualifiers = (
             " const" * c_type.is_const_qualified() + " volatile" * c_type.is_volatile_qualified()
         )
@@ -154,7 +199,9 @@ class _Reader:
             base = f"fn({', '.join(self._parameters(c_type, context))}) -> ({result}){convention}"
         elif kind in (TypeKind.RECORD, TypeKind.ENUM):
             base = self._refer(c_type.get_declaration(), context, by_pointer)
-        elif kind.name in _NUMBERS:
+        elif kind == TypeKind.ATOMIC:
+            base = f"{self._spell(_value_type(c_type), context, by_pointer)} atomic"
+        elif kind and kind.name in _NUMBERS:
             base = f"{_NUMBERS[kind.name]}{8 * c_type.get_size()}"
         else:
             base = _plain(c_type)
@@ -178,13 +225,17 @@ def _symbol(cursor: Cursor) -> Declaration:
 
 
 def _convention(function: Type) -> Declaration:
-    convention = _calling_convention()(function)
+    convention = _unbound("clang_getFunctionTypeCallingConv", ctypes.c_int)(function)
     return {} if convention == _C_CONVENTION else {"convention": convention}
 
 
+def _value_type(atomic: Type) -> Type:
+    return Type.from_result(_unbound("clang_Type_getValueType", Type)(atomic), None, [atomic])
+
+
 @functools.cache
-def _calling_convention() -> Any:
-    """The bindings lack this function of the library."""
-    function = conf.lib.clang_getFunctionTypeCallingConv
-    function.argtypes = [Type]
+def _unbound(name: str, result: Any) -> Any:
+    """A function of a type that the library has and the bindings lack."""
+    function = getattr(conf.lib, name)
+    function.argtypes, function.restype = [Type], result
     return function

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from .model import CheckError
 
 Breaks = Literal["binary", "source"]
-_ID = re.compile(r"([a-z-]+:[^\s:]+(?::[^\s:]+)*):?(?:\s+(.*))?", re.IGNORECASE)
+_ID = re.compile(r"\[?([a-z][a-z\d-]*:[^\s:\]]+)\]?:?(?:\s+(.*))?", re.IGNORECASE)
 MAX_WAIVERS_BYTES = 16 * 2**20
 
 

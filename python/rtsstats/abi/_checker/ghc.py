@@ -68,16 +68,13 @@ def differences(old: Layout, new: Layout) -> list[dict[str, Any]]:
         for name in {**after, **before}:
             (old_type, was), (new_type, now) = (s.get(name, [None, None]) for s in (before, after))
             if (old_type, was) != (new_type, now):
-                change = (
-                    "added"
-                    if was is None
-                    else "removed"
-                    if now is None
-                    else "moved"
-                    if was != now
-                    else "retyped"
-                )
-                rows.append({"name": f"{struct}.{name}", "change": change, "from": was, "to": now})
+                row = {"name": f"{struct}.{name}", "change": "moved", "from": was, "to": now}
+                if was is None or now is None:
+                    row["change"] = "added" if was is None else "removed"
+                if was != now:
+                    rows.append(row)
+                if old_type and new_type and old_type != new_type:
+                    rows.append(row | {"change": "retyped", "from": old_type, "to": new_type})
         if old[struct]["size"] != new[struct]["size"]:
             rows.append(
                 {
@@ -133,7 +130,7 @@ def verify(compiler: str) -> dict[str, Any]:
 
     known = next(iter(_layouts_of(version)), None)
     rows = differences(known, actual) if known else []
-    ours = [row for row in _table()["gc_flags"] if _numbers(row["first"]) <= _numbers(version)][-1]
+    earlier = [row for row in _table()["gc_flags"] if _numbers(row["first"]) <= _numbers(version)]
     entries: dict[str, Any] = {}
     if rows or not known:
         has_lock = (known or _table()["layouts"][-1])["has_lock"]
@@ -144,7 +141,7 @@ def verify(compiler: str) -> dict[str, Any]:
             "has_lock": has_lock,
             **actual,
         }
-    if flags != {name: ours[name] for name in _FLAGS}:
+    if not earlier or flags != {name: earlier[-1][name] for name in _FLAGS}:
         entries["gc_flags"] = {"first": version, **flags}
     return {
         "version": version,

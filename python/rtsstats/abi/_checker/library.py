@@ -44,7 +44,7 @@ def _exports(elf: Any) -> Interface:
             continue
         number = sections["SHT_GNU_versym"].get_symbol(index)["ndx"] if versions else None
         version = versions.get(number & _VERSION_INDEX) if isinstance(number, int) else None
-        is_object = symbol["st_info"]["type"] == "STT_OBJECT"
+        is_object = symbol["st_info"]["type"] in ("STT_OBJECT", "STT_TLS")
         name = f"{symbol.name}@{version}" if version else symbol.name
         interface[f"symbol {name}"] = {"size": symbol["st_size"]} if is_object else {}
     return interface

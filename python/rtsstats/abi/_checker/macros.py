@@ -1,11 +1,13 @@
 """The values of macros, which the compiler works out by parsing each as an enumerator."""
 
 import ctypes
+import re
+from pathlib import Path
 
 from clang.cindex import Cursor, CursorKind, Diagnostic, TranslationUnit, conf
 
-from .model import CheckError, Interface
-from .parse import MAIN_FILE, Headers, appendix_start, parse
+from .model import Interface
+from .parse import MAIN_FILE, Headers, appendix_start, kind_of, parse
 
 _PROBE = "__rtss_macro_"
 _CLOSERS = {"(": ")", "[": "]"}
@@ -20,7 +22,7 @@ def read(
         file = cursor.location.file
         is_first = file.name not in seen_files
         seen_files.add(file.name)
-        if is_first and conf.lib.clang_isFileMultipleIncludeGuarded(unit, file):
+        if is_first and _is_guard(unit, cursor):
             continue
         names.append(cursor.spelling)
         if _may_be_expression(cursor):
@@ -29,6 +31,18 @@ def read(
     values = _evaluate(headers, target, list(dict.fromkeys(candidates))) if candidates else {}
     interface: Interface = {f"macro {name}": {} for name in names if name not in values}
     return interface | {f"constant {name}": {"value": value} for name, value in values.items()}
+
+
+def _is_guard(unit: TranslationUnit, first: Cursor) -> bool:
+    """Whether a file's first macro is its include guard. With #pragma once it need not be."""
+    file = first.location.file
+    if not conf.lib.clang_isFileMultipleIncludeGuarded(unit, file):
+        return False
+    text = Path(file.name).read_bytes()
+    start, end = first.extent.start.offset, first.extent.end.offset
+    name, *value = text[start:end].split()
+    is_tested = re.search(rb"(ifndef|defined)\W+%s\b" % re.escape(name), text[:start]) is not None
+    return is_tested and (not value or (value == [b"1"] and b"pragma once" not in text))
 
 
 def _may_be_expression(cursor: Cursor) -> bool:
@@ -56,13 +70,12 @@ def _evaluate(headers: Headers, target: str, names: list[str]) -> dict[str, int]
     values = {
         int(child.spelling.removeprefix(_PROBE)): child.enum_value
         for enum in unit.cursor.get_children()
-        if enum.kind == CursorKind.ENUM_DECL
+        if kind_of(enum) == CursorKind.ENUM_DECL
         for child in enum.get_children()
         if child.spelling.startswith(_PROBE)
     }
     found = {names[i]: value for i, value in values.items() if i not in failed}
     # A macro that expands to an open bracket swallows the lines after it, so those go again.
-    lost = [name for i, name in enumerate(names) if i not in values and i not in failed]
-    if len(lost) == len(names):
-        raise CheckError(f"the macro {names[0]} in {headers} upsets the parser: hide it with -D")
+    lost = [name for i, name in enumerate(names) if i not in values]
+    lost = lost if values else lost[1:]
     return found | (_evaluate(headers, target, lost) if lost else {})

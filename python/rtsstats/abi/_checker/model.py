@@ -7,7 +7,8 @@ is its own stored form. Types are text, with typedefs resolved and numbers named
                     first bit and its width. An incomplete one has none of these.
     enum            type
     typedef         type
-    function        returns, parameters, and symbol (null if inline), convention
+    function        returns, parameters, and symbol (null if inline), convention, and arrays:
+                    the types of parameters written as arrays, which C turns into pointers
     variable        type, symbol
     constant        value, and enum if it is an enumerator
     macro           nothing: it has no integer value
@@ -56,6 +57,8 @@ class Baseline:
     only: list[str] = field(default_factory=list)
     #: The "library" and "symbol" entries, or None if no library was given.
     library: Interface | None = None
+    #: The files that were read, if it comes from a header. Not stored.
+    files: set[str] = field(default_factory=set)
 
 
 def members_of(record: Declaration) -> list[Member]:
@@ -65,6 +68,7 @@ def members_of(record: Declaration) -> list[Member]:
 def types_in(declaration: Declaration) -> Iterator[str]:
     yield from (declaration[name] for name in ("type", "returns") if name in declaration)
     yield from declaration.get("parameters", [])
+    yield from declaration.get("arrays", [])
     yield from (member.type for member in members_of(declaration))
 
 

@@ -2,10 +2,11 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from clang.cindex import Diagnostic, Index, TranslationUnit
+from clang.cindex import Cursor, Diagnostic, Index, TranslationUnit, Type
 
 from . import targets
 from .model import CheckError
@@ -23,8 +24,15 @@ class Headers:
     paths: list[Path]
     includes: list[str]
     defines: list[str]
+    files_read: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
+        for folder in self.includes:  # Or an installed copy might be read in its place.
+            if not os.path.isdir(folder):
+                raise CheckError(f"{folder!r} is not a folder: check -I")
+        for define in self.defines:
+            if not re.match(r"[A-Za-z_]", define):
+                raise CheckError(f"{define!r} is not a macro's name: check -D")
         for path in self.paths:
             if not path.is_file():
                 raise CheckError(f"{path} is not a file: check the path")
@@ -35,9 +43,11 @@ class Headers:
         return ", ".join(map(str, self.paths))
 
     def own_folders(self) -> list[Path]:
-        """The headers' folders, unless those hold the whole system's."""
-        folders = (Path(os.path.abspath(path)).parent for path in self.paths)
-        return [folder for folder in folders if folder not in targets.SHARED_HEADERS]
+        """The headers' folders and those of -I, unless they hold the whole system's."""
+        folders = [Path(os.path.abspath(path)).parent for path in self.paths]
+        folders += [Path(os.path.abspath(folder)) for folder in self.includes]
+        shared = [root / name for root in targets.SHARED_HEADERS for name in ("", "linux", "sys")]
+        return [folder for folder in folders if folder not in shared]
 
     def search_path(self) -> list[str]:
         # A header's neighbours come before -I, or two versions of it would share one set of them.
@@ -47,7 +57,7 @@ class Headers:
             names_its_folder = f"<{path.parent.name}/".encode() in path.read_bytes()
             if names_its_folder and path.parent.parent not in targets.SHARED_HEADERS:
                 flags.append(f"-I{path.parent.parent}")
-        return flags + [f"-I{folder}" for folder in self.includes]
+        return flags + [f"-I{os.path.abspath(folder)}" for folder in self.includes]
 
 
 def parse(headers: Headers, target: str, appendix: str = "") -> TranslationUnit:
@@ -76,6 +86,14 @@ def parse(headers: Headers, target: str, appendix: str = "") -> TranslationUnit:
     return unit
 
 
+def kind_of(node: Cursor | Type) -> Any:
+    """Its kind, or None for those that libclang has and its bindings lack, such as _Float16."""
+    try:
+        return node.kind
+    except ValueError:
+        return None
+
+
 def appendix_start(headers: Headers) -> int:
     """The line of the main file on which the appendix starts."""
     return len(headers.paths) + 2
@@ -93,7 +111,8 @@ def _explain(headers: Headers, target: str, error: Diagnostic) -> str:
     ):
         remedy = (
             f"the system headers for {target} are missing. Install them (on Debian, "
-            f"{targets.TARGETS[target].package}), or leave that target out with --target"
+            f"{targets.TARGETS[target].package}), or leave that target out with --target. "
+            "For a header of your own, give its folder with -I"
         )
     elif "file not found" in error.spelling:
         remedy = "give its folder with -I"

@@ -12,6 +12,8 @@ _RESERVED = re.compile(
     r"_*(glibc_)?(reserved|spare|unused|pad|padding|filler|rsvd|resv|rsv)(_*\d+)*_*", re.IGNORECASE
 )
 _OWN_SIZE = re.compile(r"_*(((struct|self|cb)_?)?(size|sz)|cb|argsz)_*", re.IGNORECASE)
+_MALLOC_ALIGNMENT = 8  # The least on any target.
+_PAYLOAD = re.compile(r"data|buf|buffer|bytes|ptr|items|elements", re.IGNORECASE)
 
 
 class Record:
@@ -32,12 +34,13 @@ class Record:
 
     @property
     def opens_with_its_size(self) -> bool:
-        first = next(iter(self.members.values()), None)
-        return (
-            first is not None
-            and re.fullmatch(r"u?int\d+", first.type) is not None
-            and _OWN_SIZE.fullmatch(first.name.removeprefix(self._prefix)) is not None
-        )
+        names = [name.removeprefix(self._prefix) for name in self.members]
+        if not names or not _OWN_SIZE.fullmatch(names[0]):
+            return False
+        # In {size, data}, the size is the data's.
+        is_buffer = names[0] in ("size", "sz") and any(map(_PAYLOAD.fullmatch, names[1:3]))
+        first = next(iter(self.members.values()))
+        return not is_buffer and re.fullmatch(r"u?int\d+", first.type) is not None
 
     def has_room_for(self, member: Member) -> bool:
         """Whether each of its bits was reserved. Padding does not count: no caller zeroes that."""
@@ -72,23 +75,15 @@ def compare(key: str, old: Record, new: Record, types: Types, holder: str | None
         ):
             changes += _judge_addition(key, member, old, new, may_grow, holder, broken)
 
-    if not any(change.breaks == "binary" for change in changes):
-        grew = may_grow and new.size > old.size
-        if new.size != old.size and not grew:
-            changes.append(
-                Change(
-                    "resized", key, f"changed size from {old.size} to {new.size} bytes", "binary"
-                )
-            )
-        elif new.align != old.align and not (grew and new.align <= 8):
-            changes.append(
-                Change(
-                    "realigned",
-                    key,
-                    f"changed alignment from {old.align} to {new.align} bytes",
-                    "binary",
-                )
-            )
+    # These are findings of their own, or waiving a member's change would hide them.
+    grew = may_grow and new.size > old.size
+    appended = any(c.text.startswith("was appended") for c in changes)
+    if new.size != old.size and not grew and not appended:
+        text = f"changed size from {old.size} to {new.size} bytes"
+        changes.append(Change("resized", key, text, "binary"))
+    if new.align != old.align and not (grew and new.align <= _MALLOC_ALIGNMENT):
+        text = f"changed alignment from {old.align} to {new.align} bytes"
+        changes.append(Change("realigned", key, text, "binary"))
     return changes
 
 
@@ -160,7 +155,7 @@ def _judge_addition(
         )
     elif broken:
         text = f"was inserted at {_place(member)}"
-    elif old.covers(member):
+    elif old.covers(member) or not member.bits:
         return
     else:
         text = f"was put at {_place(member)}, in padding that old callers leave unset,"

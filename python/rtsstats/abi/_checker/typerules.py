@@ -23,9 +23,10 @@ class Types:
             if "type" in declaration and "type" in new.get(key, {}):
                 self._pair(declaration["type"], new[key]["type"])
         for key, declaration in old.items():
-            theirs = {m.name: m.type for m in members_of(new.get(self.renamed.get(key, key), {}))}
+            theirs = members_of(new.get(self.renamed.get(key, key), {}))
+            named, placed = {m.name: m.type for m in theirs}, {m.offset: m.type for m in theirs}
             for member in members_of(declaration):
-                self._pair(member.type, theirs.get(member.name, ""))
+                self._pair(member.type, named.get(member.name) or placed.get(member.offset, ""))
 
     def _pair(self, old: str, new: str) -> None:
         for was, now in zip(TAGGED_TYPE.findall(old), TAGGED_TYPE.findall(new), strict=False):

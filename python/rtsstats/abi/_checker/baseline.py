@@ -113,6 +113,7 @@ def load(path: Path) -> Baseline:
     try:
         document = json.loads(path.read_bytes())
         _require(document["format"] == FORMAT, "it is not a baseline")
+        _require(type(document["format_version"]) is int, "its format_version is not a number")
         if document["format_version"] > FORMAT_VERSION:
             raise CheckError(
                 f"{path} has format {document['format_version']}, and this rtsstats reads up to "

@@ -1,6 +1,7 @@
 """The command line of `rtsstats abi`."""
 
 import argparse
+import io
 import json
 import os
 import re
@@ -229,6 +230,8 @@ def _ghc(args: argparse.Namespace) -> int:
 
 
 def main(argv: list[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A waiver's reason may not fit the locale.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         args = _parser().parse_args(argv)
         return int(args.run(args))

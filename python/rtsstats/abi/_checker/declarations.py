@@ -14,6 +14,7 @@ from clang.cindex import (
     TranslationUnit,
     Type,
     TypeKind,
+    callbacks,
     conf,
 )
 
@@ -34,6 +35,7 @@ _NUMBERS = {
 _FUNCTIONS = TypeKind.FUNCTIONPROTO, TypeKind.FUNCTIONNOPROTO
 _ARRAYS = TypeKind.CONSTANTARRAY, TypeKind.INCOMPLETEARRAY, TypeKind.VARIABLEARRAY
 _BUILTIN_FOLDER = f"{targets.BUILTIN_HEADERS}/"
+_VISIT_NEXT = 1  # CXChildVisit_Continue
 _C_CONVENTION = 1  # CXCallingConv_C
 
 
@@ -42,13 +44,12 @@ def read(headers: Headers, target: str) -> Interface:
     unit = parse(headers, target)
     files = {inclusion.include.name for inclusion in unit.get_includes()}
     headers.files_read.update(files)
-    cursors = list(unit.cursor.get_children())
+    own_system_files = _own_system_files(headers, unit, files)
+    cursors = [c for c in _top_level(unit, bool(own_system_files)) if _is_own(c, own_system_files)]
     tags = {c.type.spelling for c in cursors if kind_of(c) in _KEYWORDS}
-    reader = _Reader(_own_system_files(headers, unit, files), tags)
+    reader = _Reader(own_system_files, tags)
     definitions = []
     for cursor in cursors:
-        if not reader.is_own(cursor):
-            continue
         if kind_of(cursor) == CursorKind.MACRO_DEFINITION:
             definitions.append(cursor)
         else:
@@ -69,19 +70,33 @@ def _own_system_files(headers: Headers, unit: TranslationUnit, files: set[str]) 
     }
 
 
+def _top_level(unit: TranslationUnit, with_system: bool) -> list[Cursor]:
+    """As get_children(), which is slow to wrap the system's thousand macros."""
+    found = []
+    where, is_system = conf.lib.clang_getCursorLocation, conf.lib.clang_Location_isInSystemHeader
+
+    def visit(cursor: Cursor, _parent: Cursor, _data: None) -> int:
+        if with_system or not is_system(where(cursor)):
+            cursor._tu = unit
+            found.append(cursor)
+        return _VISIT_NEXT
+
+    conf.lib.clang_visitChildren(unit.cursor, callbacks["cursor_visit"](visit), None)
+    return found
+
+
+def _is_own(cursor: Cursor, own_system_files: set[str]) -> bool:
+    at = cursor.location
+    name = at.file.name if at.file else MAIN_FILE
+    return name in own_system_files if at.is_in_system_header else name != MAIN_FILE
+
+
 class _Reader:
     def __init__(self, own_system_files: set[str], tags: set[str]) -> None:
         self._own_system_files, self._tags = own_system_files, tags
         self._interface: Interface = {}
         self._keys: dict[int, str] = {}
         self._waiting: dict[str, Cursor] = {}
-
-    def is_own(self, cursor: Cursor) -> bool:
-        at = cursor.location
-        if at.is_in_system_header:  # Asking for the file is slow, so it comes last.
-            files = self._own_system_files
-            return bool(files and at.file and at.file.name in files)
-        return bool(at.file and at.file.name != MAIN_FILE)
 
     def declare(self, cursor: Cursor) -> None:
         name = cursor.spelling
@@ -125,7 +140,9 @@ class _Reader:
             key += "$"
         key = self._keys.setdefault(cursor.canonical.hash, key)
         # What a FILE holds is the C library's business.
-        if key not in self._interface and (self.is_own(cursor) or not by_pointer):
+        if key not in self._interface and (
+            _is_own(cursor, self._own_system_files) or not by_pointer
+        ):
             self._waiting[key] = cursor
         return key
 

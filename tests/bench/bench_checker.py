@@ -1,6 +1,9 @@
 """The ABI checker and its peers, on pairs of headers."""
 
+import contextlib
+import os
 import re
+import signal
 import statistics
 import subprocess
 import sys
@@ -13,7 +16,6 @@ from support.abi_pairs import PAIRS
 from support.host import output_of, tool
 
 RTSSTATS = Path(sys.executable).with_name("rtsstats")
-PATIENCE_SECONDS = 5
 
 
 def build_library(header):
@@ -44,6 +46,17 @@ def commands(old, new):
     }
 
 
+def status_of(argv, folder):
+    """When abi-compliance-checker fails it leaves a child that loops, so the group is ended."""
+    quiet = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
+    process = subprocess.Popen(argv, cwd=folder, start_new_session=True, **quiet)
+    try:
+        return process.wait()
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+
 def judge(pair, folder):
     """For each tool, its verdict and the milliseconds that it took."""
     headers = pair.write(folder)
@@ -52,9 +65,7 @@ def judge(pair, folder):
     results = {}
     for name, (argv, breaks) in commands(*headers).items():
         start = time.perf_counter()
-        limited = [tool("timeout"), "--signal=KILL", str(PATIENCE_SECONDS), *argv]
-        quiet = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
-        status = subprocess.run(limited, cwd=folder, **quiet).returncode
+        status = status_of(argv, folder)
         verdict = "compatible" if status == 0 else "breaks" if status in breaks else "failed"
         results[name] = verdict, (time.perf_counter() - start) * 1e3
     return results
@@ -64,8 +75,6 @@ def figures(children):
     root = Path(children.enter_context(tempfile.TemporaryDirectory()))
     # The peers need a symbol to judge, so the pairs that declare none are left out.
     pairs = [p for p in PAIRS if re.search(r"\b(f|stats_get)\(|extern", p.old)]
-    # abi-compliance-checker loops on this one, whose new library exports nothing.
-    pairs = [pair for pair in pairs if pair.name != "made-inline"]
     results = [judge(pair, root / pair.name) for pair in pairs]
     times = {name: statistics.median(r[name][1] for r in results) for name in results[0]}
     for peer, goal in ("abi-compliance-checker", 1 / 3), ("abidiff", None):

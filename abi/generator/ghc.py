@@ -40,11 +40,15 @@ def tables(manifest: Manifest) -> str:
         f"{row['generations']}}}"
         for row in data["gc_flags"]
     ]
+    ticky = [
+        _designated(row | {"first": _release(row["first"], 0)}) for row in data["ticky_counter"]
+    ]
     released = [layout for layout in data["layouts"] if layout["first"]]
     names = ", ".join(layout["name"] for layout in data["layouts"])
     parts += [
         c_array("static const rtssi_ghc_layout layouts", layouts),
         c_array("static const rtssi_ghc_flags_layout flags_layouts", flags),
+        c_array("static const rtssi_ghc_ticky_layout ticky_layouts", ticky),
         f"const char rtssi_ghc_layout_names[] = {c_string(names)};",
         f'const char rtssi_ghc_releases[] = "{released[0]["first"]} to {released[-1]["last"]}";\n',
     ]
@@ -94,4 +98,8 @@ def _layout(layout: dict[str, Any], members: dict[str, Member], moves: str) -> s
         "moves": moves,
         "move_count": f"RTSSI_COUNT({moves})",
     }
+    return _designated(values)
+
+
+def _designated(values: dict[str, Any]) -> str:
     return "{" + ", ".join(f".{name} = {value}" for name, value in values.items()) + "}"

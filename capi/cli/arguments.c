@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <errno.h>
 #include <getopt.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -8,6 +9,7 @@
 #include "cli.h"
 
 #define DEFAULT_INTERVAL_NS (500 * RTSSI_MS)
+#define DEFAULT_TOP 20
 #define MIN_INTERVAL_SECONDS 1e-6
 #define MAX_INTERVAL_SECONDS 1e6
 
@@ -98,6 +100,60 @@ static int take_count(arguments *args, const char *value)
     return EXIT_DONE;
 }
 
+static int take_pid(arguments *args, const char *value)
+{
+    if (!parse_positive(value, &args->pid))
+        return usage_error(args->command, "'%s' is not a pid (pidof finds one by name)", value);
+    return EXIT_DONE;
+}
+
+static int take_sort(arguments *args, const char *value)
+{
+    static const char *const words[] = {
+        [RTSSI_BY_ALLOC] = "alloc", [RTSSI_BY_ENTRIES] = "entries", [RTSSI_BY_ALLOCD] = "allocd"};
+    for (size_t i = 0; i < RTSSI_COUNT(words); i++) {
+        if (strcasecmp(value, words[i]) == 0) {
+            args->query.order = (rtssi_ticky_order)i;
+            return EXIT_DONE;
+        }
+    }
+    return usage_error(args->command, "--sort takes alloc, entries or allocd, not '%s'", value);
+}
+
+static int take_top(arguments *args, const char *value)
+{
+    int64_t count;
+    if (!parse_positive(value, &count))
+        return usage_error(args->command, "--top takes a whole number above 0, not '%s'", value);
+    args->query.top = (size_t)RTSSI_MIN(count, INT32_MAX);
+    return EXIT_DONE;
+}
+
+static int take_filter(arguments *args, const char *value)
+{
+    args->query.filter = value;
+    return EXIT_DONE;
+}
+
+static int take_by_module(arguments *args, const char *value)
+{
+    (void)value;
+    args->query.by_module = true;
+    return EXIT_DONE;
+}
+
+static int take_fail_above(arguments *args, const char *value)
+{
+    char *end;
+    args->threshold_percent = strtod(value, &end);
+    args->has_threshold = true;
+    if (end == value || (*end != '\0' && strcmp(end, "%") != 0) ||
+        !isfinite(args->threshold_percent))
+        return usage_error(args->command, "--fail-above takes a percentage, such as 2.5, not '%s'",
+                           value);
+    return EXIT_DONE;
+}
+
 static const struct option_row {
     const char *name;
     char letter;
@@ -110,14 +166,20 @@ static const struct option_row {
     {"file", 0, TAKES_FILE, "FILE", "Read a saved Poly/ML statistics file", take_file},
     {"interval", 0, TAKES_INTERVAL, "SECONDS", "The time between samples (0.5)", take_interval},
     {"count", 0, TAKES_COUNT, "N", "Stop after N samples", take_count},
-    {"output", 'o', TAKES_OUTPUT, "FILE", "Write to FILE: JSON lines, or CSV for *.csv",
-     take_output},
+    {"output", 'o', TAKES_OUTPUT, "FILE", "Write to FILE", take_output},
     {"each-gc", 0, TAKES_EACH_GC, NULL, "Print collections instead of samples", take_each_gc},
     {"runtime", 0, TAKES_SOURCE, "WORD", "Where there are several: ghc, polyml or native",
      take_runtime},
     {"recorder", 0, TAKES_SOURCE, "NAME", "Read the recorder with this name", take_recorder},
-    {"ghc-layout", 0, TAKES_SOURCE, "NAME", "Assume this layout, such as 9.6, for an unknown GHC",
-     take_ghc_layout},
+    {"pid", 0, TAKES_TICKY_SHOW, "PID", "Read a running process", take_pid},
+    {"sort", 0, TAKES_TICKY_SHOW, "WORD", "By alloc (the default), entries or allocd", take_sort},
+    {"top", 0, TAKES_ROWS, "N", "How many rows a table lists (20)", take_top},
+    {"filter", 0, TAKES_ROWS, "TEXT", "Only the names that have TEXT in them", take_filter},
+    {"by-module", 0, TAKES_ROWS, NULL, "Add up each module's counters", take_by_module},
+    {"fail-above", 0, TAKES_THRESHOLD, "PERCENT", "Exit 1 if allocation grew by more",
+     take_fail_above},
+    {"ghc-layout", 0, TAKES_SOURCE | TAKES_LAYOUT, "NAME",
+     "Assume this layout, such as 9.6, for an unknown GHC", take_ghc_layout},
 };
 
 /* getopt_long(3) returns a row's index plus this, or else a letter. */
@@ -169,6 +231,7 @@ int run_command(const command *cmd, int argc, char **argv)
     arguments args = {
         .command = cmd, .options = RTSS_OPTIONS_INIT, .interval_ns = DEFAULT_INTERVAL_NS};
     args.options.flags = RTSS_OS_FIELDS;
+    args.query.top = DEFAULT_TOP;
     for (int code; (code = getopt_long(argc, argv, ":ho:", options, NULL)) != -1;) {
         if (code == 'h')
             return print_help(cmd);

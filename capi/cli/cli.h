@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "format/format.h"
+#include "format/ticky.h"
 
 enum {
     EXIT_DONE = 0,
@@ -25,6 +26,10 @@ enum {
     TAKES_COUNT = 1 << 4,
     TAKES_EACH_GC = 1 << 5,
     TAKES_FILE = 1 << 6,
+    TAKES_LAYOUT = 1 << 7,
+    TAKES_ROWS = 1 << 8,
+    TAKES_TICKY_SHOW = 1 << 9,
+    TAKES_THRESHOLD = 1 << 10,
 };
 
 typedef struct arguments {
@@ -36,6 +41,10 @@ typedef struct arguments {
     int64_t interval_ns;
     uint64_t count; /* 0 for no limit. */
     bool each_gc;
+    int64_t pid; /* From --pid; 0 if not given. */
+    rtssi_ticky_query query;
+    bool has_threshold;
+    double threshold_percent;
     char **operands;
     int operand_count;
 } arguments;
@@ -45,10 +54,11 @@ typedef struct command {
     const char *summary;
     const char *help;
     unsigned takes;
-    int (*run)(const arguments *args); /* NULL if the Python package has the command. */
+    int (*run)(const arguments *args);        /* NULL if the Python package has the command. */
+    const struct command *const *subcommands; /* NULL, or a list that ends in NULL. */
 } command;
 
-extern const command get_command, watch_command, fields_command;
+extern const command get_command, watch_command, fields_command, ticky_command;
 
 /* arguments.c. A function that returns an int returns an exit status, and has said why if not 0. */
 
@@ -64,6 +74,11 @@ RTSSI_PRINTF(1) void say(const char *format, ...);
 int report_error(const rtss_error *error);
 /* Flush standard output. A reader that has gone away is no failure. */
 int finish_stdout(void);
+
+/* Standard output for a NULL path. NULL after a failure, which has been reported. */
+FILE *open_file(const char *path);
+/* Returns `status`, or else a failure to write. */
+int close_file(FILE *file, const char *path, int status);
 
 /* Where samples go. */
 typedef struct output {

@@ -31,6 +31,7 @@ const command get_command = {
             "\n"
             "Print one sample. A field that the runtime does not know is -, null or empty.\n"
             "Formats: table (the default), json, csv, isabelle, gcstats.\n"
+            "With -o the default is json, or csv for a name that ends in .csv.\n"
             "\n"
             "Examples:\n"
             "  rtsstats get 4242\n"

@@ -8,7 +8,7 @@ static const command abi_command = {.name = "abi",
 static const command migrate_command = {.name = "migrate", .summary = "Move code off getGCStats"};
 
 static const command *const commands[] = {
-    &get_command, &watch_command, &fields_command, &abi_command, &migrate_command,
+    &get_command, &watch_command, &fields_command, &ticky_command, &abi_command, &migrate_command,
 };
 
 static int print_help(void)
@@ -42,6 +42,14 @@ static int print_version(void)
     return finish_stdout();
 }
 
+static int start(const command *cmd, int argc, char **argv)
+{
+    for (const command *const *sub = cmd->subcommands; sub && *sub && argc > 1; sub++)
+        if (strcmp(argv[1], strchr((*sub)->name, ' ') + 1) == 0)
+            return run_command(*sub, argc - 1, argv + 1);
+    return cmd->run ? run_command(cmd, argc, argv) : run_in_python(argc, argv);
+}
+
 int main(int argc, char **argv)
 {
     (void)signal(SIGPIPE, SIG_IGN);
@@ -54,7 +62,6 @@ int main(int argc, char **argv)
         return print_version();
     for (size_t i = 0; i < RTSSI_COUNT(commands); i++)
         if (strcmp(name, commands[i]->name) == 0)
-            return commands[i]->run ? run_command(commands[i], argc - 1, argv + 1)
-                                    : run_in_python(argc - 1, argv + 1);
+            return start(commands[i], argc - 1, argv + 1);
     return usage_error(NULL, "there is no command '%s'", name);
 }

@@ -52,8 +52,22 @@ static int write_error(const char *path)
 
 int finish_stdout(void)
 {
-    bool failed = fflush(stdout) != 0 || ferror(stdout);
-    return failed && errno != EPIPE ? write_error(NULL) : EXIT_DONE;
+    return close_file(stdout, NULL, EXIT_DONE);
+}
+
+FILE *open_file(const char *path)
+{
+    FILE *file = path ? fopen(path, "we") : stdout;
+    if (!file)
+        write_error(path);
+    return file;
+}
+
+int close_file(FILE *file, const char *path, int status)
+{
+    bool failed = fflush(file) != 0 || ferror(file);
+    failed |= path && fclose(file) != 0;
+    return failed && errno != EPIPE && status == EXIT_DONE ? write_error(path) : status;
 }
 
 static const char *default_format(const char *path)
@@ -115,9 +129,9 @@ int output_write(output *out, const rtssi_sample *sample)
     rtssi_text text = RTSSI_TEXT(buffer);
     out->formatter(&text, sample);
     if (!out->file)
-        out->file = out->path ? fopen(out->path, "we") : stdout;
+        out->file = open_file(out->path);
     if (!out->file)
-        return write_error(out->path);
+        return EXIT_BAD_INPUT;
     hint(out, sample);
     if (fputs(buffer, out->file) >= 0 && fflush(out->file) == 0)
         return EXIT_DONE;

@@ -86,6 +86,7 @@ const command watch_command = {
             "\n"
             "Print a sample per interval until the process ends, or until Ctrl-C.\n"
             "Formats: table (the default), json, csv, isabelle, gcstats.\n"
+            "With -o the default is json, or csv for a name that ends in .csv.\n"
             "\n"
             "The table's columns:\n"
             "  GCS, MAJOR  Collections so far, and how many were of the whole heap\n"

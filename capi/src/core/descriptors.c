@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <rtsstats/record.h>
+#include <rtsstats/ticky.h>
 
 #include "core/stats.h"
 
@@ -25,8 +26,9 @@ static const struct {
     const char *name;
     size_t size;
 } structs[] = {
-    STRUCT(rtss_stats),   STRUCT(rtss_gc_details), STRUCT(rtss_error),
-    STRUCT(rtss_options), STRUCT(rtss_field),      STRUCT(rtss_recorder_options),
+    STRUCT(rtss_stats),         STRUCT(rtss_gc_details),   STRUCT(rtss_error),
+    STRUCT(rtss_options),       STRUCT(rtss_field),        STRUCT(rtss_recorder_options),
+    STRUCT(rtss_ticky_counter), STRUCT(rtss_ticky_global),
 };
 
 size_t rtss_sizeof(const char *name)

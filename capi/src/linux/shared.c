@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -27,6 +28,23 @@ void *rtssi_private_map(void *address, size_t size)
 {
     return map(address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE,
                -1);
+}
+
+void *rtssi_sparse_map(void *address, size_t size)
+{
+    return map(address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+               -1);
+}
+
+bool rtssi_move_map(void *from, void *to, size_t size)
+{
+    return mremap(from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, to) != MAP_FAILED;
+}
+
+bool rtssi_export_is_asked_for(void)
+{
+    const char *wish = secure_getenv("RTSSTATS_EXPORT");
+    return wish && strcmp(wish, "1") == 0;
 }
 
 void *rtssi_map_wiped_by_fork(size_t size)
@@ -52,33 +70,34 @@ static bool within_file_size_limit(size_t size)
     return within;
 }
 
-static const char *move_into(int fd, void *address, size_t size)
+static const char *move_into(int fd, void *address, size_t used, size_t size)
 {
-    if (!within_file_size_limit(size) || fallocate(fd, 0, 0, (off_t)size) != 0)
+    if (!within_file_size_limit(size) || ftruncate(fd, (off_t)size) != 0 ||
+        fallocate(fd, 0, 0, (off_t)used) != 0)
         return "fallocate";
     void *copy = map(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd);
     if (!copy)
         return "mmap";
-    memcpy(copy, address, size);
+    memcpy(copy, address, used);
 
     /* This keeps everyone else from writing. Linux before 5.1 lacks it, and readers do without. */
     fcntl(fd, F_ADD_SEALS, F_SEAL_FUTURE_WRITE);
     const char *failed = fcntl(fd, F_ADD_SEALS, SEALS) != 0 ? "F_ADD_SEALS" : NULL;
-    if (!failed && mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, address) == MAP_FAILED)
+    if (!failed && !rtssi_move_map(copy, address, size))
         failed = "mremap";
     if (failed)
         munmap(copy, size);
     return failed;
 }
 
-const char *rtssi_shared_export(void *address, size_t size, const char *name,
+const char *rtssi_shared_export(void *address, size_t used, size_t size, const char *name,
                                 rtssi_shared_file *file)
 {
     int fd = memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
     if (fd < 0)
         return "memfd_create";
     struct stat status;
-    const char *failed = fstat(fd, &status) != 0 ? "fstat" : move_into(fd, address, size);
+    const char *failed = fstat(fd, &status) != 0 ? "fstat" : move_into(fd, address, used, size);
     if (failed) {
         int cause = errno;
         close(fd);

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "record/ticks.h"
+
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static rtss_recorder *registry; /* The living recorders, oldest first. */
 static uint64_t last_serial;
@@ -33,8 +35,9 @@ static rtss_status export(rtss_recorder *recorder, rtss_error *error)
 {
     if (recorder->exported)
         return RTSS_OK;
-    const char *failed = rtssi_shared_export(segment_of(recorder), sizeof(rtssi_segment),
-                                             RTSSI_SEGMENT_FILE_NAME, &recorder->file);
+    const char *failed =
+        rtssi_shared_export(segment_of(recorder), sizeof(rtssi_segment), sizeof(rtssi_segment),
+                            RTSSI_SEGMENT_FILE_NAME, &recorder->file);
     if (failed)
         return RTSSI_FAIL(error, RTSS_ERR_SYSTEM,
                           "recorder %s cannot be exported, and records in private: %s: %s; check "
@@ -171,7 +174,6 @@ static void set_fork_handlers(void)
 
 static bool enrol(rtss_recorder *recorder)
 {
-    const char *wish = secure_getenv("RTSSTATS_EXPORT");
     pthread_mutex_lock(&registry_lock);
     rtss_recorder **link = find(recorder->view.header.name);
     bool is_new = *link == NULL;
@@ -179,7 +181,7 @@ static bool enrol(rtss_recorder *recorder)
         *link = recorder;
         recorder->view.header.serial = ++last_serial;
         open_segment(recorder);
-        if (wish && strcmp(wish, "1") == 0)
+        if (rtssi_export_is_asked_for())
             export(recorder, NULL);
     }
     pthread_mutex_unlock(&registry_lock);
@@ -223,6 +225,8 @@ rtss_status rtss_recorder_export(rtss_recorder *recorder, rtss_error *error)
     pthread_mutex_lock(&registry_lock);
     rtss_status status = export(recorder, error);
     pthread_mutex_unlock(&registry_lock);
+    if (status == RTSS_OK)
+        rtssi_ticks_export();
     return status;
 }
 

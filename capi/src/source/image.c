@@ -19,9 +19,9 @@ static bool read_at(const rtssi_image *image, uint64_t address, uint64_t offset,
     return pread(image->file, into, length, (off_t)offset) == (ssize_t)length;
 }
 
-static rtssi_image_result add_segment(rtssi_image *image, const Elf64_Phdr *header, uint64_t bias)
+static rtssi_image_result add_segment(rtssi_image *image, const Elf64_Phdr *header)
 {
-    uint64_t start = header->p_vaddr + bias;
+    uint64_t start = header->p_vaddr + image->bias;
     if (start >= MAX_ADDRESS || header->p_offset >= MAX_ADDRESS || header->p_memsz >= MAX_ADDRESS ||
         header->p_filesz > header->p_memsz)
         return RTSSI_IMAGE_DAMAGED;
@@ -48,7 +48,8 @@ static rtssi_image_result add_segments(rtssi_image *image, const Elf64_Phdr *hea
             continue;
         if (!first)
             first = header;
-        result = add_segment(image, header, image->base - (first->p_vaddr - first->p_offset));
+        image->bias = image->base - (first->p_vaddr - first->p_offset);
+        result = add_segment(image, header);
         if (result != RTSSI_IMAGE_OK)
             break;
     }

@@ -24,6 +24,7 @@ typedef struct rtssi_image {
     uint64_t budget; /* The bytes that searches may still read. */
 
     uint16_t machine;
+    uint64_t bias; /* What to add to an address in the file. */
     rtssi_segment read_only[RTSSI_MAX_SEGMENTS];
     size_t read_only_count;
     uint64_t bss_start, bss_end;
@@ -60,5 +61,10 @@ typedef const unsigned char *rtssi_matcher(const rtssi_chunk *chunk, const void 
 bool rtssi_image_find_code(rtssi_image *image, rtssi_matcher *match, const void *wanted,
                            uint64_t *address);
 bool rtssi_image_find_bytes(rtssi_image *image, const void *bytes, size_t size, uint64_t *address);
+
+/* Call `visit` for each variable in the file's symbol table, if it has one. */
+typedef void rtssi_symbol_visitor(const char *name, uint64_t address, void *context);
+void rtssi_image_visit_objects(const rtssi_image *image, rtssi_symbol_visitor *visit,
+                               void *context);
 
 #endif

@@ -39,12 +39,12 @@ void rtssi_drop_reader(rtss_source *source)
     source->version[0] = '\0';
 }
 
-rtss_status rtssi_try_readers(const rtssi_reader *const *readers, rtss_source *source,
-                              const rtssi_request *request, rtss_error *error)
+rtss_status rtssi_try_readers(rtss_source *source, const rtssi_request *request, rtss_error *error)
 {
     rtss_status refusal = RTSSI_NOT_HERE;
-    for (; *readers; readers++) {
-        if (request->options.runtime != 0 && request->options.runtime != (*readers)->runtime)
+    for (const rtssi_reader *const *readers = request->readers; *readers; readers++) {
+        if (request->options.runtime != 0 && (*readers)->runtime != 0 &&
+            request->options.runtime != (*readers)->runtime)
             continue;
         source->reader = *readers;
         rtss_status status =

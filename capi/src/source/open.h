@@ -8,14 +8,15 @@
 /* Make a blank source readable. It is closed after a failure. */
 typedef rtss_status rtssi_attacher(rtss_source *source, rtssi_request *request, rtss_error *error);
 
+/* For request->pid. */
+rtssi_attacher rtssi_attach_pid;
+
 /* Check a public function's arguments, and return the source that `attach` has opened. */
 rtss_status rtssi_open(rtssi_attacher *attach, rtssi_request request, const rtss_options *options,
                        rtss_source **source, rtss_error *error);
 
-/* The first in a list that ends in NULL to open; or else the first refusal from one that is there.
- */
-rtss_status rtssi_try_readers(const rtssi_reader *const *readers, rtss_source *source,
-                              const rtssi_request *request, rtss_error *error);
+/* The first of the readers to open; or else the first refusal from one that is there. */
+rtss_status rtssi_try_readers(rtss_source *source, const rtssi_request *request, rtss_error *error);
 
 /* Close what a reader has opened, and forget it. */
 void rtssi_drop_reader(rtss_source *source);

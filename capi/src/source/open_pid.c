@@ -24,7 +24,7 @@ static rtss_status try_process(rtss_source *source, rtssi_request *request, int6
         (waited_ns >= EXEC_NS && rtssi_process_age_ns(&source->process) >= START_UP_NS);
     if (status != RTSS_OK)
         return status;
-    status = rtssi_try_readers(readers, source, request, error);
+    status = rtssi_try_readers(source, request, error);
     /* If it ended or exec'd meanwhile, that is the cause, whatever the readers made of it. */
     rtss_status same = rtssi_process_check(&source->process, error);
     return same == RTSS_OK ? status : same;
@@ -56,7 +56,7 @@ static rtss_status explain_absence(const rtssi_process *process, const rtss_opti
         process->pid, process->name);
 }
 
-static rtss_status attach(rtss_source *source, rtssi_request *request, rtss_error *error)
+rtss_status rtssi_attach_pid(rtss_source *source, rtssi_request *request, rtss_error *error)
 {
     if (request->pid <= 0)
         return RTSSI_FAIL(error, RTSS_ERR_INVALID, "%" PRId64 " is not a pid: they start at 1",
@@ -82,5 +82,6 @@ static rtss_status attach(rtss_source *source, rtssi_request *request, rtss_erro
 rtss_status rtss_open_pid(int64_t pid, const rtss_options *options, rtss_source **source,
                           rtss_error *error)
 {
-    return rtssi_open(attach, (rtssi_request){.pid = pid}, options, source, error);
+    return rtssi_open(rtssi_attach_pid, (rtssi_request){.pid = pid, .readers = readers}, options,
+                      source, error);
 }

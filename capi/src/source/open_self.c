@@ -13,7 +13,7 @@ static rtss_status attach(rtss_source *source, rtssi_request *request, rtss_erro
         return RTSSI_FAIL_MEMORY(error);
     source->subject = RTSSI_THIS_PROCESS;
     rtssi_source_open_self(source);
-    rtss_status status = rtssi_try_readers(readers, source, request, error);
+    rtss_status status = rtssi_try_readers(source, request, error);
     if (!source->os_fields)
         rtssi_process_close(&source->process);
     if (status != RTSSI_NOT_HERE)
@@ -30,5 +30,6 @@ static rtss_status attach(rtss_source *source, rtssi_request *request, rtss_erro
 
 rtss_status rtss_open_self(const rtss_options *options, rtss_source **source, rtss_error *error)
 {
-    return rtssi_open(attach, (rtssi_request){.last_try = true}, options, source, error);
+    return rtssi_open(attach, (rtssi_request){.readers = readers, .last_try = true}, options,
+                      source, error);
 }

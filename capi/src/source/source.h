@@ -14,12 +14,13 @@
 typedef struct rtssi_request {
     int64_t pid;
     const char *path;
+    const struct rtssi_reader *const *readers; /* To try, in order of preference; ends in NULL. */
     rtss_options options;
     bool last_try; /* If false, a runtime that is still starting may answer RTSSI_NOT_YET. */
 } rtssi_request;
 
 typedef struct rtssi_reader {
-    uint64_t runtime;
+    uint64_t runtime;   /* 0 if it sees to the choice of runtime itself. */
     bool describes_gcs; /* Its samples have `gc`. */
     /* For how long reads go on without rtssi_process_check(), which costs a system call. */
     int64_t trust_ns;

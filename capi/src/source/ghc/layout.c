@@ -59,3 +59,11 @@ const rtssi_ghc_flags_layout *rtssi_ghc_flags_layout_of(uint64_t release)
         i--;
     return &flags_layouts[i];
 }
+
+const rtssi_ghc_ticky_layout *rtssi_ghc_ticky_layout_of(uint64_t release)
+{
+    size_t i = RTSSI_COUNT(ticky_layouts) - 1;
+    while (i > 0 && release != 0 && release < ticky_layouts[i].first)
+        i--;
+    return &ticky_layouts[i];
+}

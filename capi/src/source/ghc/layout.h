@@ -46,6 +46,12 @@ typedef struct rtssi_ghc_flags_layout {
     uint16_t generations;
 } rtssi_ghc_flags_layout;
 
+/* Offsets in StgEntCounter, a ticky counter. */
+typedef struct rtssi_ghc_ticky_layout {
+    uint64_t first;
+    uint16_t size, arity, allocd, str, arg_kinds, entry_count, allocs, link;
+} rtssi_ghc_ticky_layout;
+
 /* For messages. */
 extern const char rtssi_ghc_layout_names[];
 extern const char rtssi_ghc_releases[];
@@ -61,6 +67,7 @@ const rtssi_ghc_layout *rtssi_ghc_layout_of(uint64_t release);
 const rtssi_ghc_layout *rtssi_ghc_layout_named(const char *name);
 
 /* The newest if the release is 0. */
+const rtssi_ghc_ticky_layout *rtssi_ghc_ticky_layout_of(uint64_t release);
 const rtssi_ghc_flags_layout *rtssi_ghc_flags_layout_of(uint64_t release);
 
 #endif

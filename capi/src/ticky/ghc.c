@@ -1,0 +1,230 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The ticky counters of a running GHC program: a linked list, and a symbol for each global. */
+#include "ticky/ghc.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "linux/maps.h"
+#include "source/ghc/find.h"
+#include "source/source.h"
+
+#define PAGE_BOUNDARY 4096
+#define MAX_STRING 16384
+#define MAX_RTS_ARGUMENTS 1024
+#define MAX_GLOBALS 128
+
+/* Reported from GHC 9.4 on. */
+static const char *const newer_globals[] = {"TAG_UNTAGGED_pred", "TAG_UNTAGGED_miss",
+                                            "TAG_TAGGED_pred"};
+
+typedef struct reader {
+    rtss_ticky *ticky;
+    rtssi_memory memory;
+    rtss_error *error;
+    rtss_status status; /* The first failure. After it, reads give zeros. */
+    uint64_t list, rts_argc, rts_argv;
+    const char *names[MAX_GLOBALS];
+    uint64_t addresses[MAX_GLOBALS];
+    size_t name_count;
+    bool in_program;
+} reader;
+
+static void take_symbol(const char *name, uint64_t address, void *context)
+{
+    reader *r = context;
+    if (strcmp(name, "ticky_entry_ctrs") == 0)
+        r->list = address;
+    if (strcmp(name, "rts_argc") == 0)
+        r->rts_argc = address;
+    if (strcmp(name, "rts_argv") == 0)
+        r->rts_argv = address;
+    if (name[0] < 'A' || name[0] > 'Z' || name[1] < 'A' || name[1] > 'Z')
+        return;
+    /* A bin such as RET_NEW_hst_3 is an element of the array RET_NEW_hst. */
+    size_t length = strlen(name);
+    for (size_t i = 0; i < r->name_count; i++) {
+        if (strncmp(r->names[i], name, length) != 0)
+            continue;
+        const char *rest = r->names[i] + length;
+        if (rest[0] == '\0')
+            r->addresses[i] = address;
+        else if (rest[0] == '_' && rest[1] >= '0' && rest[1] <= '9')
+            r->addresses[i] = address + 8 * (uint64_t)(rest[1] - '0');
+    }
+}
+
+static bool visit(const rtssi_mapping *mapping, void *context)
+{
+    reader *r = context;
+    rtssi_process *process = r->memory.process;
+    if (!mapping->base || !(r->in_program ? rtssi_mapping_is_program(process, mapping)
+                                          : rtssi_ghc_is_shared_runtime(mapping->file_name)))
+        return false;
+    rtssi_image image = {
+        .process = process, .file = rtssi_mapping_open(process, mapping), .base = mapping->base};
+    if (image.file >= 0 && rtssi_image_load(&image) == RTSSI_IMAGE_OK)
+        rtssi_image_visit_objects(&image, take_symbol, r);
+    if (image.file >= 0)
+        close(image.file);
+    return true;
+}
+
+/* The program goes last, since its copy of a library's variable is the one in use. */
+static void find_symbols(reader *r)
+{
+    for (const char *const *name = rtssi_ghc_globals; *name; name++)
+        r->names[r->name_count++] = *name;
+    for (size_t i = 0; i < RTSSI_COUNT(newer_globals); i++)
+        r->names[r->name_count++] = newer_globals[i];
+    r->status = rtssi_maps_visit(r->memory.process, visit, r, r->error);
+    r->in_program = true;
+    if (r->status == RTSS_OK)
+        r->status = rtssi_maps_visit(r->memory.process, visit, r, r->error);
+}
+
+static void refuse_list(reader *r, const char *what)
+{
+    r->status = RTSSI_FAIL(r->error, RTSS_ERR_BAD_DATA,
+                           "the list of ticky counters in process %d %s, so its memory is damaged: "
+                           "take the report at exit, from +RTS -r",
+                           r->memory.process->pid, what);
+}
+
+static void fetch(reader *r, uint64_t address, void *into, size_t length)
+{
+    if (r->status == RTSS_OK) {
+        r->status =
+            rtssi_memory_read(&r->memory, &(rtssi_range){address, into, length}, 1, r->error);
+        if (r->status == RTSS_ERR_BAD_DATA)
+            refuse_list(r, "leads outside its memory");
+    }
+    if (r->status != RTSS_OK)
+        memset(into, 0, length);
+}
+
+static uint64_t fetch_word(reader *r, uint64_t address)
+{
+    uint64_t word;
+    fetch(r, address, &word, sizeof word);
+    return word;
+}
+
+/* A page at a time, because the one after the string may not be mapped. */
+static const char *fetch_string(reader *r, uint64_t address)
+{
+    char text[MAX_STRING];
+    for (size_t length = 0; length < sizeof text;) {
+        size_t step =
+            RTSSI_MIN(PAGE_BOUNDARY - (address + length) % PAGE_BOUNDARY, sizeof text - length);
+        fetch(r, address + length, text + length, step);
+        if (memchr(text + length, '\0', step))
+            return rtssi_ticky_copy(r->ticky, text, strlen(text));
+        length += step;
+    }
+    refuse_list(r, "has a name of over 16 KiB");
+    return "";
+}
+
+static void take_list(reader *r, const rtssi_ghc_ticky_layout *layout)
+{
+    /* Brent's method: a cycle comes back to a mark that is moved at each power of two. */
+    uint64_t mark = 0;
+    uint64_t address = fetch_word(r, r->list);
+    for (size_t count = 1; address != 0 && r->status == RTSS_OK && !r->ticky->fault; count++) {
+        if (address == mark) {
+            refuse_list(r, "goes round in a circle");
+            return;
+        }
+        if ((count & (count - 1)) == 0)
+            mark = address;
+        unsigned char raw[RTSSI_GHC_MAX_SIZE];
+        fetch(r, address, raw, layout->size);
+        rtss_ticky_counter counter = {.arity = (uint32_t)rtssi_load64(raw + layout->arity),
+                                      .entries = rtssi_load64(raw + layout->entry_count),
+                                      .alloc = rtssi_load64(raw + layout->allocs),
+                                      .allocd = rtssi_load64(raw + layout->allocd),
+                                      .name = fetch_string(r, rtssi_load64(raw + layout->str)),
+                                      .arg_kinds =
+                                          fetch_string(r, rtssi_load64(raw + layout->arg_kinds))};
+        rtssi_ticky_add(r->ticky, counter);
+        address = rtssi_load64(raw + layout->link);
+    }
+}
+
+/* Whether the runtime was given an option that starts with `option` and then has `letter`. */
+static bool has_option(reader *r, const char *option, char letter)
+{
+    uint32_t count = 0;
+    if (r->rts_argc && r->rts_argv)
+        fetch(r, r->rts_argc, &count, sizeof count);
+    uint64_t list = count > 0 ? fetch_word(r, r->rts_argv) : 0;
+    for (uint64_t i = 0; i < RTSSI_MIN(count, MAX_RTS_ARGUMENTS) && r->status == RTSS_OK; i++) {
+        uint64_t address = fetch_word(r, list + 8 * i);
+        const char *argument = address ? fetch_string(r, address) : "";
+        if (strncmp(argument, option, strlen(option)) == 0 && strchr(argument, letter))
+            return true;
+    }
+    return false;
+}
+
+static void take_globals(reader *r)
+{
+    bool squeezes = !has_option(r, "-Z", 'Z');
+    for (size_t i = 0; i < r->name_count; i++) {
+        rtss_ticky_global *global =
+            r->addresses[i] ? rtssi_ticky_global(r->ticky, r->names[i]) : NULL;
+        if (global) {
+            global->value = fetch_word(r, r->addresses[i]);
+            global->present = !(squeezes && strstr(global->name, "_PERM_IND"));
+        }
+    }
+    /* As GHC does when it prints them. */
+    const char *const sums[][2] = {{"ALLOC_HEAP_ctr", "ALLOC_RTS_ctr"},
+                                   {"ALLOC_HEAP_tot", "ALLOC_RTS_tot"}};
+    for (size_t i = 0; i < r->ticky->global_count; i++)
+        for (size_t j = 0; j < RTSSI_COUNT(sums); j++)
+            if (strcmp(r->ticky->globals[i].name, sums[j][0]) == 0)
+                r->ticky->globals[i].value += rtssi_ticky_value(r->ticky, sums[j][1]);
+}
+
+static rtss_status read_counters(reader *r, const rtssi_ghc_ticky_layout *layout)
+{
+    const rtssi_process *process = r->memory.process;
+    find_symbols(r);
+    if (r->status == RTSS_OK && has_option(r, "-l", 'T'))
+        return RTSSI_FAIL(r->error, RTSS_ERR_NO_STATS,
+                          "process %d (%s) runs with +RTS -lT, which zeroes its counters at each "
+                          "sample: read its eventlog instead",
+                          process->pid, process->name);
+    if (r->list)
+        take_list(r, layout);
+    if (r->status == RTSS_OK && r->ticky->counter_count == 0)
+        return RTSSI_FAIL(
+            r->error, RTSS_ERR_NO_STATS,
+            "process %d (%s) shows no ticky counter: build it with -ticky, and do not "
+            "strip it",
+            process->pid, process->name);
+    take_globals(r);
+    return r->status;
+}
+
+rtss_status rtssi_ticky_read_ghc(rtss_ticky *ticky, rtssi_process *process, const char *layout,
+                                 rtss_error *error)
+{
+    rtssi_ghc_runtime runtime;
+    const rtssi_ghc_layout *stats_layout;
+    const rtssi_ghc_flags_layout *flags_layout;
+    reader r = {.ticky = ticky, .error = error};
+    rtss_status status = rtssi_ghc_find(process, layout != NULL, &runtime, error);
+    if (status == RTSS_OK)
+        status = rtssi_ghc_choose_layout(process, runtime.version, layout, &stats_layout,
+                                         &flags_layout, error);
+    if (status == RTSS_OK)
+        status = rtssi_memory_open(&r.memory, process, error);
+    if (status != RTSS_OK)
+        return status;
+    uint64_t release = rtssi_ghc_parse_release(runtime.version);
+    return read_counters(&r, rtssi_ghc_ticky_layout_of(release ? release : stats_layout->first));
+}

@@ -163,8 +163,12 @@ static void take_events(reader *r)
     while (!r->fault) {
         r->item_offset = r->offset;
         uint64_t type = take(r, 2);
-        if (type == DATA_END)
+        if (type == DATA_END) {
+            r->item_offset = r->offset;
+            if (fgetc(r->stream) != EOF)
+                fail(r, "more follows the log's end");
             return;
+        }
         if (r->sizes[type] == UNDECLARED) {
             fail(r, "an event's type is not in the header");
             return;
@@ -211,7 +215,7 @@ rtss_status rtssi_ticky_parse_eventlog(rtss_ticky *ticky, FILE *stream, const ch
     rtss_status status = RTSS_OK;
     if (r->fault)
         status = RTSSI_FAIL(error, RTSS_ERR_BAD_DATA,
-                            "%.200s, byte %" PRIu64 ": %s: give the whole eventlog of a program "
+                            "%.200s, byte %" PRIu64 ": %s: give one whole eventlog, of a program "
                             "that has exited",
                             label, r->item_offset, r->fault);
     else if (ticky->counter_count == 0)

@@ -142,6 +142,9 @@ static bool sums_fit(const rtss_ticky *ticky)
             __builtin_add_overflow(allocd, counter->allocd, &allocd))
             return false;
     }
+    for (size_t i = 0; i < ticky->global_count; i++)
+        if (ticky->globals[i].value > INT64_MAX)
+            return false;
     return true;
 }
 

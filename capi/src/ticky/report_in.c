@@ -15,7 +15,8 @@ typedef struct parser {
     rtss_error *error;
     char *next, *end; /* The lines are between these, each ending in NUL. */
     size_t number;    /* Of the last line that was taken. */
-    int indent;
+    int indent;       /* Of the table, or -1. */
+    bool is_whole;    /* GHC's last global has been seen. */
     /* The one row with several readings that the total of allocation may yet settle. */
     rtssi_row unsure;
     size_t unsure_index, unsure_line;
@@ -64,6 +65,11 @@ static bool is_heading(const char *line)
            strcasestr(line, "STG Name");
 }
 
+static bool starts_summary(const char *line)
+{
+    return strcasecmp(visible(line), "STACK USAGE:") == 0;
+}
+
 static bool is_rule(const char *line)
 {
     return line[strspn(line, " \t*-`")] == '\0';
@@ -78,7 +84,7 @@ static bool starts_with_digit(const char *line)
 static bool take_global(parser *p, const char *line)
 {
     char *rest;
-    char name[4096];
+    char name[4100];
     uint64_t value = strtoull(line, &rest, 10);
     if (!starts_with_digit(line) || visible(rest) == rest || value > INT64_MAX)
         return false;
@@ -91,6 +97,10 @@ static bool take_global(parser *p, const char *line)
     if (length == 0 || rtssi_global_name_length(name) != length ||
         (*c && strcmp(c, NEEDS_FLAG) != 0))
         return false;
+    /* After the end, "3 apples" is the program's own output. */
+    if (p->is_whole && !strchr(name, '_'))
+        return false;
+    p->is_whole |= strcmp(name, RTSSI_LAST_GHC_GLOBAL) == 0;
     rtss_ticky_global *global = rtssi_ticky_global(p->ticky, name);
     if (global) {
         global->value = value;
@@ -157,10 +167,13 @@ static bool skip_to_table(parser *p, bool *has_heading)
     bool has_summary = false;
     const char *line;
     while ((line = take_line(p)) && !is_heading(line))
-        has_summary |= strcmp(visible(line), "STACK USAGE:") == 0;
+        has_summary |= starts_summary(line);
     *has_heading = line != NULL;
     if (!line && !has_summary)
         *p = start;
+    /* "Entries" has four blanks before it, unless they were lost in pasting. */
+    ptrdiff_t indent = line ? visible(line) - line - 4 : -1;
+    p->indent = indent >= 0 && indent < 100 ? (int)indent : -1;
     return has_summary;
 }
 
@@ -170,23 +183,22 @@ static int find_indent(parser p)
     for (char *line; (line = take_line(&p));)
         if (rtssi_parse_row(line, 0, &row) && row.indent >= 0)
             return row.indent;
-    return 0;
+    return p.indent;
 }
 
-static rtss_status take_lines(parser *p, bool has_heading, bool *is_whole)
+static rtss_status take_lines(parser *p, bool has_heading)
 {
     rtss_ticky *ticky = p->ticky;
     rtssi_row row;
     for (char *line; (line = take_line(p)) && !ticky->fault;) {
         rtss_status status = RTSS_OK;
-        if (ticky->global_count == 0 && rtssi_parse_row(line, p->indent, &row))
+        bool is_row = rtssi_parse_row(line, p->indent, &row);
+        if (is_row && ticky->global_count == 0)
             status = take_row(p, &row);
-        else if (is_heading(line))
-            status = fail(p, "a second table starts here", "give one report at a time");
-        else if (take_global(p, line))
-            *is_whole |= strstr(line, RTSSI_LAST_GHC_GLOBAL) != NULL;
+        else if ((is_row && row.is_aligned) || is_heading(line) || starts_summary(line))
+            status = fail(p, "a second report starts here", "give one at a time");
         /* Other text is the program's own after the end, and a title before bare rows. */
-        else if (!is_rule(line) && !*is_whole &&
+        else if (!take_global(p, line) && !is_rule(line) && !p->is_whole &&
                  (has_heading || ticky->counter_count > 0 || starts_with_digit(line)))
             status = fail(p, "this is neither a row nor a global counter", WHOLE_FILE);
         if (status != RTSS_OK)
@@ -207,13 +219,12 @@ rtss_status rtssi_ticky_parse_report(rtss_ticky *ticky, char *text, const char *
     bool has_summary = skip_to_table(&p, &has_heading);
     p.indent = find_indent(p);
 
-    bool is_whole = false;
-    rtss_status status = take_lines(&p, has_heading, &is_whole);
+    rtss_status status = take_lines(&p, has_heading);
     if (status != RTSS_OK || ticky->fault)
         return status;
-    if (!is_whole && (has_summary || ticky->global_count > 0))
+    if (!p.is_whole && (has_summary || ticky->global_count > 0))
         return fail(&p, "the report is cut off here", WHOLE_FILE);
-    if (!is_whole && ticky->counter_count == 0)
+    if (!p.is_whole && ticky->counter_count == 0)
         return fail(&p, "the file has ended with no ticky counter in it",
                     "give a report from +RTS -r, or an eventlog");
     return p.unsure_line != 0 ? settle_unsure_row(&p) : RTSS_OK;

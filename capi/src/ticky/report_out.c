@@ -169,8 +169,8 @@ static void write_table(const report *r)
         fprintf(r->out, "%11" PRIu64 " %11" PRIu64 " %11" PRIu64 " %3" PRIu32 " ", c->entries,
                 c->alloc, c->allocd, c->arity);
         int length = write_text(r, c->arg_kinds, '!');
-        fprintf(r->out, "%*s", RTSSI_MAX(KINDS_WIDTH + 1 - length, length > KINDS_WIDTH ? 2 : 1),
-                "");
+        /* With arity 0, a single blank would make the kinds a part of the name. */
+        fprintf(r->out, "%*s", RTSSI_MAX(KINDS_WIDTH + 1 - length, c->arity == 0 ? 2 : 1), "");
         write_text(r, c->name[strspn(c->name, " ")] ? c->name : "?", ' ');
         fputc('\n', r->out);
     }

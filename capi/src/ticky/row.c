@@ -51,7 +51,7 @@ static void try_lengths(const run *runs, size_t count, const size_t lengths[3], 
             used = 0;
         }
     }
-    if (r == runs + count && row->reading_count < RTSSI_MAX_READINGS)
+    if (r == runs + count)
         memcpy(row->readings[row->reading_count++], values, sizeof values);
 }
 
@@ -66,13 +66,21 @@ static void prefer_whole_words(rtssi_row *row)
         row->reading_count = kept;
 }
 
+/* The indent that a first number of this length implies. Nobody quotes with a single blank. */
+static size_t implied_indent(const run *first, size_t length)
+{
+    size_t end = first->gap + RTSSI_MIN(length, ENTRIES_WIDTH);
+    return end >= ENTRIES_WIDTH + 2 ? end - ENTRIES_WIDTH : 0;
+}
+
 static void split(const run *runs, size_t count, size_t bytes_width, int indent, rtssi_row *row)
 {
     size_t digits = runs[0].length + (count > 1 ? runs[1].length : 0);
     for (size_t first = 1; first <= MAX_DIGITS; first++)
         for (size_t second = 1; second <= MAX_DIGITS && first + second < digits; second++)
             try_lengths(runs, count, (size_t[]){first, second, digits - first - second},
-                        bytes_width, (size_t)indent, row);
+                        bytes_width, indent < 0 ? implied_indent(runs, first) : (size_t)indent,
+                        row);
     if (row->reading_count > 1)
         prefer_whole_words(row);
 }
@@ -114,6 +122,7 @@ bool rtssi_parse_row(char *line, int indent, rtssi_row *row)
     row->reading_count = 0;
     row->indent = -1;
     const struct layout *layout = take_text(rest + 1, row);
+    row->is_aligned = layout != NULL;
     if (*row->name == '\0')
         return false;
     if (count < 4) {

@@ -5,7 +5,8 @@
 
 #include "ticky/model.h"
 
-#define RTSSI_MAX_READINGS 16
+/* Each of the first two numbers has one of 19 lengths. */
+#define RTSSI_MAX_READINGS (19 * 19)
 
 typedef struct rtssi_row {
     /* Entries, alloc and allocd. Numbers that have run together may have several readings. */
@@ -16,9 +17,11 @@ typedef struct rtssi_row {
     size_t kinds_length;
     /* How far the row has been moved right, as in a quotation; -1 if it does not show. */
     int indent;
+    bool is_aligned; /* Its name is in one of GHC's columns. */
 } rtssi_row;
 
-/* False if the line is not a row at all. It may be one and yet have no reading. */
+/* False if the line is not a row at all. It may be one and yet have no reading. `indent` is that
+ * of the table, or -1 if it is not known. */
 bool rtssi_parse_row(char *line, int indent, rtssi_row *row);
 
 #endif

@@ -10,6 +10,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support.host import BUILD, ROOT, TESTS, locked, output_of, tool
+from support.ticky import FUSED, Row, eventlog_of, rows_in, table
 
 HERE = TESTS / "fuzz"
 FOLDER = BUILD / "fuzz"
@@ -42,11 +43,35 @@ def seed_segment(corpus):
     (corpus / "small").write_bytes(segment)
 
 
+def seed_ticky_report(corpus):
+    rows = rows_in(FUSED.read_text("latin-1"))[:7]
+    end = "***\n 8 ALLOC_HEAP_tot\n 0 E!NT_ctr requires +RTS -Z\n 0 GC_FAILED_PROMOTION_ctr\n"
+    (corpus / "rows").write_bytes(table(rows).encode("latin-1"))
+    (corpus / "whole").write_text(f"STACK USAGE:\nEntries STG Name\n{table(rows[:2], 'new')}{end}")
+
+
+def seed_ticky_eventlog(corpus):
+    (corpus / "small").write_bytes(eventlog_of([Row(1, 8), Row(2, 16)])[4:])
+
+
+def seed_ticky_memory(corpus):
+    """A function, a global and a histogram."""
+    records = b"".join(
+        struct.pack(f"=IHHII{words}Q8s", 24 + 8 * words, kind, words, 1, 0, *range(words), b"f\0I")
+        for kind, words in ((1, 3), (2, 1), (3, 9))
+    )
+    header = struct.pack("=8sII3Q", b"RTSTICKY", 1, 40, 1, 40 + len(records), 0)
+    (corpus / "small").write_bytes(header + records)
+
+
 #: Each target is tests/fuzz/NAME.c, with a function that puts its first inputs in a folder.
 TARGETS = {
     "image": seed_image,
     "polyml": seed_polyml,
     "segment": seed_segment,
+    "ticky_eventlog": seed_ticky_eventlog,
+    "ticky_memory": seed_ticky_memory,
+    "ticky_report": seed_ticky_report,
 }
 
 

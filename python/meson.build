@@ -66,6 +66,7 @@ python.install_sources(
   'rtsstats/isabelle.py',
   'rtsstats/py.typed',
   'rtsstats/record.py',
+  'rtsstats/ticky.py',
   preserve_path: true,
 )
 
@@ -77,3 +78,10 @@ install_subdir(
   install_tag: 'python-runtime',
 )
 install_data('../abi/ghc-layouts.json', install_dir: checker_dir, install_tag: 'python-runtime')
+
+install_subdir(
+  'rtsstats/_migrate',
+  install_dir: package_dir,
+  exclude_directories: ['__pycache__', 'haskell/__pycache__'],
+  install_tag: 'python-runtime',
+)

@@ -94,3 +94,9 @@ bool rtsspy_has(const rtss_stats *stats, size_t offset)
 {
     return rtss_has_(stats, offset) != 0;
 }
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it */
+void rtsspy_bump(uint64_t *word, uint64_t amount)
+{
+    __atomic_fetch_add(word, amount, __ATOMIC_RELAXED);
+}

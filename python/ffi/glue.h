@@ -35,4 +35,7 @@ rtss_error *rtsspy_error(void);
 /* RTSS_HAS() for the field at an offset. */
 bool rtsspy_has(const rtss_stats *stats, size_t offset);
 
+/* Add atomically to a word of a ticky counter. */
+void rtsspy_bump(uint64_t *word, uint64_t amount);
+
 #endif

@@ -6,7 +6,7 @@
 ...         print(stats.gc.live_bytes, (stats - before).rate("allocated_bytes"))
 """
 
-from . import _ffi, _layout, _text, abi, compat, cpython, isabelle, record
+from . import _ffi, _layout, _text, abi, compat, cpython, isabelle, record, ticky
 from ._errors import (
     BadDataError,
     Error,
@@ -43,6 +43,7 @@ __all__ = [
     "isabelle",
     "read_file",
     "record",
+    "ticky",
 ]
 
 __version__ = _text.decode(_ffi.lib.RTSSPY_VERSION)

@@ -9,6 +9,14 @@ from ._source import open_source
 from ._stats import Stats
 
 
+def encode_path(path: str | bytes | os.PathLike[str]) -> bytes:
+    """A path for C."""
+    name = os.fsencode(path)
+    if b"\0" in name:
+        raise InvalidError(f"the path {path!r} has a NUL in it")
+    return name
+
+
 def read_file(path: str | bytes | os.PathLike[str]) -> Stats:
     """The sample in a saved copy of a Poly/ML statistics file, as it stands.
 
@@ -19,9 +27,7 @@ def read_file(path: str | bytes | os.PathLike[str]) -> Stats:
         PermissionDeniedError: The caller may not read it.
         SystemCallError: It is missing or unreadable.
     """
-    name = os.fsencode(path)
-    if b"\0" in name:
-        raise InvalidError(f"the path {path!r} has a NUL in it")
+    name = encode_path(path)
     stats = object.__new__(Stats)
     reader, stats._runtime_version = open_source(functools.partial(lib.rtss_open_file, name))
     stats._c = lib.rtsspy_read(reader)

@@ -146,6 +146,14 @@ class Process:
         raise TypeError("a Process cannot be pickled or copied; pass its pid and attach again")
 
 
+def check_pid(pid: int) -> int:
+    """A pid that C can be given."""
+    pid = operator.index(pid)
+    if pid.bit_length() > 63:
+        raise InvalidError(f"{pid} is not a process id")
+    return pid
+
+
 def attach(
     pid: int,
     *,
@@ -171,9 +179,7 @@ def attach(
         BadDataError: Its executable or its statistics are damaged.
         InvalidError: An argument is wrong.
     """
-    pid = operator.index(pid)
-    if pid.bit_length() > 63:
-        raise InvalidError(f"{pid} is not a process id")
+    pid = check_pid(pid)
     opener = functools.partial(lib.rtss_open_pid, pid)
     source = open_source(
         opener, os_fields=os_fields, ghc_layout=ghc_layout, runtime=runtime, recorder=recorder

@@ -25,8 +25,10 @@ def test_the_static_assertions_hold_and_no_struct_has_padding(triple):
     source = """
         #include <rtsstats/gcstats.h>
         #include <rtsstats/record.h>
+        #include <rtsstats/ticky.h>
         int sizes[] = {sizeof(rtss_error), sizeof(rtss_options), sizeof(rtss_recorder_options),
-                       sizeof(rtss_field), sizeof(rtss_gcstats), sizeof(struct _GCStats)};
+                       sizeof(rtss_field), sizeof(rtss_gcstats), sizeof(struct _GCStats),
+                       sizeof(rtss_ticky_counter), sizeof(rtss_ticky_global)};
     """
     flags = [f"--target={triple}", "-ffreestanding", "-std=c11", "-Wpadded", "-Werror"]
     output_of(tool("clang"), *flags, *INCLUDES, "-fsyntax-only", "-xc", "-", input=source)

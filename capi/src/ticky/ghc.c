@@ -116,8 +116,8 @@ static const char *fetch_string(reader *r, uint64_t address)
 {
     char text[MAX_STRING];
     for (size_t length = 0; length < sizeof text;) {
-        size_t step =
-            RTSSI_MIN(PAGE_BOUNDARY - (address + length) % PAGE_BOUNDARY, sizeof text - length);
+        size_t step = RTSSI_MIN(PAGE_BOUNDARY - (size_t)(address + length) % PAGE_BOUNDARY,
+                                sizeof text - length);
         fetch(r, address + length, text + length, step);
         if (memchr(text + length, '\0', step))
             return rtssi_ticky_copy(r->ticky, text, strlen(text));

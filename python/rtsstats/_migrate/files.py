@@ -1,0 +1,114 @@
+"""Finding, reading and replacing source files."""
+
+import codecs
+import os
+import stat
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from .source import Source, UncheckedError
+
+MAX_BYTES = 2 * 2**20
+LANGUAGES = {
+    ".hs": "haskell",
+    ".lhs": "haskell",
+    ".hsc": "haskell",
+    ".c": "c",
+    ".h": "c",
+    ".py": "python",
+    ".pyi": "python",
+}
+BUILD_FOLDERS = {"dist", "dist-newstyle", "_darcs", "__pycache__", "node_modules"}
+BUILD_MARKERS = {"pyvenv.cfg", "CACHEDIR.TAG", "meson-private", "CMakeCache.txt"}
+
+
+def language(path: Path) -> str | None:
+    """The language that a file's name stands for."""
+    return LANGUAGES.get(path.suffix.lower())
+
+
+def find(paths: list[Path]) -> list[Source]:
+    """The files under some paths, not yet read. One with several names is listed once."""
+    found: dict[str, Source] = {}
+    for path in paths:
+        for source in _under(path) if os.path.isdir(path) else [Source(path, b"")]:
+            found.setdefault(os.path.realpath(source.path), source)
+    return list(found.values())
+
+
+def _under(top: Path) -> Iterator[Source]:
+    errors: list[OSError] = []
+    for folder, folders, names in os.walk(top, onerror=errors.append):
+        if Path(folder) != top and BUILD_MARKERS.intersection(folders + names):
+            folders.clear()
+            continue
+        folders[:] = sorted(f for f in folders if f[0] != "." and f not in BUILD_FOLDERS)
+        paths = (Path(folder, name) for name in sorted(names) if name[0] != ".")
+        yield from (Source(path, b"") for path in paths if language(path))
+    yield from (Source(Path(error.filename), b"", problem=error.strerror) for error in errors)
+
+
+def read(source: Source) -> None:
+    """Fill in a file's bytes."""
+    if not stat.S_ISREG(source.path.stat().st_mode):
+        raise UncheckedError("is not a regular file")
+    if not language(source.path):
+        raise UncheckedError(f"is not named like source: expected {', '.join(LANGUAGES)}")
+    with source.path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise UncheckedError(f"is larger than {MAX_BYTES >> 20} MiB")
+    if b"\0" in data:
+        raise UncheckedError("holds NUL bytes: save it as UTF-8")
+    if b"\r" in data and b"\n" not in data:
+        raise UncheckedError("ends its lines with CR alone: save it with LF or CRLF")
+    source.data = data.removeprefix(codecs.BOM_UTF8)
+    source.bom = data[: len(data) - len(source.data)]
+
+
+def stage(source: Source, data: bytes) -> Path:
+    """Write a file's new bytes beside its real name, with its mode and owner, ready to rename."""
+    target = source.path.resolve()
+    old = target.stat()
+    if not old.st_mode & stat.S_IWUSR:
+        raise UncheckedError("is read-only")
+    if old.st_nlink > 1:
+        raise UncheckedError("has other hard links, which would keep the old text")
+    if target.read_bytes() != source.bom + source.data:
+        raise UncheckedError("has changed since it was read")
+    descriptor, name = tempfile.mkstemp(prefix=".rtsstats-", dir=target.parent)
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(source.bom + data)
+            file.flush()
+            os.fchown(descriptor, old.st_uid, old.st_gid)
+            os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+            os.fsync(descriptor)
+    except BaseException:
+        os.unlink(name)
+        raise
+    return Path(name)
+
+
+def write(group: list[Source]) -> bool:
+    """Replace files that only build together. If one cannot be staged, none is replaced."""
+    staged: list[Path] = []
+    try:
+        for source in group:
+            temporary = stage(source, source.rewritten or source.data)
+            staged.append(temporary)
+        for source, temporary in zip(group, staged, strict=True):
+            temporary.replace(source.path.resolve())
+    except (OSError, UncheckedError) as error:
+        source.problem = f"cannot be written: {cause(error)}"
+        return False
+    finally:
+        for temporary in staged:
+            temporary.unlink(missing_ok=True)
+    return True
+
+
+def cause(error: Exception) -> str:
+    """An error's message without the file's name."""
+    return getattr(error, "strerror", None) or str(error)

@@ -1,0 +1,1 @@
+"""Finding and rewriting the uses of GCStats in Haskell."""

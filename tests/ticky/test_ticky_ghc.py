@@ -60,10 +60,11 @@ def test_a_live_read_equals_the_report_at_exit(cli, resting, saved, way, flags):
     assert any("grower" in row.name and row.alloc > 0 for row in rows)
     assert rows == sorted(rows_in(text))
     final = globals_in(text)
-    assert {k: n is None for k, n in found.items()} == {k: n is None for k, n in final.items()}
-    # The rest move on as the runtime wakes the program and ends it.
-    for name in ("ALLOC_CON_ctr", "ALLOC_CON_gds", "RET_NEW_hst_2", "KNOWN_CALL_ctr"):
-        assert found[name] == final[name] > 0
+    assert found.keys() == final.keys()
+    # These move on as the runtime wakes the program and ends it.
+    moving = ("HEAP_CHK", "STK_CHK", "ALLOC_PAP", "ALLOC_PRIM", "RET_UNBOXED_TUP")
+    for name, value in found.items():
+        assert value <= final[name] if name.startswith(moving) else value == final[name], name
 
 
 def test_diff_puts_the_changed_function_first(cli, saved):

@@ -98,6 +98,8 @@ REFUSED = {
     "text among rows": (BARE + "...\n" + BARE, "line 17: "),
     "two reports": (TEXT + TEXT, "line 183: a second"),
     "rows after the end": (TEXT + BARE, "line 181: a second"),
+    "a global with two values": (TEXT.replace(" STK_CHK_ctr", " HEAP_CHK_ctr"), "line 68: "),
+    "endless globals": (BARE + "1 A_ctr\n" * 30_000, "10,000"),
     "twenty digits": (f"1 {10**19} 0 1 I f\n", "line 1: "),
     "too large a sum": (f"1 {2**62} 0 1 I f\n" * 2, "2^63"),
 }

@@ -76,7 +76,7 @@ RTSS_API_ uint64_t *rtss_ticky_register(const char *name, uint32_t arity, const 
                rtss_ticky_register(counter##_name_, counter##_arity_, counter##_kinds_), index,    \
                amount)
 #define RTSS_DEFINE_COUNTER_(counter, name, arity, arg_kinds)                                      \
-    static const char counter##_name_[] = name, counter##_kinds_[] = arg_kinds;                    \
+    static const char counter##_name_[] = "" name, counter##_kinds_[] = "" arg_kinds;              \
     static const uint32_t counter##_arity_ = (arity);                                              \
     static uint64_t *counter##_handle_
 

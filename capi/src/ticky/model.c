@@ -9,6 +9,7 @@ struct rtssi_ticky_text {
 };
 
 static const char no_memory[] = "memory ran out";
+static const char too_many_globals[] = "there are more than 10,000 global counters";
 
 rtss_ticky *rtssi_ticky_new(void)
 {
@@ -109,11 +110,14 @@ static rtss_ticky_global *find_global(const rtss_ticky *ticky, const char *name)
 
 rtss_ticky_global *rtssi_ticky_global(rtss_ticky *ticky, const char *name)
 {
+    /* Each search is linear, so repeats are limited too. */
+    if (++ticky->global_searches > 2 * (size_t)RTSSI_TICKY_MAX_GLOBALS)
+        fail(ticky, too_many_globals);
     rtss_ticky_global *found = ticky->fault ? NULL : find_global(ticky, name);
     if (found || ticky->fault)
         return found;
     if (ticky->global_count == RTSSI_TICKY_MAX_GLOBALS)
-        return fail(ticky, "there are more than 10,000 global counters");
+        return fail(ticky, too_many_globals);
     rtss_ticky_global *grown = realloc(ticky->globals, (ticky->global_count + 1) * sizeof *grown);
     if (!grown)
         return fail(ticky, no_memory);

@@ -18,7 +18,7 @@ struct rtss_ticky {
     rtss_ticky_counter *counters;
     size_t counter_count, counter_capacity;
     rtss_ticky_global *globals;
-    size_t global_count;
+    size_t global_count, global_searches;
     char *file;                      /* A report's text, which most names point into. */
     struct rtssi_ticky_text *copies; /* The other names. */
     size_t copied_bytes;

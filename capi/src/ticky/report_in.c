@@ -100,8 +100,11 @@ static bool take_global(parser *p, const char *line)
     /* After the end, "3 apples" is the program's own output. */
     if (p->is_whole && !strchr(name, '_'))
         return false;
+    size_t known = p->ticky->global_count;
     p->is_whole |= strcmp(name, RTSSI_LAST_GHC_GLOBAL) == 0;
     rtss_ticky_global *global = rtssi_ticky_global(p->ticky, name);
+    if (global && p->ticky->global_count == known && global->value != value)
+        return false;
     if (global) {
         global->value = value;
         global->present = *c == '\0';
@@ -200,7 +203,7 @@ static rtss_status take_lines(parser *p, bool has_heading)
         /* Other text is the program's own after the end, and a title before bare rows. */
         else if (!take_global(p, line) && !is_rule(line) && !p->is_whole &&
                  (has_heading || ticky->counter_count > 0 || starts_with_digit(line)))
-            status = fail(p, "this is neither a row nor a global counter", WHOLE_FILE);
+            status = fail(p, "this is neither a row nor a further global counter", WHOLE_FILE);
         if (status != RTSS_OK)
             return status;
     }

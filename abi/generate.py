@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from generator import c_tables, c_types, compat, ghc, java, python, reference
+from generator import c_tables, c_types, compat, ghc, java, metrics, python, reference
 from generator.manifest import Manifest, ManifestError, load
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -22,6 +22,8 @@ WRITERS: dict[str, Callable[[Manifest], str]] = {
     "types.cdef": python.cdef,
     "_fields.py": python.fields,
     "fields.md": reference.page,
+    "metrics.inc": metrics.c_table,
+    "_metrics.py": metrics.python,
     "Fields.java": java.fields,
     "GcDetails.java": java.gc_details,
     "gcstats.h": compat.header,
@@ -41,6 +43,7 @@ COMMITTED = [
     "docs/gcstats.md",
     "python/rtsstats/_fields.py",
     "python/rtsstats/_gcstats.py",
+    "python/rtsstats/_metrics.py",
 ]
 
 

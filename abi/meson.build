@@ -10,9 +10,11 @@ generator_inputs = files(
   'generator/ghc.py',
   'generator/java.py',
   'generator/manifest.py',
+  'generator/metrics.py',
   'generator/python.py',
   'generator/types.h.in',
   'ghc-layouts.json',
+  'metrics.toml',
   'rtsstats.toml',
 )
 

@@ -36,7 +36,7 @@ endif
 
 # As with types.h, the committed copies are for readers and fresh ones are installed.
 custom_target(
-  output: ['_fields.py', '_gcstats.py'],
+  output: ['_fields.py', '_gcstats.py', '_metrics.py'],
   command: generate,
   depend_files: generator_inputs,
   install: true,
@@ -54,7 +54,11 @@ python.install_sources(
   'rtsstats/_formats.py',
   'rtsstats/_layout.py',
   'rtsstats/_process.py',
+  'rtsstats/_run.py',
   'rtsstats/_self.py',
+  'rtsstats/_serve/__init__.py',
+  'rtsstats/_serve/metrics.py',
+  'rtsstats/_serve/targets.py',
   'rtsstats/_source.py',
   'rtsstats/_stats.py',
   'rtsstats/_text.py',

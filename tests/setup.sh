@@ -45,7 +45,8 @@ install_apt() {
     [ $# -gt 0 ] || return 0
     say "installing with apt-get: $*"
     as_root apt-get update -qq || say "could not update the package lists"
-    as_root env DEBIAN_FRONTEND=noninteractive \
+    # The tests start their own Prometheus, so systemd is not asked to start the system's now.
+    as_root env DEBIAN_FRONTEND=noninteractive SYSTEMD_OFFLINE=1 \
         apt-get install -qq --no-install-recommends --no-remove "$@" >/dev/null ||
         go_without "could not install them; as root, run: apt-get install $*"
 }

@@ -21,7 +21,7 @@ int usage_error(const command *cmd, const char *format, ...)
     (void)vsnprintf(problem, sizeof problem, format, values);
     va_end(values);
     say("%s; see `rtsstats %s%s--help`", problem, cmd ? cmd->name : "", cmd ? " " : "");
-    return EXIT_BAD_INPUT;
+    return cmd && cmd->usage_status ? cmd->usage_status : EXIT_BAD_INPUT;
 }
 
 static bool parse_positive(const char *text, int64_t *number)
@@ -87,6 +87,7 @@ static int take_interval(arguments *args, const char *value)
     if (*end != '\0' || !(seconds >= MIN_INTERVAL_SECONDS && seconds <= MAX_INTERVAL_SECONDS))
         return usage_error(args->command, "--interval takes seconds above 0, such as 0.5, not '%s'",
                            value);
+    args->has_interval = true;
     args->interval_ns = (int64_t)(seconds * (double)RTSSI_SECOND);
     return EXIT_DONE;
 }
@@ -154,6 +155,51 @@ static int take_fail_above(arguments *args, const char *value)
     return EXIT_DONE;
 }
 
+static int take_timing(arguments *args, const char *value)
+{
+    (void)value;
+    args->timing = true;
+    return EXIT_DONE;
+}
+
+static int take_all(arguments *args, const char *value)
+{
+    (void)value;
+    args->all = true;
+    return EXIT_DONE;
+}
+
+static int take_stats(arguments *args, const char *value)
+{
+    (void)value;
+    args->with_stats = true;
+    return EXIT_DONE;
+}
+
+static int take_process(arguments *args, const char *value)
+{
+    args->process = value;
+    return EXIT_DONE;
+}
+
+static int take_fail_if(arguments *args, const char *value)
+{
+    const char *fault =
+        args->condition_count < MAX_CONDITIONS
+            ? rtssi_condition_parse(value, &args->conditions[args->condition_count++])
+            : "there are more than 64";
+    return fault ? usage_error(args->command, "'%s' is refused as a condition: %s", value, fault)
+                 : EXIT_DONE;
+}
+
+static int take_names(arguments *args, const char *value)
+{
+    args->metric_names = value;
+    if (!rtssi_are_metric_names(value))
+        return usage_error(args->command, "--names takes rtsstats, ghc or ekg, not '%s'", value);
+    return EXIT_DONE;
+}
+
 static const struct option_row {
     const char *name;
     char letter;
@@ -164,13 +210,20 @@ static const struct option_row {
 } option_rows[] = {
     {"format", 0, TAKES_FORMAT, "FORMAT", "One of the formats above", take_format},
     {"file", 0, TAKES_FILE, "FILE", "Read a saved Poly/ML statistics file", take_file},
-    {"interval", 0, TAKES_INTERVAL, "SECONDS", "The time between samples (0.5)", take_interval},
+    {"interval", 0, TAKES_INTERVAL, "SECONDS", "The time between samples", take_interval},
     {"count", 0, TAKES_COUNT, "N", "Stop after N samples", take_count},
     {"output", 'o', TAKES_OUTPUT, "FILE", "Write to FILE", take_output},
     {"each-gc", 0, TAKES_EACH_GC, NULL, "Print collections instead of samples", take_each_gc},
     {"runtime", 0, TAKES_SOURCE, "WORD", "Where there are several: ghc, polyml or native",
      take_runtime},
     {"recorder", 0, TAKES_SOURCE, "NAME", "Read the recorder with this name", take_recorder},
+    {"names", 0, TAKES_NAMES, "SET", "For prometheus: rtsstats (the default), ghc or ekg",
+     take_names},
+    {"fail-if", 0, TAKES_RUN, "CONDITION", "Exit 122 if it holds; may be repeated", take_fail_if},
+    {"timing", 0, TAKES_RUN, NULL, "Turn GHC's timing on, with GHCRTS=-T", take_timing},
+    {"process", 0, TAKES_RUN, "NAME", "Report the process with this name", take_process},
+    {"stats", 0, TAKES_PS, NULL, "Also take a sample of each", take_stats},
+    {"all", 0, TAKES_PS, NULL, "Also list those that you may not look into", take_all},
     {"pid", 0, TAKES_TICKY_SHOW, "PID", "Read a running process", take_pid},
     {"sort", 0, TAKES_TICKY_SHOW, "WORD", "By alloc (the default), entries or allocd", take_sort},
     {"top", 0, TAKES_ROWS, "N", "How many rows a table lists (20)", take_top},
@@ -221,7 +274,7 @@ static int take_option(arguments *args, int code, const char *as_typed)
     return usage_error(args->command, "there is no option %s", as_typed);
 }
 
-int run_command(const command *cmd, int argc, char **argv)
+int parse_and_run(const command *cmd, int argc, char **argv)
 {
     struct option options[RTSSI_COUNT(option_rows) + 2] = {{"help", no_argument, NULL, 'h'}};
     for (size_t i = 0; i < RTSSI_COUNT(option_rows); i++)
@@ -232,7 +285,9 @@ int run_command(const command *cmd, int argc, char **argv)
         .command = cmd, .options = RTSS_OPTIONS_INIT, .interval_ns = DEFAULT_INTERVAL_NS};
     args.options.flags = RTSS_OS_FIELDS;
     args.query.top = DEFAULT_TOP;
-    for (int code; (code = getopt_long(argc, argv, ":ho:", options, NULL)) != -1;) {
+    /* The options of a command that is to be run are its own. */
+    const char *letters = cmd->takes & TAKES_RUN ? "+:ho:" : ":ho:";
+    for (int code; (code = getopt_long(argc, argv, letters, options, NULL)) != -1;) {
         if (code == 'h')
             return print_help(cmd);
         bool value_is_apart = code >= FIRST_ROW && optarg == argv[optind - 1];

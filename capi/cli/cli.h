@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "format/condition.h"
 #include "format/format.h"
 #include "format/ticky.h"
 
@@ -30,7 +31,12 @@ enum {
     TAKES_ROWS = 1 << 8,
     TAKES_TICKY_SHOW = 1 << 9,
     TAKES_THRESHOLD = 1 << 10,
+    TAKES_RUN = 1 << 11,
+    TAKES_PS = 1 << 12,
+    TAKES_NAMES = 1 << 13,
 };
+
+#define MAX_CONDITIONS 64
 
 typedef struct arguments {
     const struct command *command;
@@ -45,6 +51,12 @@ typedef struct arguments {
     rtssi_ticky_query query;
     bool has_threshold;
     double threshold_percent;
+    const char *metric_names; /* NULL if not given. */
+    bool has_interval, timing;
+    const char *process; /* NULL if not given. */
+    rtssi_condition conditions[MAX_CONDITIONS];
+    size_t condition_count;
+    bool all, with_stats;
     char **operands;
     int operand_count;
 } arguments;
@@ -56,14 +68,21 @@ typedef struct command {
     unsigned takes;
     int (*run)(const arguments *args);        /* NULL if the Python package has the command. */
     const struct command *const *subcommands; /* NULL, or a list that ends in NULL. */
+    int usage_status;                         /* 0 for EXIT_BAD_INPUT. */
 } command;
 
-extern const command get_command, watch_command, fields_command, ticky_command;
+extern const command get_command, watch_command, fields_command, ticky_command, run_command,
+    ps_command;
+
+/* main.c */
+
+/* Undo what main() did, for a program that is about to be run. */
+void restore_sigpipe(void);
 
 /* arguments.c. A function that returns an int returns an exit status, and has said why if not 0. */
 
 /* Parse a command's arguments, which start with its name, and run it. */
-int run_command(const command *cmd, int argc, char **argv);
+int parse_and_run(const command *cmd, int argc, char **argv);
 RTSSI_PRINTF(2) int usage_error(const command *cmd, const char *format, ...);
 /* Open the source that the arguments name. */
 int open_source(const arguments *args, rtss_source **source);
@@ -84,6 +103,7 @@ int close_file(FILE *file, const char *path, int status);
 typedef struct output {
     const char *path;
     rtssi_formatter *formatter;
+    const char *metric_names;
     FILE *file; /* Opened at the first sample, so that a failure before it destroys nothing. */
     bool closed_by_reader;
     bool hinted;

@@ -30,12 +30,12 @@ const command get_command = {
             "       rtsstats get --file FILE [OPTION...]\n"
             "\n"
             "Print one sample. A field that the runtime does not know is -, null or empty.\n"
-            "Formats: table (the default), json, csv, isabelle, gcstats.\n"
+            "Formats: table (the default), json, csv, prometheus, isabelle, gcstats.\n"
             "With -o the default is json, or csv for a name that ends in .csv.\n"
             "\n"
             "Examples:\n"
             "  rtsstats get 4242\n"
             "  rtsstats get 4242 --format json | jq .gc.live_bytes\n",
-    .takes = TAKES_FORMAT | TAKES_SOURCE | TAKES_OUTPUT | TAKES_FILE,
+    .takes = TAKES_FORMAT | TAKES_NAMES | TAKES_SOURCE | TAKES_OUTPUT | TAKES_FILE,
     .run = get,
 };

@@ -5,11 +5,23 @@
 
 static const command abi_command = {.name = "abi",
                                     .summary = "Check that a header stays compatible"};
+static const command serve_command = {.name = "serve",
+                                      .summary = "Serve processes' statistics to Prometheus"};
+static const command report_command = {.name = "report",
+                                       .summary = "Turn a recording into a page of charts"};
 static const command migrate_command = {.name = "migrate", .summary = "Move code off getGCStats"};
 
 static const command *const commands[] = {
-    &get_command, &watch_command, &fields_command, &ticky_command, &abi_command, &migrate_command,
+    &get_command,   &watch_command,  &run_command,   &ps_command,  &fields_command,
+    &serve_command, &report_command, &ticky_command, &abi_command, &migrate_command,
 };
+
+static void (*usual_sigpipe)(int);
+
+void restore_sigpipe(void)
+{
+    (void)signal(SIGPIPE, usual_sigpipe);
+}
 
 static int print_help(void)
 {
@@ -46,13 +58,13 @@ static int start(const command *cmd, int argc, char **argv)
 {
     for (const command *const *sub = cmd->subcommands; sub && *sub && argc > 1; sub++)
         if (strcmp(argv[1], strchr((*sub)->name, ' ') + 1) == 0)
-            return run_command(*sub, argc - 1, argv + 1);
-    return cmd->run ? run_command(cmd, argc, argv) : run_in_python(argc, argv);
+            return parse_and_run(*sub, argc - 1, argv + 1);
+    return cmd->run ? parse_and_run(cmd, argc, argv) : run_in_python(argc, argv);
 }
 
 int main(int argc, char **argv)
 {
-    (void)signal(SIGPIPE, SIG_IGN);
+    usual_sigpipe = signal(SIGPIPE, SIG_IGN);
     if (argc < 2)
         return usage_error(NULL, "no command was given");
     const char *name = argv[1];

@@ -13,6 +13,7 @@ static const struct {
     {"json", rtssi_format_json, rtssi_format_gc_json},
     {"csv", rtssi_format_csv, rtssi_format_gc_csv},
     {"isabelle", rtssi_format_isabelle, NULL},
+    {"prometheus", rtssi_format_prometheus, NULL},
     {"gcstats", rtssi_format_gcstats, NULL},
 };
 
@@ -81,7 +82,7 @@ static const char *default_format(const char *path)
 int output_prepare(output *out, const arguments *args, rtssi_formatter *table)
 {
     const char *name = args->format ? args->format : default_format(args->output);
-    *out = (output){.path = args->output};
+    *out = (output){.path = args->output, .metric_names = args->metric_names};
     for (size_t i = 0; i < RTSSI_COUNT(formats); i++) {
         if (strcasecmp(name, formats[i].name) != 0)
             continue;
@@ -89,6 +90,8 @@ int output_prepare(output *out, const arguments *args, rtssi_formatter *table)
         if (args->each_gc)
             out->formatter = formats[i].gc;
     }
+    if (args->metric_names && out->formatter != rtssi_format_prometheus)
+        return usage_error(args->command, "--names goes with --format prometheus");
     if (!out->formatter)
         return usage_error(args->command, "there is no format '%s'%s", name,
                            args->each_gc ? " for --each-gc" : "");
@@ -127,7 +130,9 @@ int output_write(output *out, const rtssi_sample *sample)
 
     static char buffer[RTSSI_TEXT_CAPACITY];
     rtssi_text text = RTSSI_TEXT(buffer);
-    out->formatter(&text, sample);
+    rtssi_sample named = *sample;
+    named.metric_names = out->metric_names;
+    out->formatter(&text, &named);
     if (!out->file)
         out->file = open_file(out->path);
     if (!out->file)

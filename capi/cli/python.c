@@ -2,7 +2,6 @@
 /* The commands that the Python package carries out. */
 #include <errno.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -40,7 +39,7 @@ int run_in_python(int argc, char **argv)
         words[1] = "-c";
         words[2] = starter;
         memcpy(words + 3, argv, (size_t)argc * sizeof *argv);
-        (void)signal(SIGPIPE, SIG_DFL);
+        restore_sigpipe();
         execvp(words[0], (char **)words);
     }
     say("cannot start python3 (%s), and %s " ADVICE, strerror(errno), argv[0], argv[0]);

@@ -84,8 +84,8 @@ const command watch_command = {
     .summary = "Print a sample per interval until the process ends",
     .help = "Usage: rtsstats watch PID [OPTION...]\n"
             "\n"
-            "Print a sample per interval until the process ends, or until Ctrl-C.\n"
-            "Formats: table (the default), json, csv, isabelle, gcstats.\n"
+            "Print a sample per interval (0.5 s) until the process ends, or until Ctrl-C.\n"
+            "Formats: table (the default), json, csv, prometheus, isabelle, gcstats.\n"
             "With -o the default is json, or csv for a name that ends in .csv.\n"
             "\n"
             "The table's columns:\n"
@@ -101,7 +101,7 @@ const command watch_command = {
             "  rtsstats watch 4242\n"
             "  rtsstats watch 4242 --each-gc\n"
             "  rtsstats watch 4242 --interval 10 --count 360 -o hour.jsonl\n",
-    .takes =
-        TAKES_FORMAT | TAKES_SOURCE | TAKES_OUTPUT | TAKES_INTERVAL | TAKES_COUNT | TAKES_EACH_GC,
+    .takes = TAKES_FORMAT | TAKES_NAMES | TAKES_SOURCE | TAKES_OUTPUT | TAKES_INTERVAL |
+             TAKES_COUNT | TAKES_EACH_GC,
     .run = watch,
 };

@@ -19,6 +19,7 @@ from ._errors import (
 from ._fields import GCDetails
 from ._file import read_file
 from ._process import Process, attach
+from ._run import RunResult, run
 from ._self import get_rts_stats, get_rts_stats_enabled
 from ._stats import Delta, Stats
 
@@ -32,6 +33,7 @@ __all__ = [
     "NoStatsError",
     "PermissionDeniedError",
     "Process",
+    "RunResult",
     "Stats",
     "SystemCallError",
     "abi",
@@ -43,6 +45,7 @@ __all__ = [
     "isabelle",
     "read_file",
     "record",
+    "run",
     "ticky",
 ]
 

@@ -15,6 +15,8 @@ typedef struct rtssi_sample {
     const char *runtime_version; /* NULL if not known. */
     const rtss_stats *previous;  /* In a series, the last to show a new GC; NULL at first. */
     uint64_t missed;             /* For one collection: how many before it were not seen. */
+    const char *metric_names;    /* For Prometheus: the set of names; NULL for our own. */
+    bool is_of_run, is_partial;  /* The samples of `run` say whether they are the final totals. */
 } rtssi_sample;
 
 /* Add whole lines. A format with a heading puts it before the first sample. */
@@ -23,8 +25,11 @@ typedef void rtssi_formatter(rtssi_text *text, const rtssi_sample *sample);
 rtssi_formatter rtssi_format_json;
 rtssi_formatter rtssi_format_csv;
 rtssi_formatter rtssi_format_isabelle;
-rtssi_formatter rtssi_format_table; /* A line for each field. */
-rtssi_formatter rtssi_format_row;   /* A line for the sample, in the manner of vmstat. */
+rtssi_formatter rtssi_format_prometheus;
+bool rtssi_are_metric_names(const char *names);
+rtssi_formatter rtssi_format_totals; /* The few lines that sum up a run. */
+rtssi_formatter rtssi_format_table;  /* A line for each field. */
+rtssi_formatter rtssi_format_row;    /* A line for the sample, in the manner of vmstat. */
 
 /* That text has no way to say "absent", so first ask for a field that it lacks; NULL if none. */
 rtssi_formatter rtssi_format_gcstats;

@@ -28,5 +28,8 @@ void rtssi_format_json(rtssi_text *text, const rtssi_sample *sample)
         rtssi_text_add(text, "\"%s\":", dot ? dot + 1 : field->name);
         add_value(text, sample->stats, field);
     }
-    rtssi_text_add(text, nested ? "}}\n" : "}\n");
+    rtssi_text_add(text, "%s", nested ? "}" : "");
+    if (sample->is_of_run)
+        rtssi_text_add(text, ",\"partial\":%s", sample->is_partial ? "true" : "false");
+    rtssi_text_add(text, "}\n");
 }

@@ -60,3 +60,16 @@ void rtssi_format_table(rtssi_text *text, const rtssi_sample *sample)
                            sample->runtime_version ? sample->runtime_version : "-");
     }
 }
+
+void rtssi_format_totals(rtssi_text *text, const rtssi_sample *sample)
+{
+    static const char *const names[] = {
+        "gcs",          "major_gcs",      "allocated_bytes",
+        "copied_bytes", "max_live_bytes", "max_mem_in_use_bytes",
+        "heap_bytes",   "mutator_cpu_ns", "gc_cpu_ns",
+        "elapsed_ns",
+    };
+    rtssi_text_add(text, "%s\n", sample->is_partial ? "Partial totals" : "Totals");
+    for (size_t i = 0; i < RTSSI_COUNT(names); i++)
+        add_field(text, sample->stats, rtss_field_find(names[i]));
+}

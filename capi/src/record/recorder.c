@@ -15,6 +15,10 @@ static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static rtss_recorder *registry; /* The living recorders, oldest first. */
 static uint64_t last_serial;
 
+#define MAX_KEPT 8
+static rtss_recorder *kept; /* Destroyed, but still exported. */
+static size_t kept_count;
+
 static rtssi_segment *segment_of(const rtss_recorder *recorder)
 {
     return (void *)recorder->view.base;
@@ -238,6 +242,17 @@ uint32_t rtss_recorder_flags(const rtss_recorder *recorder)
            (recorder->exported ? RTSS_RECORD_EXPORTED : 0U);
 }
 
+/* `rtsstats run` reads a process as it exits, and asks for its first few recorders to last. */
+static bool keep(rtss_recorder *recorder)
+{
+    if (kept_count == MAX_KEPT || !secure_getenv("RTSSTATS_KEEP"))
+        return false;
+    kept_count++;
+    recorder->next = kept;
+    kept = recorder;
+    return true;
+}
+
 void rtss_recorder_destroy(rtss_recorder *recorder)
 {
     if (!recorder)
@@ -247,10 +262,12 @@ void rtss_recorder_destroy(rtss_recorder *recorder)
         segment->state.ended = 1;
     pthread_mutex_lock(&registry_lock);
     *find(recorder->view.header.name) = recorder->next;
-    if (recorder->exported)
+    bool is_kept = recorder->exported && keep(recorder);
+    if (recorder->exported && !is_kept)
         rtssi_shared_close(&recorder->file);
     pthread_mutex_unlock(&registry_lock);
-    rtssi_recorder_release(recorder);
+    if (!is_kept)
+        rtssi_recorder_release(recorder);
 }
 
 rtss_recorder *rtssi_recorder_acquire(const char *name)

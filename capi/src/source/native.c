@@ -12,12 +12,13 @@
 typedef struct native {
     rtssi_segment_view view;
     rtss_recorder *own; /* NULL if the view is of our own mapping of another's segment. */
+    bool reads_ended;
 } native;
 
 static rtss_status native_read(void *state, rtss_stats *stats, rtss_error *error)
 {
     const rtssi_segment_view *view = &((native *)state)->view;
-    if (rtssi_segment_has_ended(view))
+    if (rtssi_segment_has_ended(view) && !((native *)state)->reads_ended)
         return RTSSI_FAIL(
             error, RTSS_ERR_NO_PROCESS,
             "recorder %s has been destroyed: open the process again if it has another",
@@ -64,6 +65,7 @@ struct choice {
     uint64_t pid;
     rtssi_segment_view *best;
     const char *fault;
+    bool takes_ended;
 };
 
 static bool consider(const rtssi_shared_found *found, void *context)
@@ -77,7 +79,8 @@ static bool consider(const rtssi_shared_found *found, void *context)
         return false;
     }
     /* A child has its parent's segment until its fork handlers have run, if they ever do. */
-    if (view.header.pid != choice->pid || rtssi_segment_has_ended(&view) ||
+    if (view.header.pid != choice->pid ||
+        (rtssi_segment_has_ended(&view) && !choice->takes_ended) ||
         (choice->name && strcmp(choice->name, view.header.name) != 0) ||
         (choice->best->base && choice->best->header.serial <= view.header.serial))
         return false;
@@ -92,8 +95,9 @@ static rtss_status remote_open(rtss_source *source, const rtssi_request *request
     native *n = source->state = calloc(1, sizeof *n);
     if (!n)
         return RTSSI_FAIL_MEMORY(error);
+    n->reads_ended = request->purpose == RTSSI_FOR_LAST_STATE;
     struct choice choice = {request->options.recorder, rtssi_process_inner_pid(process), &n->view,
-                            NULL};
+                            NULL, n->reads_ended};
     rtss_status status = rtssi_shared_find(process, RTSSI_SEGMENT_FILE_NAME, RTSSI_SEGMENT_MAX_SIZE,
                                            consider, &choice, error);
     if (status != RTSS_OK)

@@ -8,6 +8,10 @@
 /* Make a blank source readable. It is closed after a failure. */
 typedef rtss_status rtssi_attacher(rtss_source *source, rtssi_request *request, rtss_error *error);
 
+/* rtss_open_pid() with no waiting. RTSSI_NOT_HERE, in the error too, if it has no runtime (yet). */
+rtss_status rtssi_open_pid_for(rtssi_purpose purpose, int64_t pid, const rtss_options *options,
+                               rtss_source **source, rtss_error *error);
+
 /* For request->pid. */
 rtssi_attacher rtssi_attach_pid;
 

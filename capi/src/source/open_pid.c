@@ -85,3 +85,16 @@ rtss_status rtss_open_pid(int64_t pid, const rtss_options *options, rtss_source 
     return rtssi_open(rtssi_attach_pid, (rtssi_request){.pid = pid, .readers = readers}, options,
                       source, error);
 }
+
+static rtss_status attach_at_once(rtss_source *source, rtssi_request *request, rtss_error *error)
+{
+    int64_t waited_ns = request->purpose == RTSSI_FOR_WATCHING ? EXEC_NS : START_UP_NS;
+    return try_process(source, request, waited_ns, error);
+}
+
+rtss_status rtssi_open_pid_for(rtssi_purpose purpose, int64_t pid, const rtss_options *options,
+                               rtss_source **source, rtss_error *error)
+{
+    rtssi_request request = {.purpose = purpose, .pid = pid, .readers = readers};
+    return rtssi_open(attach_at_once, request, options, source, error);
+}

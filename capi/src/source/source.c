@@ -152,6 +152,12 @@ rtss_status rtss_timing_enabled(rtss_source *source, int *enabled, rtss_error *e
     return RTSS_OK;
 }
 
+bool rtssi_source_has_shut_down(rtss_source *source, bool exits_in_order)
+{
+    return source->reader->has_shut_down ? source->reader->has_shut_down(source->state)
+                                         : exits_in_order;
+}
+
 const char *rtss_runtime_version(const rtss_source *source)
 {
     return source && source->version[0] ? source->version : NULL;

@@ -11,7 +11,16 @@
 /* It is there but still starting, so others must not be taken in its place. */
 #define RTSSI_NOT_YET (-1)
 
+/* Why a process is opened. Only the first waits for a runtime that is starting. */
+typedef enum rtssi_purpose {
+    RTSSI_FOR_CALLER,
+    RTSSI_FOR_WATCHING,   /* The caller will try again. */
+    RTSSI_FOR_LISTING,    /* No sample is taken. */
+    RTSSI_FOR_LAST_STATE, /* It is held at its exit, so a destroyed recorder counts too. */
+} rtssi_purpose;
+
 typedef struct rtssi_request {
+    rtssi_purpose purpose;
     int64_t pid;
     const char *path;
     const struct rtssi_reader *const *readers; /* To try, in order of preference; ends in NULL. */
@@ -32,6 +41,8 @@ typedef struct rtssi_reader {
     bool (*read_gc)(void *state, uint64_t after, rtss_gc_details *gc);
     /* Optional: whether times are kept. Without it, a sample has to tell. */
     bool (*timing)(void *state);
+    /* Optional: whether the runtime has shut down. Without it, any orderly exit counts as that. */
+    bool (*has_shut_down)(void *state);
     void (*close)(void *state);
 } rtssi_reader;
 
@@ -64,6 +75,9 @@ typedef struct rtssi_patience {
 
 /* Wait a little, or return false if the time is up. */
 bool rtssi_try_again(rtssi_patience *patience);
+
+/* For a process that is held at its exit and has just been read: whether its totals are final. */
+bool rtssi_source_has_shut_down(rtss_source *source, bool exits_in_order);
 
 /* Point source->process at this process. Without /proc, only its pid is known. */
 void rtssi_source_open_self(rtss_source *source);

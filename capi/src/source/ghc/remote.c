@@ -7,6 +7,8 @@
 #include "source/ghc/find.h"
 #include "source/source.h"
 
+#define ARRAYS_REACH 24 /* In words. */
+
 typedef struct remote {
     rtssi_memory memory;
     const rtssi_ghc_layout *layout;
@@ -154,7 +156,42 @@ static rtss_status remote_open(rtss_source *source, const rtssi_request *request
                           "in layout %s: if it is a GHC program, try again after its first GC",
                           process->pid, process->name, r->layout->name);
     rtss_stats first;
-    return remote_read(r, &first, error);
+    return request->purpose == RTSSI_FOR_LISTING ? RTSS_OK : remote_read(r, &first, error);
+}
+
+/* Whether three words are the addresses of three blocks from one run of malloc(). */
+static bool are_blocks(remote *r, const uint64_t *p)
+{
+    const uint64_t alignment = 16;
+    const uint64_t reach = 64 * RTSSI_MIB;
+    for (size_t i = 0; i < 3; i++) {
+        char byte;
+        uint64_t next = p[(i + 1) % 3];
+        if (p[i] % alignment != 0 || p[i] == next || p[i] - next + reach >= 2 * reach ||
+            !rtssi_process_peek(r->memory.process, (rtssi_range){p[i], &byte, 1}))
+            return false;
+    }
+    return true;
+}
+
+/*
+ * Shutting down ends with a major GC, and then frees and clears the three arrays GC_coll_*, whose
+ * pointers lie together beside `stats`. A bare exit() or a signal leaves them.
+ */
+static bool remote_has_shut_down(void *state)
+{
+    remote *r = state;
+    uint64_t before[ARRAYS_REACH];
+    uint64_t after[ARRAYS_REACH];
+    rtssi_range ranges[] = {{r->stats_address - sizeof before, before, sizeof before},
+                            {r->stats_address + r->layout->size, after, sizeof after}};
+    if (!r->previous.gc.major ||
+        rtssi_memory_read(&r->memory, ranges, RTSSI_COUNT(ranges), NULL) != RTSS_OK)
+        return false;
+    for (size_t i = 0; i + 3 <= ARRAYS_REACH; i++)
+        if (are_blocks(r, &before[i]) || are_blocks(r, &after[i]))
+            return false;
+    return true;
 }
 
 const rtssi_reader rtssi_ghc_reader = {
@@ -164,5 +201,6 @@ const rtssi_reader rtssi_ghc_reader = {
     .trust_ns = RTSSI_MS,
     .open = remote_open,
     .read = remote_read,
+    .has_shut_down = remote_has_shut_down,
     .close = free,
 };

@@ -140,6 +140,8 @@ static rtss_status remote_open(rtss_source *source, const rtssi_request *request
     (void)snprintf(source->version, sizeof source->version, "%s", runtime.version);
     rtssi_stats_reset(&r->previous);
     rtssi_stats_reset(&r->settled);
+    if (request->purpose == RTSSI_FOR_LISTING)
+        return RTSS_OK;
     rtss_stats first;
     status = remote_read(r, &first, error);
     /* At start-up the entries appear one by one, and this is the last. */

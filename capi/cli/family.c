@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "family.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+
+#include "linux/procfs.h"
+#include "source/open.h"
+
+#define EARLY_TRIES 64
+
+struct member {
+    pid_t pid;
+    rtss_source *source;
+    unsigned threads_started;
+    bool has_reading, has_exited;
+    reading last;
+};
+
+/* These are Haskell programs themselves, but are never what the user means if there is another. */
+static bool is_wrapper(const char *name)
+{
+    static const char *const wrappers[] = {"cabal", "stack", "runghc", "runhaskell"};
+    for (size_t i = 0; i < RTSSI_COUNT(wrappers); i++) {
+        size_t length = strlen(wrappers[i]);
+        if (strncmp(name, wrappers[i], length) == 0 &&
+            (name[length] == '\0' || (name[length] == '-' && name[length + 1] <= '9')))
+            return true;
+    }
+    return false;
+}
+
+static struct member *find(const family *f, pid_t pid)
+{
+    for (size_t i = 0; i < f->count; i++)
+        if (f->members[i].pid == pid)
+            return &f->members[i];
+    return NULL;
+}
+
+/* A program ends after those that it starts, and after those that build it. So the last counts. */
+static void retire(family *f, struct member *member)
+{
+    if (member->has_reading) {
+        f->runtimes++;
+        if (!f->has_choice || !is_wrapper(member->last.name) || is_wrapper(f->choice.name))
+            f->choice = member->last;
+        f->has_choice = true;
+    }
+    rtss_close(member->source);
+    f->count--;
+    memmove(member, member + 1, (size_t)(f->members + f->count - member) * sizeof *member);
+}
+
+/* The last part of its first argument. The kernel's own name for it is cut to 15 bytes. */
+static void take_name(struct member *member)
+{
+    char path[32];
+    char first[4096] = "";
+    (void)snprintf(path, sizeof path, "/proc/%d/cmdline", member->pid);
+    rtssi_read_text(AT_FDCWD, path, first, sizeof first);
+    const char *slash = strrchr(first, '/');
+    (void)snprintf(member->last.name, sizeof member->last.name, "%.255s",
+                   slash ? slash + 1 : first);
+}
+
+void family_exec(family *f, pid_t pid)
+{
+    struct member *former = find(f, pid);
+    if (former)
+        retire(f, former);
+    struct member *grown = realloc(f->members, (f->count + 1) * sizeof *grown);
+    if (!grown)
+        return;
+    f->members = grown;
+    struct member *member = &grown[f->count];
+    *member = (struct member){.pid = pid};
+    take_name(member);
+    if (!f->args->process || strcmp(member->last.name, f->args->process) == 0)
+        f->count++;
+}
+
+static bool take_reading(family *f, struct member *member, rtssi_purpose purpose)
+{
+    rtss_error error = RTSS_ERROR_INIT;
+    rtss_stats stats = RTSS_STATS_INIT;
+    if (member->source || rtssi_open_pid_for(purpose, member->pid, &f->args->options,
+                                             &member->source, &error) == RTSS_OK)
+        rtss_read(member->source, &stats, &error);
+    if (error.status != RTSS_OK) {
+        if (error.status != RTSSI_NOT_HERE && error.status != RTSS_ERR_NO_PROCESS)
+            f->refusal = error;
+        return false;
+    }
+    const char *version = rtss_runtime_version(member->source);
+    (void)snprintf(member->last.version, sizeof member->last.version, "%s", version ? version : "");
+    member->last.stats = stats;
+    member->has_reading = true;
+    return true;
+}
+
+/* Poly/ML closes and removes its file before it exits, so that must be opened while it runs. */
+void family_thread(family *f, pid_t pid)
+{
+    struct member *member = find(f, pid);
+    rtss_options options = f->args->options;
+    if (!member || member->source || member->threads_started++ >= EARLY_TRIES || options.recorder ||
+        (options.runtime != 0 && options.runtime != RTSS_RUNTIME_POLYML))
+        return;
+    options.runtime = RTSS_RUNTIME_POLYML;
+    rtssi_open_pid_for(RTSSI_FOR_LISTING, pid, &options, &member->source, NULL);
+}
+
+static bool has_other_threads(pid_t pid)
+{
+    char path[32];
+    char status[4096] = "";
+    uint64_t threads = 0;
+    (void)snprintf(path, sizeof path, "/proc/%d/status", pid);
+    rtssi_read_text(AT_FDCWD, path, status, sizeof status);
+    return rtssi_parse_number(rtssi_text_after(status, "Threads:"), 10, &threads) && threads > 1;
+}
+
+void family_exiting(family *f, pid_t pid, bool is_leader, int status)
+{
+    /* Usually the leader is the last to go. If it is not, any later thread may be. */
+    struct member *member = find(f, pid);
+    if (!member || (!is_leader && !member->has_exited))
+        return;
+    /* A source from earlier would take a destroyed recorder as gone. */
+    if (!member->has_exited && member->source &&
+        member->source->reader->runtime == RTSS_RUNTIME_NATIVE) {
+        rtss_close(member->source);
+        member->source = NULL;
+    }
+    member->has_exited = true;
+    if (take_reading(f, member, RTSSI_FOR_LAST_STATE))
+        member->last.is_final = rtssi_source_has_shut_down(member->source, WIFEXITED(status));
+    if (member->last.is_final || (is_leader && !has_other_threads(pid)))
+        retire(f, member);
+}
+
+bool family_sample(family *f, reading *sample)
+{
+    for (size_t i = 0; i < f->count; i++) {
+        struct member *member = &f->members[i];
+        if (!member->has_exited && !is_wrapper(member->last.name) &&
+            take_reading(f, member, RTSSI_FOR_WATCHING)) {
+            *sample = member->last;
+            return true;
+        }
+    }
+    return false;
+}
+
+void family_finish(family *f)
+{
+    /* One that is still running counts only if no other does. */
+    while (f->count > 0) {
+        struct member *member = &f->members[f->count - 1];
+        member->has_reading &= member->has_exited || !f->has_choice;
+        retire(f, member);
+    }
+    free(f->members);
+    f->members = NULL;
+}

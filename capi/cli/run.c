@@ -1,0 +1,192 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+
+#include "family.h"
+#include "tracer.h"
+
+#define EXIT_THRESHOLD 122
+#define EXIT_OWN_FAILURE 125
+/* Without tracing, the last sample is all there is. */
+#define BLIND_INTERVAL_NS (5 * RTSSI_MS)
+
+static bool prepare_environment(const arguments *args)
+{
+    const char *theirs = getenv("GHCRTS");
+    char *flags = NULL;
+    bool set = setenv("RTSSTATS_EXPORT", "1", 1) == 0 && setenv("RTSSTATS_KEEP", "1", 1) == 0 &&
+               (!args->timing || (asprintf(&flags, "-T %s", theirs ? theirs : "") >= 0 &&
+                                  setenv("GHCRTS", flags, 1) == 0));
+    free(flags);
+    return set;
+}
+
+static int write_reading(output *out, const reading *r, const rtss_stats *previous)
+{
+    return output_write(out, &(rtssi_sample){.stats = &r->stats,
+                                             .runtime_version = r->version[0] ? r->version : NULL,
+                                             .previous = previous,
+                                             .is_of_run = true,
+                                             .is_partial = !r->is_final});
+}
+
+typedef struct session {
+    const arguments *args;
+    tracer tracer;
+    family family;
+    output out;
+    int output_status;
+    bool has_written, has_started;
+    rtss_stats written;
+} session;
+
+static void record(session *s, const reading *r)
+{
+    if (s->output_status == EXIT_DONE)
+        s->output_status = write_reading(&s->out, r, s->has_written ? &s->written : NULL);
+    s->written = r->stats;
+    s->has_written = true;
+}
+
+/* Returns the command's status, as from wait(2). */
+static int follow(session *s)
+{
+    int64_t interval = s->args->has_interval ? s->args->interval_ns : 0;
+    int64_t start = rtssi_clock(CLOCK_MONOTONIC);
+    int64_t record_at = interval ? start + interval : 0;
+    bool is_blind = s->tracer.refusal != 0;
+    for (;;) {
+        int64_t deadline = is_blind ? rtssi_clock(CLOCK_MONOTONIC) + BLIND_INTERVAL_NS : record_at;
+        trace_event event = tracer_next(&s->tracer, deadline);
+        if (event.kind == TRACE_ENDED)
+            return event.status;
+        if (event.kind == TRACE_THREAD)
+            family_thread(&s->family, event.pid);
+        if (event.kind == TRACE_EXITING)
+            family_exiting(&s->family, event.pid, event.is_leader, event.status);
+        if (event.kind == TRACE_EXEC || (is_blind && !s->has_started))
+            family_exec(&s->family, is_blind ? s->tracer.root : event.pid);
+        s->has_started |= event.kind == TRACE_EXEC || (is_blind && s->family.count > 0);
+
+        int64_t now = rtssi_clock(CLOCK_MONOTONIC);
+        bool is_due = interval && now >= record_at;
+        reading sample;
+        if ((is_due || is_blind) && family_sample(&s->family, &sample) && is_due)
+            record(s, &sample);
+        if (is_due)
+            record_at = now + interval - (now - start) % interval;
+    }
+}
+
+static void say_whose(const session *s)
+{
+    const reading *r = &s->family.choice;
+    if (s->family.runtimes > 1)
+        say("reporting %s (pid %" PRIu64 "), one of %zu processes with statistics: --process NAME "
+            "chooses another",
+            r->name, r->stats.pid, s->family.runtimes);
+    else if (r->stats.pid != (uint64_t)s->tracer.root || !s->args->output)
+        say("reporting %s (pid %" PRIu64 ")", r->name, r->stats.pid);
+    if (s->tracer.refusal)
+        say("the totals are partial, because tracing is forbidden (%s): allow ptrace, and do not "
+            "run this under a debugger",
+            strerror(s->tracer.refusal));
+    else if (!r->is_final)
+        say("the totals are partial, because the runtime did not shut down: they date from its "
+            "last "
+            "GC; let the program return from main");
+}
+
+static int explain_absence(const session *s)
+{
+    if (s->family.refusal.status != RTSS_OK)
+        say("%s", s->family.refusal.message);
+    else if (s->tracer.refusal)
+        say("no statistics were seen, and tracing is forbidden (%s): allow ptrace",
+            strerror(s->tracer.refusal));
+    else
+        say("no process of the command%s%s had statistics: run a GHC program, poly --exportstats, "
+            "or "
+            "one with a recorder",
+            s->args->process ? " named " : "", s->args->process ? s->args->process : "");
+    return EXIT_OWN_FAILURE;
+}
+
+/* A condition that is met outweighs one that cannot be judged. */
+static int judge(const arguments *args, const reading *r)
+{
+    int verdict = EXIT_DONE;
+    for (size_t i = 0; i < args->condition_count; i++) {
+        const rtssi_condition *condition = &args->conditions[i];
+        bool holds;
+        rtssi_cell value;
+        if (!r->is_final || rtssi_condition_test(condition, &r->stats, &holds) != RTSS_OK) {
+            bool needs_timing =
+                condition->field->unit == RTSS_UNIT_NS && !RTSS_HAS(&r->stats, times_at);
+            const char *absent =
+                needs_timing ? "the field is absent: add --timing" : "this runtime lacks the field";
+            say("cannot judge '%s', as %s", condition->text,
+                r->is_final ? absent : "the totals are partial");
+            verdict = verdict == EXIT_DONE ? EXIT_OWN_FAILURE : verdict;
+        } else if (holds && rtssi_cell_exact(&r->stats, condition->field, &value)) {
+            say("failed: %s, for it is %s", condition->text, value.text);
+            verdict = EXIT_THRESHOLD;
+        }
+    }
+    return verdict;
+}
+
+static int run(const arguments *args)
+{
+    session s = {.args = args, .family = {.args = args}};
+    if (args->operand_count == 0)
+        return usage_error(args->command, "give the command to run");
+    int status =
+        output_prepare(&s.out, args, args->has_interval ? rtssi_format_row : rtssi_format_totals);
+    if (status != EXIT_DONE)
+        return status;
+    s.out.file = args->output ? NULL : stderr;
+    s.out.hinted = true;
+    if (!prepare_environment(args) || !tracer_start(&s.tracer, args->operands)) {
+        say("cannot start %s: %s", args->operands[0], strerror(errno));
+        return EXIT_OWN_FAILURE;
+    }
+
+    int ended = follow(&s);
+    family_finish(&s.family);
+    bool has_failed = !WIFEXITED(ended) || WEXITSTATUS(ended) != 0;
+    if (!s.family.has_choice) {
+        status = s.has_started || !has_failed ? explain_absence(&s) : EXIT_DONE;
+        return has_failed ? tracer_imitate(ended) : status;
+    }
+    say_whose(&s);
+    record(&s, &s.family.choice);
+    if (output_close(&s.out, s.output_status) != EXIT_DONE)
+        return EXIT_OWN_FAILURE;
+    status = judge(args, &s.family.choice);
+    return status == EXIT_DONE ? tracer_imitate(ended) : status;
+}
+
+const command run_command = {
+    .name = "run",
+    .summary = "Run a command and report its final totals, like time for the heap",
+    .help =
+        "Usage: rtsstats run [OPTION...] -- COMMAND [ARGUMENT...]\n"
+        "\n"
+        "Run a command, and report its final totals on standard error or to a file.\n"
+        "Formats: table (the default), json, csv, prometheus, isabelle, gcstats.\n"
+        "With -o the default is json, or csv for a name that ends in .csv.\n"
+        "With --interval, samples are recorded on the way.\n"
+        "\n"
+        "Exit status: the command's own; but 122 if a condition is met, and 125 if one cannot be\n"
+        "judged or rtsstats itself fails.\n"
+        "\n"
+        "Examples:\n"
+        "  rtsstats run -- pandoc big.md -o big.html\n"
+        "  rtsstats run --fail-if 'allocated_bytes > 2GiB' -- cabal run bench\n",
+    .takes = TAKES_FORMAT | TAKES_SOURCE | TAKES_OUTPUT | TAKES_INTERVAL | TAKES_RUN | TAKES_NAMES,
+    .run = run,
+    .usage_status = EXIT_OWN_FAILURE,
+};

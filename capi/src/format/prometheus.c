@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Prometheus's text format. An absent field is left out. */
+#include <inttypes.h>
+
+#include "format/format.h"
+
+struct metric {
+    const char *names, *name, *type, *field, *help;
+    enum {
+        TO_NONE,
+        TO_SECONDS,
+        TO_MILLISECONDS,
+        TO_MEBIBYTES,
+        TO_RATIO,
+    } conversion;
+};
+
+#include "metrics.inc"
+
+bool rtssi_are_metric_names(const char *names)
+{
+    for (size_t i = 0; i < RTSSI_COUNT(metrics); i++)
+        if (strcmp(metrics[i].names, names) == 0)
+            return true;
+    return false;
+}
+
+static void add_value(rtssi_text *text, const struct metric *metric, bool is_signed, uint64_t value)
+{
+    if (metric->conversion == TO_SECONDS)
+        rtssi_text_add(text, "%" PRIu64 ".%09" PRIu64, value / RTSSI_SECOND, value % RTSSI_SECOND);
+    else if (metric->conversion == TO_RATIO)
+        rtssi_text_add(text, "%" PRIu64 ".%02" PRIu64, value / 100, value % 100);
+    else if (metric->conversion == TO_MILLISECONDS)
+        rtssi_text_add(text, "%" PRIu64, (value + RTSSI_MS / 2) / RTSSI_MS);
+    else if (metric->conversion == TO_MEBIBYTES)
+        rtssi_text_add(text, "%" PRIu64, value / RTSSI_MIB);
+    else if (is_signed)
+        rtssi_text_add(text, "%" PRId64, (int64_t)value);
+    else
+        rtssi_text_add(text, "%" PRIu64, value);
+}
+
+void rtssi_format_prometheus(rtssi_text *text, const rtssi_sample *sample)
+{
+    const rtss_stats *stats = sample->stats;
+    for (const struct metric *m = metrics; m < metrics + RTSSI_COUNT(metrics); m++) {
+        const rtss_field *field = rtss_field_find(m->field);
+        uint64_t value;
+        if (strcmp(m->names, sample->metric_names ? sample->metric_names : "rtsstats") != 0 ||
+            rtss_peek(stats, stats->size, field, &value) != RTSS_OK)
+            continue;
+        rtssi_text_add(text, "# HELP %s %s\n# TYPE %s %s\n%s", m->name, m->help, m->name, m->type,
+                       m->name);
+        if (RTSS_HAS(stats, pid))
+            rtssi_text_add(text, "{pid=\"%" PRIu64 "\"}", stats->pid);
+        rtssi_text_add(text, " ");
+        add_value(text, m, field->type == RTSS_TYPE_INT64, value);
+        rtssi_text_add(text, "\n");
+    }
+}

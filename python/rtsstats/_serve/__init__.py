@@ -1,0 +1,98 @@
+"""`rtsstats serve`: an exporter for Prometheus."""
+
+import argparse
+import re
+import signal
+import sys
+import time
+from typing import NoReturn
+
+from prometheus_client import CollectorRegistry, start_http_server
+
+from .._errors import Error, InvalidError, NoProcessError, NoStatsError, PermissionDeniedError
+from .._metrics import METRICS
+from .metrics import Collector
+from .targets import Targets
+
+DEFAULT_PORT = 9747
+#: A recorder holds 1,024 collections, so this keeps up with 10,000 a second.
+POLL_SECONDS = 0.1
+STATUSES = {NoProcessError: 3, PermissionDeniedError: 4, NoStatsError: 5}
+EXAMPLES = """\
+Examples:
+  rtsstats serve 4242 4243
+  rtsstats serve --match 'bin/my-service' --names ghc
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InvalidError(f"{message}; see `rtsstats serve --help`")
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"not a regular expression: {error}") from error
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = _Parser(
+        prog="rtsstats serve",
+        description="Serve the statistics of running processes to Prometheus, at /metrics.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    names = list(dict.fromkeys(metric.names for metric in METRICS))
+    parser.add_argument("pids", nargs="*", type=int, metavar="PID")
+    parser.add_argument(
+        "--match",
+        type=_pattern,
+        metavar="PATTERN",
+        help="every process whose command line has this regular expression, now or later",
+    )
+    parser.add_argument("--names", choices=names, default=names[0], help="the set of metric names")
+    parser.add_argument("--address", default="127.0.0.1", help="where to listen (%(default)s)")
+    parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="(%(default)s; 0 for any)")
+    parser.add_argument("--ghc-layout", metavar="NAME", help="assume this for an unknown GHC")
+    args = parser.parse_args(argv)
+    if not args.pids and args.match is None:
+        parser.error("give pids, or --match")
+    if not 0 <= args.port < 2**16:
+        parser.error("a port is from 0 to 65535")
+    return args
+
+
+def _say(text: str) -> None:
+    print("rtsstats:", re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", text), file=sys.stderr, flush=True)
+
+
+def _serve(args: argparse.Namespace) -> NoReturn:
+    targets = Targets(args.pids, args.match, args.ghc_layout, _say)
+    targets.poll()
+    registry = CollectorRegistry()
+    registry.register(Collector(targets, args.names))
+    try:
+        server, _ = start_http_server(args.port, args.address, registry)
+    except OSError as error:
+        place = f"{args.address} port {args.port}"
+        raise Error(f"cannot listen on {place}: {error}; change --address or --port") from error
+    host = f"[{args.address}]" if ":" in args.address else args.address
+    _say(f"serving http://{host}:{server.server_port}/metrics")
+    while True:
+        time.sleep(POLL_SECONDS)
+        targets.poll()
+
+
+def main(argv: list[str]) -> int:
+    """Serve until SIGINT or SIGTERM."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _serve(_parse(argv))
+    except KeyboardInterrupt:
+        return 0
+    except Error as error:
+        _say(str(error))
+        return STATUSES.get(type(error), 2)

@@ -1,0 +1,156 @@
+"""The processes that are served, as they come and go."""
+
+import bisect
+import contextlib
+import os
+import re
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from .._errors import Error, NoProcessError
+from .._process import Process, attach
+from .._stats import Stats
+
+PAUSE_BOUNDS = (1e-5, 1e-4, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
+MAX_COMMAND = 300
+SEARCH_SECONDS = 1
+#: How long a matching process that could not be read is left alone, at most.
+RETRY_SECONDS = 30
+
+
+def command_of(pid: int) -> str:
+    """Its arguments with spaces between them, or "" if it has gone."""
+    try:
+        words = Path(f"/proc/{pid}/cmdline").read_bytes()
+    except OSError:
+        return ""
+    return words.rstrip(b"\0").replace(b"\0", b" ").decode(errors="replace")
+
+
+class Pauses:
+    """A histogram of a recorder's pauses. It means something only while none has been missed."""
+
+    def __init__(self, recorder: Process) -> None:
+        self._recorder = recorder
+        self._lock = threading.Lock()
+        self._counts = [0] * (len(PAUSE_BOUNDS) + 1)
+        self._total_ns = 0
+        self._missed = 0
+        self._has_begun = False
+        self.poll()
+
+    def poll(self) -> None:
+        """Take in the collections since the last call."""
+        with self._lock, contextlib.suppress(Error):
+            # What had left the ring before we came is not part of this histogram.
+            is_first, self._has_begun = not self._has_begun, True
+            for gc, missed in self._recorder.collections(wait=False):
+                self._missed += 0 if is_first else missed
+                is_first = False
+                if gc.elapsed_ns is None:
+                    self._missed += 1
+                else:
+                    self._counts[bisect.bisect_left(PAUSE_BOUNDS, gc.elapsed_ns / 1e9)] += 1
+                    self._total_ns += gc.elapsed_ns
+
+    def state(self) -> tuple[list[int], float, int]:
+        """The count in each bucket, the seconds in all, and how many pauses were not seen."""
+        self.poll()
+        with self._lock:
+            return list(self._counts), self._total_ns / 1e9, self._missed
+
+
+class Target:
+    """One process."""
+
+    def __init__(self, pid: int, ghc_layout: str | None) -> None:
+        self.pid = pid
+        self._process = attach(pid, os_fields=True, ghc_layout=ghc_layout)
+        self.command = command_of(pid)[:MAX_COMMAND]
+        self.has_ended = False
+        self.pauses: Pauses | None = None
+        # Only a recorder sees every GC. A GHC program has one if it links the hook.
+        with contextlib.suppress(Error):
+            if b"/memfd:rtsstats " in _maps_of(pid):
+                self.pauses = Pauses(attach(pid, runtime="native"))
+
+    def read(self) -> Stats | None:
+        """A sample, or None if there is none to be had now."""
+        try:
+            return self._process.read()
+        except Error as error:
+            self.has_ended |= isinstance(error, NoProcessError)
+            return None
+
+
+def _maps_of(pid: int) -> bytes:
+    try:
+        return Path(f"/proc/{pid}/maps").read_bytes()
+    except OSError:
+        return b""
+
+
+class Targets:
+    """One thread polls. Any may ask for `current`."""
+
+    def __init__(
+        self,
+        pids: list[int],
+        pattern: re.Pattern[str] | None,
+        ghc_layout: str | None,
+        say: Callable[[str], None],
+    ) -> None:
+        self._pattern, self._ghc_layout, self._say = pattern, ghc_layout, say
+        #: Those that were named stay, so that their `up` can fall to 0.
+        self._named = {pid: Target(pid, ghc_layout) for pid in pids}
+        self._matched: dict[int, Target] = {}
+        #: For a pid and its command line: when to try again, and the wait that led there.
+        self._refused: dict[tuple[int, str], tuple[float, float]] = {}
+        # Opening may wait for a process that is starting, and polling must go on meanwhile.
+        self._searcher = ThreadPoolExecutor(1)
+        self._search: Future[None] | None = None
+        self._search_at = 0.0
+
+    @property
+    def current(self) -> list[Target]:
+        """The named processes, and the matching ones that have not ended."""
+        return [*self._named.values(), *(t for t in self._matched.values() if not t.has_ended)]
+
+    def poll(self) -> None:
+        """Keep up with the recorders, and now and then look for new processes."""
+        for target in self.current:
+            if target.pauses and not target.has_ended:
+                target.pauses.poll()
+        if self._search and self._search.done():
+            self._search.result()
+            self._search = None
+        if self._pattern and not self._search and time.monotonic() >= self._search_at:
+            self._search_at = time.monotonic() + SEARCH_SECONDS
+            self._search = self._searcher.submit(self._look, self._pattern)
+
+    def _look(self, pattern: re.Pattern[str]) -> None:
+        pids = {int(name) for name in os.listdir("/proc") if name.isdigit()} - {os.getpid()}
+        commands = {pid: command_of(pid) for pid in pids - self._named.keys()}
+        wanted = {pid: line for pid, line in commands.items() if line and pattern.search(line)}
+        self._refused = {key: when for key, when in self._refused.items() if key in wanted.items()}
+        # The dictionary is replaced and never changed, as other threads go through it.
+        self._matched = {p: t for p, t in self._matched.items() if p in wanted and not t.has_ended}
+        for pid in wanted.keys() - self._matched.keys():
+            if target := self._open(pid, wanted[pid]):
+                self._matched = self._matched | {pid: target}
+
+    def _open(self, pid: int, command: str) -> Target | None:
+        retry_at, wait = self._refused.get((pid, command), (0, 0))
+        if time.monotonic() < retry_at:
+            return None
+        try:
+            return Target(pid, self._ghc_layout)
+        except Error as error:
+            if not wait and not isinstance(error, NoProcessError):
+                self._say(str(error))
+            wait = min(2 * wait or SEARCH_SECONDS, RETRY_SECONDS)
+            self._refused[pid, command] = time.monotonic() + wait, wait
+            return None

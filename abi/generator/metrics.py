@@ -37,7 +37,8 @@ def _own(field: Field) -> Metric:
 
 def _metrics(manifest: Manifest) -> list[Metric]:
     docs = {field.name: field.doc for field in manifest.fields}
-    return [_own(field) for field in manifest.fields if field.group != NOT_METRICS] + [
+    measures = [f for f in manifest.fields if f.group != NOT_METRICS and f.kind != "code"]
+    return [_own(field) for field in measures] + [
         Metric(names, name, kind, field, next(iter(conversion), "none"), docs[field])
         for names, entries in read_toml(manifest.directory / "metrics.toml").items()
         for name, kind, field, *conversion in entries

@@ -46,19 +46,16 @@ typedef struct arguments {
     rtss_options options;
     int64_t interval_ns;
     uint64_t count; /* 0 for no limit. */
-    bool each_gc;
-    int64_t pid; /* From --pid; 0 if not given. */
+    int64_t pid;    /* From --pid; 0 if not given. */
     rtssi_ticky_query query;
-    bool has_threshold;
     double threshold_percent;
     const char *metric_names; /* NULL if not given. */
-    bool has_interval, timing;
-    const char *process; /* NULL if not given. */
+    const char *process;      /* NULL if not given. */
     rtssi_condition conditions[MAX_CONDITIONS];
     size_t condition_count;
-    bool all, with_stats;
     char **operands;
     int operand_count;
+    bool each_gc, has_threshold, has_interval, timing, all, with_stats;
 } arguments;
 
 typedef struct command {

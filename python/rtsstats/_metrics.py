@@ -81,7 +81,6 @@ METRICS = (
     Metric('rtsstats', 'rtsstats_code_bytes', 'gauge', 'code_bytes', 'none', 'Memory that holds code compiled at run time.'),
     Metric('rtsstats', 'rtsstats_stack_bytes', 'gauge', 'stack_bytes', 'none', "Memory that holds the stacks of the runtime's threads."),
     Metric('rtsstats', 'rtsstats_share_passes_total', 'counter', 'share_passes', 'none', 'Passes that merged equal immutable objects.'),
-    Metric('rtsstats', 'rtsstats_gc_state', 'gauge', 'gc_state', 'none', 'What the collector is doing now.'),
     Metric('rtsstats', 'rtsstats_gc_progress_ratio', 'gauge', 'gc_percent', 'ratio', 'How far the running GC has come.'),
     Metric('rtsstats', 'rtsstats_threads', 'gauge', 'threads_total', 'none', "The runtime's threads."),
     Metric('rtsstats', 'rtsstats_threads_running', 'gauge', 'threads_running', 'none', "Threads that are running the program's code."),

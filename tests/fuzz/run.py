@@ -64,8 +64,14 @@ def seed_ticky_memory(corpus):
     (corpus / "small").write_bytes(header + records)
 
 
+def seed_condition(corpus):
+    (corpus / "bytes").write_text("allocated_bytes > 2.5GiB")
+    (corpus / "time").write_text("gc.cpu_ns<=-10 ms")
+
+
 #: Each target is tests/fuzz/NAME.c, with a function that puts its first inputs in a folder.
 TARGETS = {
+    "condition": seed_condition,
     "image": seed_image,
     "polyml": seed_polyml,
     "segment": seed_segment,

@@ -1,0 +1,176 @@
+"""--format prometheus and rtsstats serve, against promtool and a real Prometheus."""
+
+import json
+import re
+import signal
+import socket
+import subprocess
+import sys
+import urllib.parse
+
+import pytest
+
+from support.command import NO_PROCESS, USAGE, Command
+from support.host import ROOT, TESTS, output_of, tool
+from support.isolation import own_pids
+from support.processes import PATIENCE, wait_until
+from support.python import python_argv
+from support.serving import RTSSTATS, Server, fetch, samples_in
+from support.workload import executable
+
+EXAMPLES = ROOT / "docs/examples"
+# Every field that a recorder can have. Each line of input is a number of 3 ms pauses to record.
+RECORDER = """
+    recorder = rtsstats.record.Recorder("busy", export=True)
+    for field in rtsstats.abi.fields():
+        try:
+            recorder.set(field.name, -5 if field.name == "user_counter_1" else 3)
+        except rtsstats.Error:
+            pass
+    print()
+    for line in sys.stdin:
+        for _ in range(int(line)):
+            recorder.record_gc(elapsed_ns=3_000_000, cpu_ns=1)
+        print()
+"""
+
+
+@pytest.fixture
+def ghc(workload):
+    target = workload("threaded", "-T")
+    target.do("retain 2", "major", "minor")
+    return target
+
+
+@pytest.fixture
+def recorder(spawn):
+    process = spawn(*python_argv(RECORDER))
+    process.stdout.readline()
+    return process
+
+
+def collect(recorder, count):
+    print(count, file=recorder.stdin, flush=True)
+    recorder.stdout.readline()
+
+
+@pytest.mark.parametrize("names", ["rtsstats", "ghc", "ekg"])
+def test_c_and_python_agree_and_promtool_accepts_both(spawn, plain_cli, ghc, recorder, names):
+    collect(recorder, 1)
+    server = Server(spawn, ghc.pid, recorder.pid, "--names", names)
+    for pid in (ghc.pid, recorder.pid):
+        in_c = plain_cli.output("get", pid, "--format=prometheus", "--names", names)
+        served = server.values(pid)
+        # The parser gives a counter the suffix that its name lacks.
+        printed = {s.name: s.value for s in samples_in(re.sub("# TYPE .*\n", "", in_c))}
+        assert {
+            n for n in served if not re.match("rtsstats_(up|info|gc_pause)", n)
+        } == printed.keys()
+        assert all(served[n] == value for n, value in printed.items() if "_process_" not in n)
+        for text in (in_c, server.text()):
+            done = subprocess.run(
+                [tool("promtool"), "check", "metrics"], input=text, capture_output=True, text=True
+            )
+            # 3 is for names that parse, but break today's conventions.
+            assert done.returncode in ((0, 3) if names == "ekg" else (0,)), done.stderr
+
+
+def test_the_old_names_have_the_programs_own_figures(cli, ghc):
+    text = "".join(
+        cli.output("get", ghc.pid, "--format=prometheus", "--names", n) for n in ("ghc", "ekg")
+    )
+    values = {
+        name: float(value) for name, value in re.findall(r"^(\w+)\{.*\} (.*)$", text, re.MULTILINE)
+    }
+    own = ghc.own_stats()
+    assert (
+        values["ghc_allocated_bytes_total"]
+        == values["rts_gc_bytes_allocated"]
+        == own["allocated_bytes"]
+    )
+    assert values["ghc_gc_cpu_seconds_total"] == own["gc_cpu_ns"] / 1e9
+    assert values["rts_gc_gc_wall_ms"] == pytest.approx(own["gc_elapsed_ns"] / 1e6, abs=0.5)
+    assert values["rts_gc_peak_megabytes_allocated"] == own["max_mem_in_use_bytes"] // 2**20
+    assert "rts_gc_nm_sync_cpu_ms" not in values
+
+
+def test_a_dead_target_loses_its_series_and_the_server_goes_on(spawn, ghc, recorder):
+    server = Server(spawn, ghc.pid, recorder.pid)
+    ghc.finish()
+    assert server.values(ghc.pid) == {"rtsstats_up": 0}
+    assert server.values(recorder.pid)["rtsstats_up"] == 1
+    server.process.terminate()
+    assert server.process.wait(PATIENCE) == 0
+
+
+def test_pauses_are_a_histogram_only_while_every_gc_is_seen(spawn, ghc, recorder):
+    server = Server(spawn, ghc.pid, recorder.pid)
+    collect(recorder, 900)
+    buckets = {
+        s.labels["le"]: s.value for s in samples_in(server.text()) if s.name.endswith("_bucket")
+    }
+    assert (buckets["0.0025"], buckets["0.005"], buckets["+Inf"]) == (0, 900, 900)
+    assert not any("pause" in name for name in server.values(ghc.pid))
+
+    server.process.send_signal(signal.SIGSTOP)
+    collect(recorder, 3000)
+    server.process.send_signal(signal.SIGCONT)
+    values = server.values(recorder.pid)
+    assert values["rtsstats_gc_pauses_missed_total"] > 1000
+    assert "rtsstats_gc_pause_seconds_count" not in values
+
+
+def test_a_command_line_stays_text(spawn):
+    hostile = 'a"b\\\n} 1\n<script>'
+    target = spawn(executable(), hostile)
+    samples = samples_in(Server(spawn, target.pid).text())
+    assert [s.labels["command"] for s in samples if s.name == "rtsstats_info"] == [
+        f"{executable()} {hostile}"
+    ]
+
+
+def test_match_follows_a_restart():
+    executable()
+    output_of(*own_pids(), sys.executable, TESTS / "jobs/serve_restarts.py")
+
+
+def test_what_cannot_be_served_is_one_line(ghc):
+    command = Command(RTSSTATS, "serve")
+    assert "no process" in command.refusal(NO_PROCESS, 2**31 - 1)
+    assert "--match" in command.refusal(USAGE)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "--port" in command.refusal(USAGE, ghc.pid, "--port", taken.getsockname()[1])
+
+
+def test_the_example_rules_are_valid_and_use_our_names(plain_cli, ghc):
+    output_of(tool("promtool"), "check", "rules", EXAMPLES / "alerts.yml")
+    known = plain_cli.output("get", ghc.pid, "--format=prometheus")
+    known += "rtsstats_up{ rtsstats_targets{ "
+    known += "rtsstats_process_memory_limit_bytes{ rtsstats_major_live_bytes{"
+    used = re.findall(r"rtsstats_\w+", (EXAMPLES / "alerts.yml").read_text())
+    assert [name for name in used if f"{name}{{" not in known] == []
+
+
+def test_a_real_prometheus_answers_a_rate_query(spawn, ghc, tmp_path):
+    ghc.do("storm")
+    address = urllib.parse.urlparse(Server(spawn, ghc.pid).url).netloc
+    configuration = (EXAMPLES / "prometheus.yml").read_text().replace("127.0.0.1:9747", address)
+    configuration = configuration.replace("15s", "1s").replace(
+        "alerts.yml", f"{EXAMPLES}/alerts.yml"
+    )
+    (tmp_path / "prometheus.yml").write_text(configuration)
+    with open(tmp_path / "log", "w") as log:
+        options = [
+            "--config.file=prometheus.yml",
+            "--storage.tsdb.path=data",
+            "--web.listen-address=127.0.0.1:0",
+        ]
+        spawn(tool("prometheus"), *options, cwd=tmp_path, stderr=log)
+    ready = r"Listening on.* address=(127\.0\.0\.1:\d+)(?s:.*)ready to receive"
+    listening = wait_until(lambda: re.search(ready, (tmp_path / "log").read_text()))[1]
+    query = urllib.parse.urlencode({"query": "rate(rtsstats_allocated_bytes_total[10s])"})
+    (series,) = wait_until(
+        lambda: json.loads(fetch(f"http://{listening}/api/v1/query?{query}"))["data"]["result"]
+    )
+    assert series["metric"]["pid"] == str(ghc.pid)
+    assert float(series["value"][1]) > 0

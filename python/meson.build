@@ -89,3 +89,10 @@ install_subdir(
   exclude_directories: ['__pycache__', 'haskell/__pycache__'],
   install_tag: 'python-runtime',
 )
+
+install_subdir(
+  'rtsstats/_report',
+  install_dir: package_dir,
+  exclude_directories: '__pycache__',
+  install_tag: 'python-runtime',
+)

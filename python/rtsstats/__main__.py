@@ -8,6 +8,7 @@ import sys
 _COMMANDS = {
     "abi": "rtsstats.abi._checker.cli",
     "migrate": "rtsstats._migrate",
+    "report": "rtsstats._report",
     "serve": "rtsstats._serve",
 }
 

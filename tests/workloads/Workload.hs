@@ -7,7 +7,7 @@ import Control.Concurrent
 import Control.Exception (evaluate)
 import Control.Monad
 import Data.IORef
-import Foreign (Ptr, nullPtr)
+import Foreign (Ptr, fillBytes, mallocBytes, nullPtr)
 import Foreign.C.Types
 import GHC.Stats (getRTSStats)
 import System.IO
@@ -36,6 +36,7 @@ obey state command = case command of
   ["allocate", mib] -> ok $ replicateM_ (64 * read mib) (newList 16384)
   ["retain", mib] -> ok $ newList (1048576 * read mib) >>= \xs -> modifyIORef (retained state) (xs :)
   ["release"] -> ok $ writeIORef (retained state) []
+  ["malloc", mib] -> ok $ let n = 1048576 * read mib in mallocBytes n >>= \p -> fillBytes p 1 n
   ["minor"] -> ok performMinorGC
   ["major"] -> ok performMajorGC
   ["storm"] -> ok $ forkIO storm >>= \thread -> modifyIORef (storms state) (thread :)

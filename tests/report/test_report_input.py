@@ -1,0 +1,158 @@
+"""The figures of a page, and what becomes of odd or damaged recordings."""
+
+import json
+import os
+import random
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from rtsstats._report import main
+from rtsstats._report.plot import thinned
+from rtsstats._report.recording import read
+from rtsstats._report.series import Series
+from rtsstats._report.verdict import findings_of
+from support.command import USAGE, Command
+from support.host import ROOT, output_of
+
+MIB = 2**20
+
+
+def line(second, **fields):
+    sample = {"format_version": 1, "pid": 7, "sampled_ns": int(second * 1e9), "heap_bytes": MIB}
+    return json.dumps(sample | fields) + "\n"
+
+
+JSON = line(0) + line(1)
+CSV = f"format_version,pid,sampled_ns,heap_bytes,partial\n1,7,0,{MIB},false\n1,7,1,{MIB},true\n"
+ISABELLE = f"now=1.7E9,size_heap={MIB},time_elapsed_GC=9.9E~5\nnow=1700000001,size_heap={MIB}\n"
+FORMATS = pytest.mark.parametrize("text", [JSON, CSV, ISABELLE], ids=["json", "csv", "isabelle"])
+
+
+def test_averages_are_weighted_by_time(report):
+    points = [(0, 10, 0), (9, 110, 90), (10, 10, 200)]
+    done = report(
+        "".join(line(t, heap_bytes=h * MIB, allocated_bytes=a * MIB) for t, h, a in points)
+    )
+    assert done.row("Heap held by the runtime") == ("110 MiB", "20 MiB")
+    assert done.row("Allocation") == ("110 MiB/s", "20 MiB/s")
+
+
+def test_thinning_keeps_peaks():
+    values = np.ones(170_000)
+    values[[77_777, 77_779]] = 9, -9
+    values[:5000] = np.nan
+    seconds, kept = thinned(Series("", np.arange(170_000.0), values))
+    assert len(kept) < 2100
+    assert [seconds[np.nanargmax(kept)], seconds[np.nanargmin(kept)]] == [77_777, 77_779]
+
+
+@pytest.mark.parametrize(
+    ("live", "heap", "majors", "expected"),
+    [
+        (lambda t: 5, lambda t: 20 + t, lambda t: t, "memory that the runtime holds on to"),
+        (lambda t: 5, lambda t: 20 + t, lambda t: 1, "Cannot tell yet"),
+        (lambda t: min(t, 30), lambda t: 3 * min(t, 30), lambda t: t, "levelled off"),
+        (lambda t: 2 ** t.bit_length(), lambda t: 4 * t, int.bit_length, "in live data"),
+    ],
+)
+def test_the_verdict_on_a_growing_heap(live, heap, majors, expected, tmp_path):
+    def sample(t):
+        return line(
+            t, major_live_bytes=live(t) * MIB, heap_bytes=heap(t) * MIB, major_gcs=majors(t)
+        )
+
+    (tmp_path / "r").write_text("".join(map(sample, range(100))))
+    [finding] = findings_of(read(tmp_path / "r", None))
+    assert expected in finding.headline
+
+
+@FORMATS
+def test_a_file_as_an_editor_saves_it(text, report):
+    clean = report(text)
+    assert clean.status == 0
+    assert report("\ufeff\r\n" + text.replace("\n", "\r\n\r\n")) == clean
+
+
+@FORMATS
+def test_a_cut_last_line_is_left_out_with_a_warning(text, report):
+    done = report(text[:-3])
+    assert done.status == 0
+    assert f"line {len(text.splitlines())} is left out" in done.messages
+    assert "cut short" in done.page
+    assert done.row("Heap held by the runtime") == ("1,024 KiB", "-")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no whole sample"),
+        ("TIME GCS\n", "line 1: not UTF-8 JSON lines"),
+        (line(0) + "{\n" + line(1), "line 2: broken JSON"),
+        (line(0) + "[" * 60_000 + "\n", "line 2: JSON that is nested too deeply"),
+        (line(0) + "x" * 70_000, "line 2: longer than"),
+        (line(0, gcs="3"), "line 1: gcs is not an integer"),
+        (line(0, gcs=10**400), "line 1: gcs is not an integer"),
+        (line(0, format_version=2), "line 1: not a sample with format_version 1"),
+        (line(0, sampled_ns=None), "line 1: the sample has no time"),
+        (line(0) + line(1, pid=8), "line 2: process 8 after 7: choose with --pid"),
+        (line(0) + line(1, process_start_ns=5), "line 2: process_start_ns changes"),
+        (JSON + JSON, "line 3: the time goes back"),
+        (CSV + "1,7\n", "line 4: 2 columns"),
+        (CSV + "1,7,x,1,true\n", "line 4: sampled_ns is not an integer"),
+        ("now=inf\n", "line 1: now is not a number"),
+        ("now=1,full_GCs=1,partial_GCs=1\nnow=2,full_GCs=0,partial_GCs=0\n", "line 2: the count"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_damage_is_named_and_the_old_page_stays(text, message, report, tmp_path):
+    (tmp_path / "out.html").write_text("old")
+    done = report(text)
+    assert (done.status, done.page, done.messages.count("\n")) == (2, "old", 1)
+    assert message in done.messages
+
+
+@FORMATS
+def test_random_damage_is_read_or_refused(text, tmp_path):
+    chance, refusals = random.Random(1), []
+    for _ in range(300):
+        data = bytearray(text.encode())
+        data[chance.randrange(len(data))] = chance.choice(b'\0\xff\n",=~-e9{[')
+        (tmp_path / "r").write_bytes(data)
+        try:
+            assert np.isfinite(read(tmp_path / "r", None).seconds).all()
+        except ValueError as error:
+            refusals.append(str(error))
+    assert refusals
+    assert all(each.startswith(("line ", "holds no")) for each in refusals)
+
+
+def test_one_of_several_processes(report):
+    done = report(line(0) + line(1, pid=8, heap_bytes=9 * MIB) + line(2), "--pid=8")
+    assert done.row("Heap held by the runtime")[0] == "9 MiB"
+
+
+def test_hostile_text_stays_text(report):
+    done = report(line(0, runtime_version="<script>\x1b\ud800"), name="<script>\n")
+    assert "<script" not in done.page
+    assert r"&lt;script&gt;\x1b\ud800" in done.page
+    assert done.all("<h1>(.*)</h1>") == [r"<script>\n"]
+
+
+@pytest.mark.parametrize(("out", "message"), [("/dev/full", "No space"), ("r", "would replace")])
+def test_a_page_that_cannot_be_written(out, message, tmp_path, capsys):
+    (tmp_path / "r").write_text(JSON)
+    assert main([str(tmp_path / "r"), "-o", os.path.join(tmp_path, out)]) == 2
+    assert message in capsys.readouterr().err
+    assert (tmp_path / "r").read_text() == JSON
+
+
+def test_the_manuals_example(workload, tmp_path):
+    script = (ROOT / "docs/report.md").read_text().split("```sh\n")[1].split("```")[0]
+    folder = Path(sys.executable).parent
+    env = os.environ | {"PATH": f"{folder}:{os.environ['PATH']}", "PID": str(workload().pid)}
+    output_of("sh", "-ec", script, env=env, cwd=tmp_path)
+    assert "<svg" in (tmp_path / "report.html").read_text()
+    assert "-o" in Command(folder / "rtsstats").refusal(USAGE, "report", "recording.jsonl")

@@ -30,7 +30,8 @@ lint:
 	test -f $(BUILD)/clang/build.ninja || CC=clang meson setup -Dwerror=true $(BUILD)/clang
 	ninja -C $(BUILD)/clang
 	echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy --quiet -p $(BUILD)/clang \
-		--extra-arg=-I$(CURDIR)/compat/c/include --extra-arg=-isystem$$(ghc-pkg field rts include-dirs --simple-output | cut -d' ' -f1) \
+		--extra-arg=-I$(CURDIR)/compat/c/include --extra-arg=-I$(RTSSTATS_BUILD)/clang/abi \
+		--extra-arg=-isystem$$(ghc-pkg field rts include-dirs --simple-output | cut -d' ' -f1) \
 		--extra-arg=-isystem$$($(VENV)/python -c 'import sysconfig; print(sysconfig.get_path("include"))')
 
 format:

@@ -18,4 +18,9 @@ generator_inputs = files(
   'rtsstats.toml',
 )
 
-gcstats_rows = custom_target(output: 'gcstats.inc', command: generate, depend_files: generator_inputs)
+gcstats_rows = custom_target(
+  output: 'gcstats.inc',
+  command: generate,
+  depend_files: generator_inputs,
+  build_by_default: true, # For clang-tidy, which reads the bindings without building them.
+)

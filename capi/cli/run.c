@@ -50,6 +50,17 @@ static void record(session *s, const reading *r)
     s->has_written = true;
 }
 
+static void update_family(session *s, trace_event event, bool is_blind)
+{
+    if (event.kind == TRACE_THREAD)
+        family_thread(&s->family, event.pid);
+    if (event.kind == TRACE_EXITING)
+        family_exiting(&s->family, event.pid, event.is_leader, event.status);
+    if (event.kind == TRACE_EXEC || (is_blind && !s->has_started))
+        family_exec(&s->family, is_blind ? s->tracer.root : event.pid);
+    s->has_started |= event.kind == TRACE_EXEC || (is_blind && s->family.count > 0);
+}
+
 /* Returns the command's status, as from wait(2). */
 static int follow(session *s)
 {
@@ -62,13 +73,7 @@ static int follow(session *s)
         trace_event event = tracer_next(&s->tracer, deadline);
         if (event.kind == TRACE_ENDED)
             return event.status;
-        if (event.kind == TRACE_THREAD)
-            family_thread(&s->family, event.pid);
-        if (event.kind == TRACE_EXITING)
-            family_exiting(&s->family, event.pid, event.is_leader, event.status);
-        if (event.kind == TRACE_EXEC || (is_blind && !s->has_started))
-            family_exec(&s->family, is_blind ? s->tracer.root : event.pid);
-        s->has_started |= event.kind == TRACE_EXEC || (is_blind && s->family.count > 0);
+        update_family(s, event, is_blind);
 
         int64_t now = rtssi_clock(CLOCK_MONOTONIC);
         bool is_due = interval && now >= record_at;

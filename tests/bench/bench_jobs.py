@@ -12,7 +12,7 @@ from support.workload import Workload, executable
 
 def busy_ms(*argv):
     start = time.perf_counter()
-    subprocess.run(argv, input=b"allocate 1500\n", capture_output=True, check=True)
+    subprocess.run(argv, input=b"allocate 30000\n", capture_output=True, check=True)
     return (time.perf_counter() - start) * 1e3
 
 
@@ -21,9 +21,12 @@ def figures(children):
     short = tool("shellcheck"), "--version"
     added = wall_ms(*run, *short, runs=41) - wall_ms(*short, runs=41)
     yield Figure("What `run` adds to `shellcheck --version`", added, "the goal", 15, 1, "ms")
-    turns = [(busy_ms(*run, executable("plain")), busy_ms(executable("plain"))) for _ in range(5)]
+    busy = executable("threaded")
+    turns = [(busy_ms(*run, busy), busy_ms(busy)) for _ in range(5)]
     traced, alone = map(min, zip(*turns, strict=True))
-    yield Figure("A long, non-threaded program under `run`", traced, "alone", alone, 1.02, "ms")
+    yield Figure(
+        "A program that allocates 30,000 MiB, under `run`", traced, "alone", alone, 1.02, "ms"
+    )
 
     targets = [Workload.start(children, "threaded", "-T") for _ in range(200)]
     for target in targets:

@@ -14,7 +14,9 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="rtsstats migrate",
         description="List the uses of GCStats in Haskell, C and Python, with their replacements.",
-        epilog="Exit status: 0 no use remains; 1 uses remain; 2 something could not be checked.",
+        epilog="Examples:\n  rtsstats migrate src\n  rtsstats migrate --write src\n\n"
+        "Exit status: 0 no use remains; 1 uses remain; 2 something could not be checked.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="a file or a folder")

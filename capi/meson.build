@@ -143,26 +143,31 @@ libformat = static_library(
   gnu_symbol_visibility: 'hidden',
 )
 
+command_sources = files(
+  'cli/arguments.c',
+  'cli/family.c',
+  'cli/fields.c',
+  'cli/get.c',
+  'cli/main.c',
+  'cli/output.c',
+  'cli/ps.c',
+  'cli/python.c',
+  'cli/run.c',
+  'cli/ticker.c',
+  'cli/ticky.c',
+  'cli/tracer.c',
+  'cli/watch.c',
+) + [types_h]
+command_options = {
+  'include_directories': private_include,
+  'c_args': strict + ['-DRTSSI_VERSION="@0@"'.format(meson.project_version())],
+  'link_with': [libformat, librtsstats_static],
+}
+executable('rtsstats', command_sources, kwargs: command_options, install: true)
 executable(
-  'rtsstats',
-  files(
-    'cli/arguments.c',
-    'cli/family.c',
-    'cli/fields.c',
-    'cli/get.c',
-    'cli/main.c',
-    'cli/output.c',
-    'cli/ps.c',
-    'cli/python.c',
-    'cli/run.c',
-    'cli/ticker.c',
-    'cli/ticky.c',
-    'cli/tracer.c',
-    'cli/watch.c',
-  ),
-  types_h,
-  include_directories: private_include,
-  c_args: strict + ['-DRTSSI_VERSION="@0@"'.format(meson.project_version())],
-  link_with: [libformat, librtsstats_static],
-  install: true,
+  'rtsstats-static',
+  command_sources,
+  kwargs: command_options,
+  link_args: '-static',
+  build_by_default: false,
 )

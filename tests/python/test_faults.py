@@ -11,8 +11,8 @@ import threading
 import time
 
 import pytest
-import rtsstats
 
+import rtsstats
 from support.polyml import Poly
 from support.processes import PATIENCE, Children, wait_for_state
 from support.workload import Workload

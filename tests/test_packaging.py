@@ -95,7 +95,8 @@ def test_the_wheel_is_abi3_and_needs_only_cffi(wheel):
 
 
 def test_the_wheel_holds_the_whole_package_the_library_and_the_headers(checkout, wheel):
-    expected = {"rtsstats/_ffi.abi3.so", "rtsstats/librtsstats.so.1"}
+    added = "_ffi.abi3.so _collector.abi3.so librtsstats.so.1 abi/_checker/ghc-layouts.json"
+    expected = {f"rtsstats/{name}" for name in added.split()}
     sources = output_of(tool("git"), "ls-files", "rtsstats", cwd=checkout / "python")
     headers = (checkout / "capi/include/rtsstats").glob("*.h")
     expected |= {*sources.split(), *(f"rtsstats/include/rtsstats/{h.name}" for h in headers)}

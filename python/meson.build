@@ -61,6 +61,7 @@ python.install_sources(
   'rtsstats/_serve/targets.py',
   'rtsstats/_source.py',
   'rtsstats/_stats.py',
+  'rtsstats/_terminal.py',
   'rtsstats/_text.py',
   'rtsstats/_view.py',
   'rtsstats/abi/__init__.py',

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from .._terminal import printable, say
 from . import c, files, python, report
 from .haskell.project import Project
 from .source import Source, UncheckedError
@@ -83,7 +84,7 @@ def main(argv: list[str]) -> int:
             print(line, file=sys.stderr)
     else:
         for source in written:
-            print(report.printable(f"rewrote {source.path}"))
+            print(printable(f"rewrote {source.path}"))
             source.uses = [use for use in source.uses if use.warning]
         for line in report.table(written + left):
             print(line)
@@ -91,8 +92,8 @@ def main(argv: list[str]) -> int:
 
     problems = [each for each in sources if each.problem]
     for source in problems:
-        report.note(f"{source.path}: {source.problem}")
+        say(f"{source.path}: {source.problem}")
     count = sum(len(each.uses) for each in left)
     summary = f"uses left: {count}, in {len(left)} of {len(sources)} files"
-    report.note(summary + (f"; --write rewrites {len(ready)}" if ready and not written else ""))
+    say(summary + (f"; --write rewrites {len(ready)}" if ready and not written else ""))
     return 2 if problems else int(count > 0)

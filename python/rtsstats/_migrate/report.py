@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from .._terminal import printable
 from .files import language
 from .source import Source
 
@@ -27,16 +28,6 @@ def progress(label: str, sources: list[Source]) -> Iterator[Source]:
             print(f"\r{label} {number}/{len(sources)}", end="", file=sys.stderr, flush=True)
         yield source
     print("\r\033[K", end="", file=sys.stderr, flush=True)
-
-
-def printable(words: str) -> str:
-    """Text from a file or its name, which must not steer a terminal."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in words)
-
-
-def note(words: str) -> None:
-    """A line on standard error."""
-    print(f"rtsstats: {printable(words)}", file=sys.stderr)
 
 
 def _records(sources: list[Source]) -> Iterator[dict[str, Any]]:

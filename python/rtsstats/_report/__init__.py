@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from .page import page, printable
+from .._terminal import say
+from .page import page
 from .recording import read
 from .verdict import findings_of
 
@@ -16,13 +17,9 @@ _EXAMPLES = """Examples:
   rtsstats report several.csv --pid 4242 -o report.html"""
 
 
-def _say(message: str) -> None:
-    print(f"rtsstats: {printable(message)}", file=sys.stderr)
-
-
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        _say(f"{message}: see `rtsstats report --help`")
+        say(f"{message}: see `rtsstats report --help`")
         sys.exit(2)
 
 
@@ -69,16 +66,16 @@ def main(argv: list[str]) -> int:
             raise ValueError("the page would replace the recording: give -o another name")
         recording = read(arguments.file, arguments.pid)
     except (OSError, ValueError) as error:
-        _say(f"{arguments.file}: {error.strerror if isinstance(error, OSError) else error}")
+        say(f"{arguments.file}: {error.strerror if isinstance(error, OSError) else error}")
         return 2
     for warning in recording.warnings:
-        _say(f"{arguments.file}: {warning}")
+        say(f"{arguments.file}: {warning}")
     findings = findings_of(recording)
     try:
         _write(arguments.output, page(arguments.file.name, recording, findings))
     except OSError as error:
-        _say(f"cannot write {arguments.output}: {error.strerror}")
+        say(f"cannot write {arguments.output}: {error.strerror}")
         return 2
     for finding in findings:
-        _say(f"{finding.headline} {finding.reason}")
+        say(f"{finding.headline} {finding.reason}")
     return 0

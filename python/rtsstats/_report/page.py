@@ -6,6 +6,7 @@ from html import escape
 
 import numpy as np
 
+from .._terminal import printable
 from .plot import svg
 from .recording import Recording
 from .series import Chart, charts_of
@@ -28,11 +29,6 @@ table { border-collapse: collapse } td, th { text-align: right; padding: .1em 0 
 tr { border-bottom: 1px solid #ddd } tr > :first-child { text-align: left; padding: 0 }
 </style>"""
 _FLOORS = "Findings compare the least values of the first and last quarters of the recording."
-
-
-def printable(text: str) -> str:
-    """Text from a file or its name, with escapes for control characters and stray bytes."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def _about(r: Recording) -> str:

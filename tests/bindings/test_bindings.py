@@ -20,6 +20,7 @@ import rtsstats
 from rtsstats._gcstats import FIELDS as OLD_FIELDS
 from support.ages import NEW_FIELD, NEW_GC_FIELD, add_fields, copy_of_project
 from support.build import C_FLAGS
+from support.gclog import flat
 from support.host import BUILD, ROOT, TESTS, output_of, tool
 from support.hosts import HOSTS, Installation
 from support.library import Library
@@ -56,10 +57,6 @@ def ghc(workload):
     return target
 
 
-def flatten(sample):
-    return sample | {f"gc.{name}": value for name, value in sample["gc"].items()}
-
-
 def word(value):
     return "-" if value is None else str(value)
 
@@ -76,7 +73,7 @@ def test_every_field_agrees_in_every_host(installed, plain_build, plain_cli, req
         with rtsstats.attach(target) as process:
             stats = process.read()
         in_c = plain_cli.get(target)
-    in_c, in_python = flatten(in_c), flatten(stats.as_dict())
+    in_c, in_python = flat(in_c), flat(stats.as_dict())
     bits = Library(plain_build.library).values(bytes(stats))
     steady = [name for name in bits if not re.match("sampled_|process_(?!start)", name)]
     assert {name: in_python[name] for name in steady} == {name: in_c[name] for name in steady}

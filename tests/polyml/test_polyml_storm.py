@@ -62,14 +62,17 @@ def test_a_storm_with_a_gc_state(probe, writer):
     assert values - {None} == {WHOLE}
 
 
-def test_a_writer_held_up_in_the_middle_of_adding(cli, probe, writer, tmp_path):
-    def sizes(sample):
-        return {sample[size] for size in SIZES}
+def sizes(sample):
+    return {sample[size] for size in SIZES}
 
-    path = tmp_path / f"poly-stats-{writer.pid}"
-    source = probe(writer.pid)
-    writer.send_signal(signal.SIGSTOP)
-    wait_for_state(writer.pid, "T")
+
+@pytest.fixture
+def path(writer, tmp_path):
+    return tmp_path / f"poly-stats-{writer.pid}"
+
+
+@pytest.fixture
+def write(path):
     with path.open("r+b") as file, mmap.mmap(file.fileno(), 0) as data:
 
         def write(state, gcs, size):
@@ -77,11 +80,32 @@ def test_a_writer_held_up_in_the_middle_of_adding(cli, probe, writer, tmp_path):
             for entry, number in (values | dict.fromkeys(fake.SUMMED_SIZES, size)).items():
                 fake.put(data, fake.value_of(data, entry), number)
 
-        write(fake.MAJOR_GC, 2, 4096)
-        assert sizes(source.read()) == {WHOLE}
-        assert sizes(cli.get(writer.pid)) == {None}
-        assert sizes(json.loads(cli.output("get", "--file", path, "--format=json"))) == {4096}
-        write(fake.MAJOR_GC, 3, 4096)
-        assert sizes(source.read()) == {None}
-        write(fake.RUNNING_ML, 3, 8192)
-        assert sizes(source.read()) == {8192}
+        yield write
+
+
+def hold_up(writer):
+    writer.send_signal(signal.SIGSTOP)
+    wait_for_state(writer.pid, "T")
+
+
+def test_a_writer_held_up_in_the_middle_of_adding(cli, probe, writer, path, write):
+    source = probe(writer.pid)
+    hold_up(writer)
+    write(fake.MAJOR_GC, 2, 4096)
+    assert sizes(source.read()) == {WHOLE}
+    assert sizes(cli.get(writer.pid)) == {None}
+    assert sizes(json.loads(cli.output("get", "--file", path, "--format=json"))) == {4096}
+    write(fake.MAJOR_GC, 3, 4096)
+    assert sizes(source.read()) == {None}
+    write(fake.RUNNING_ML, 3, 8192)
+    assert sizes(source.read()) == {8192}
+
+
+def test_sizes_from_before_one_gc_are_not_given_in_the_next(probe, writer, write):
+    source = probe(writer.pid)
+    wait_for_state(writer.pid, "S")
+    write(fake.MAJOR_GC, 2, WHOLE)
+    assert sizes(source.read()) == {WHOLE}
+    hold_up(writer)
+    write(fake.MAJOR_GC, 3, 4096)
+    assert sizes(source.read()) == {None}

@@ -58,18 +58,27 @@ static bool same_sizes(const rtss_stats *a, const rtss_stats *b)
     return a->gcs == b->gcs && RTSS_HAS(b, gcs);
 }
 
+static bool is_between_gcs(const rtss_stats *stats)
+{
+    return RTSS_HAS(stats, gc_state) && stats->gc_state == RTSS_GC_STATE_MUTATOR;
+}
+
 /* Before 5.8.2 there is no gc_state. But a main thread that is asleep is not adding. */
 static bool sizes_are_whole(const remote *r, const rtss_stats *stats)
 {
-    return (RTSS_HAS(stats, gc_state) && stats->gc_state == RTSS_GC_STATE_MUTATOR) ||
-           same_sizes(stats, &r->settled) || rtssi_process_is_asleep(r->process);
+    return is_between_gcs(stats) || same_sizes(stats, &r->settled) ||
+           rtssi_process_is_asleep(r->process);
 }
 
-/* A GC is counted as it starts, so sizes from one count earlier are still the latest whole ones. */
+/*
+ * A GC is counted as it starts. So sizes from one count earlier are still the latest whole ones,
+ * but only if that GC had ended: the main thread also sleeps while others collect for it.
+ */
 static void withhold_sizes(const remote *r, rtss_stats *stats)
 {
+    bool are_latest = stats->gcs - r->settled.gcs <= (is_between_gcs(&r->settled) ? 1 : 0);
     for (size_t i = 0; i < RTSSI_COUNT(summed_sizes); i++) {
-        if (stats->gcs - r->settled.gcs <= 1 && rtssi_has(&r->settled, summed_sizes[i]))
+        if (are_latest && rtssi_has(&r->settled, summed_sizes[i]))
             rtssi_set(stats, summed_sizes[i], rtssi_get(&r->settled, summed_sizes[i]));
         else
             rtssi_clear(stats, summed_sizes[i]);

@@ -59,7 +59,7 @@ host_handle *host_open(const char *path, int64_t pid, bool self, bool os_fields,
                        const char *runtime, const char *ghc_layout, const char *recorder)
 {
     rtss_options options = RTSS_OPTIONS_INIT;
-    options.flags = os_fields ? RTSS_OS_FIELDS : 0;
+    options.flags = os_fields ? RTSS_OPEN_OS_FIELDS : 0;
     options.ghc_layout = ghc_layout;
     options.recorder = recorder;
     if (runtime && !choose_runtime(runtime, &options.runtime))

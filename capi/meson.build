@@ -108,6 +108,7 @@ meson.override_dependency('rtsstats', rtsstats_dep)
 if not wheel
   import('pkgconfig').generate(
     librtsstats,
+    libraries_private: libc_parts,
     description: 'GC statistics of language runtimes behind one frozen C ABI',
     variables: {'ghc_hook': '${datadir}/rtsstats/ghc-hook.c'},
   )
@@ -149,6 +150,7 @@ command_sources = files(
   'cli/fields.c',
   'cli/get.c',
   'cli/main.c',
+  'cli/options.c',
   'cli/output.c',
   'cli/ps.c',
   'cli/python.c',

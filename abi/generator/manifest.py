@@ -14,6 +14,12 @@ WORD = 8
 HEADER_SIZE = 40
 MAX_SIZE = 2048
 GC_SIZE = 384
+#: Keys beside the fields in JSON and CSV, and members of a sample in Python and the bindings.
+TAKEN_NAMES = {
+    *("format_version", "runtime_version", "partial", "missed", "gc"),
+    *("size", "abi_version", "present", "reserved"),
+    *("as_dict", "bytes", "gcstats", "get", "hash", "rate", "user_counter"),
+}
 NOTICE = "Generated from abi/ by `make generate`. Do not edit."
 
 
@@ -165,6 +171,7 @@ def _check_field(manifest: Manifest, field: Field) -> None:
         "its type, unit or kind is unknown": known("type", field.type)
         and known("unit", field.unit)
         and known("kind", field.kind),
+        "its name is taken": field.member not in TAKEN_NAMES,
         "byte counts, and only they, end in _bytes": field.name.endswith("_bytes")
         == (field.unit == "bytes"),
         "times, and only they, end in _ns": field.name.endswith("_ns") == (field.unit == "ns"),

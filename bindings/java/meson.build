@@ -26,6 +26,7 @@ custom_target(
     native,
     wrapped,
     custom_target(output: ['Fields.java', 'GcDetails.java'], command: generate, depend_files: generator_inputs),
+    'rtsstats/Field.java',
     'rtsstats/Handle.java',
     'rtsstats/NativeLibrary.java',
     'rtsstats/Options.java',

@@ -28,11 +28,17 @@ module Rtsstats
   class BadDataError < Error; end
 
   # The description of one field.
-  Field = Struct.new(:name, :offset, :type, :unit, :kind, :doc)
+  class Field
+    attr_reader :name, :offset, :type, :unit, :kind, :doc
 
-  FIELDS = Array.new(Core.field_count) do |index|
-    Field.new(*Field.members.map { |property| Core.field_property(index, property.name) }).freeze
-  end.freeze
+    def initialize(index)
+      @name, @offset, @type, @unit, @kind, @doc =
+        %w[name offset type unit kind doc].map { Core.field_property(index, _1).freeze }
+      freeze
+    end
+  end
+
+  FIELDS = Array.new(Core.field_count) { Field.new(_1) }.freeze
   private_constant :FIELDS
 
   # What samples and their last GC have in common: a method for each field.

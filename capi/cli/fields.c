@@ -21,6 +21,7 @@ static void print_object(const rtss_field *field)
         {"type", rtss_code_word("type", field->type)},
         {"unit", rtss_code_word("unit", field->unit)},
         {"kind", rtss_code_word("kind", field->kind)},
+        {"codes", field->codes},
         {"group", field->group},
         {"updated", field->updated},
         {"doc", field->doc},
@@ -47,11 +48,12 @@ static int fields(const arguments *args)
         for (size_t i = 0; (field = rtss_field_at(i)); i++)
             print_row(field);
     } else if (strcasecmp(args->format, "json") == 0) {
+        printf("{\"format_version\":%d,\"fields\":", RTSSI_FORMAT_VERSION);
         for (size_t i = 0; (field = rtss_field_at(i)); i++) {
             puts(i == 0 ? "[" : ",");
             print_object(field);
         }
-        puts("\n]");
+        puts("\n]}");
     } else {
         return usage_error(args->command, "fields has no format '%s'", args->format);
     }

@@ -37,12 +37,12 @@ static int write_counters(const arguments *args, const char *format, const rtss_
     if (strcmp(format, "report") == 0) {
         rtss_ticky_write_report(ticky, fileno(out), &error);
     } else if (strcmp(format, "eventlog") == 0) {
-        if (rtss_ticky_write_events(NULL, ticky, fileno(out), &error) == RTSS_OK)
-            rtss_ticky_write_events(ticky, NULL, fileno(out), &error);
+        if (rtss_ticky_write_eventlog(NULL, ticky, fileno(out), &error) == RTSS_OK)
+            rtss_ticky_write_eventlog(ticky, NULL, fileno(out), &error);
     } else if (!rtssi_ticky_show(out, format, ticky, &args->query)) {
         return out_of_memory();
     }
-    return error.status == RTSS_OK || errno == EPIPE ? EXIT_DONE : report_error(&error);
+    return error.status == RTSS_OK || error.os_error == EPIPE ? EXIT_DONE : report_error(&error);
 }
 
 static int show(const arguments *args)

@@ -68,7 +68,7 @@ static void describe_times(const RTSStats *stats, rtss_gc_details *gc)
 #if GHC_SINCE(810, 2)
 /* A forkProcess child's totals start again, but its recorder's carry on. */
 #define ADD_RISE(field)                                                                            \
-    rtss_record_add(recorder, RTSS_FIELD(field),                                                   \
+    rtss_record_add(recorder, RTSS_OFFSET(field),                                                  \
                     stats->field - (stats->gcs == 1 ? 0 : previous.field))
 
 /* nonmoving_gc_sync_cpu_ns is never written, and up to 9.0 a cycle's elapsed time is CPU time. */
@@ -78,12 +78,12 @@ static void record_nonmoving(const RTSStats *stats, rtss_gc_details *gc)
     SET_TIME(gc, nonmoving_gc_cpu_ns, stats->gc.nonmoving_gc_cpu_ns);
     ADD_RISE(nonmoving_gc_sync_elapsed_ns);
     ADD_RISE(nonmoving_gc_cpu_ns);
-    rtss_record_set(recorder, RTSS_FIELD(nonmoving_gc_sync_max_elapsed_ns),
+    rtss_record_set(recorder, RTSS_OFFSET(nonmoving_gc_sync_max_elapsed_ns),
                     stats->nonmoving_gc_sync_max_elapsed_ns);
 #if GHC_SINCE(902, 0)
     SET_TIME(gc, nonmoving_gc_elapsed_ns, stats->gc.nonmoving_gc_elapsed_ns);
     ADD_RISE(nonmoving_gc_elapsed_ns);
-    rtss_record_set(recorder, RTSS_FIELD(nonmoving_gc_max_elapsed_ns),
+    rtss_record_set(recorder, RTSS_OFFSET(nonmoving_gc_max_elapsed_ns),
                     stats->nonmoving_gc_max_elapsed_ns);
 #endif
 }
@@ -104,7 +104,7 @@ static void on_gc(const GCDetails *details)
     record_nonmoving(stats, &gc);
 #endif
     /* The peak comes in mid-GC, so it is above every mem_in_use_bytes. */
-    rtss_record_set(recorder, RTSS_FIELD(max_mem_in_use_bytes),
+    rtss_record_set(recorder, RTSS_OFFSET(max_mem_in_use_bytes),
                     (int64_t)stats->max_mem_in_use_bytes);
     rtss_record_gc(recorder, &gc);
     rtss_record_update(recorder, -1); /* For the total CPU time, which no GC's details hold. */
@@ -120,7 +120,7 @@ static bool start_recorder(rtss_error *error)
     snprintf(version, sizeof version, "%d.%d.%d", __GLASGOW_HASKELL__ / 100,
              __GLASGOW_HASKELL__ % 100, __GLASGOW_HASKELL_PATCHLEVEL1__);
     rtss_recorder_options options = RTSS_RECORDER_OPTIONS_INIT;
-    options.flags = RTSS_RECORD_TIMING;
+    options.flags = RTSS_RECORDER_TIMING;
     options.version = version;
     first_pid = getpid();
     started_ns = getMonotonicNSec();

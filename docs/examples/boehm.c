@@ -43,7 +43,7 @@ static void on_event(GC_EventType event)
 int main(void)
 {
     rtss_recorder_options options = RTSS_RECORDER_OPTIONS_INIT;
-    options.flags = RTSS_RECORD_TIMING;
+    options.flags = RTSS_RECORDER_TIMING;
     rtss_error error = RTSS_ERROR_INIT;
     if (rtss_recorder_create("boehm", &options, &recorder, &error) != RTSS_OK ||
         rtss_recorder_export(recorder, &error) != RTSS_OK) {

@@ -95,7 +95,7 @@ static PyObject *outcome(const rtss_error *error)
 {
     if (error->status == RTSS_OK)
         return none();
-    return Py_BuildValue("iy", (int)error->status, error->message);
+    return Py_BuildValue("iiy", (int)error->status, (int)error->os_error, error->message);
 }
 
 /* The callback's index, or -1. Comparing for equality could run other callbacks' code. */
@@ -117,7 +117,7 @@ static PyObject *start(PyObject *Py_UNUSED(self), PyObject *arguments)
 {
     rtss_error error = RTSS_ERROR_INIT;
     rtss_recorder_options options = RTSS_RECORDER_OPTIONS_INIT;
-    options.flags = RTSS_RECORD_TIMING;
+    options.flags = RTSS_RECORDER_TIMING;
     if (!PyArg_ParseTuple(arguments, "s", &options.version))
         return NULL;
     if (find_callback() >= 0)

@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+import traceback
 
 #: Each command's module, which has main(argv). The extra that it needs has the command's name.
 _COMMANDS = {
@@ -27,6 +28,9 @@ def _run(command: str, arguments: list[str]) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    except Exception:  # Python would exit with 1, which is a verdict.
+        traceback.print_exc()
+        return 2
     return status
 
 

@@ -53,6 +53,10 @@ class SystemCallError(Error, OSError):
     __module__ = "rtsstats"
 
 
+class _MissingFileError(SystemCallError, FileNotFoundError):
+    """So that `except FileNotFoundError` works as it does around `open`."""
+
+
 _CLASSES: dict[int, type[Error]] = {
     lib.RTSS_ERR_INVALID: InvalidError,
     lib.RTSS_ERR_NO_PROCESS: NoProcessError,
@@ -67,12 +71,17 @@ _CLASSES: dict[int, type[Error]] = {
 def last_error() -> Error:
     """The exception for this thread's last failed call that was given `rtsspy_error()`."""
     error = lib.rtsspy_error()
-    return error_for(error.status, ffi.string(error.message))
+    return error_for(error.status, error.os_error, ffi.string(error.message))
 
 
-def error_for(status: int, message: bytes) -> Error:
+def error_for(status: int, os_error: int, message: bytes) -> Error:
     """The exception for the members of an rtss_error."""
-    return _CLASSES.get(status, Error)(message.decode(errors="backslashreplace"))
+    is_missing = status == lib.RTSS_ERR_SYSTEM and os_error == errno.ENOENT
+    kind = _MissingFileError if is_missing else _CLASSES.get(status, Error)
+    error = kind(message.decode(errors="backslashreplace"))
+    if os_error and isinstance(error, OSError):
+        error.errno = os_error
+    return error
 
 
 def warn_not_exported(name: str, error: Error, stacklevel: int) -> None:

@@ -15,28 +15,28 @@ class GCDetails(View):
     __module__ = "rtsstats"
     __slots__ = ()
     _SLOTS = (
-        Slot("gc.number", 360, "uint64"),
-        Slot("gc.major", 368, "uint64"),
-        Slot("gc.gen", 376, "uint64"),
-        Slot("gc.threads", 384, "uint64"),
-        Slot("gc.allocated_bytes", 392, "uint64"),
-        Slot("gc.live_bytes", 400, "uint64"),
-        Slot("gc.large_objects_bytes", 408, "uint64"),
-        Slot("gc.compact_bytes", 416, "uint64"),
-        Slot("gc.slop_bytes", 424, "uint64"),
-        Slot("gc.mem_in_use_bytes", 432, "uint64"),
-        Slot("gc.copied_bytes", 440, "uint64"),
-        Slot("gc.block_fragmentation_bytes", 448, "uint64"),
-        Slot("gc.par_max_copied_bytes", 456, "uint64"),
-        Slot("gc.par_balanced_copied_bytes", 464, "uint64"),
-        Slot("gc.sync_elapsed_ns", 472, "int64"),
-        Slot("gc.cpu_ns", 480, "int64"),
-        Slot("gc.elapsed_ns", 488, "int64"),
-        Slot("gc.end_ns", 496, "int64"),
-        Slot("gc.nonmoving_gc_sync_cpu_ns", 504, "int64"),
-        Slot("gc.nonmoving_gc_sync_elapsed_ns", 512, "int64"),
-        Slot("gc.nonmoving_gc_cpu_ns", 520, "int64"),
-        Slot("gc.nonmoving_gc_elapsed_ns", 528, "int64"),
+        Slot("gc.number", 368, "uint64"),
+        Slot("gc.major", 376, "uint64"),
+        Slot("gc.gen", 384, "uint64"),
+        Slot("gc.threads", 392, "uint64"),
+        Slot("gc.allocated_bytes", 400, "uint64"),
+        Slot("gc.live_bytes", 408, "uint64"),
+        Slot("gc.large_objects_bytes", 416, "uint64"),
+        Slot("gc.compact_bytes", 424, "uint64"),
+        Slot("gc.slop_bytes", 432, "uint64"),
+        Slot("gc.mem_in_use_bytes", 440, "uint64"),
+        Slot("gc.copied_bytes", 448, "uint64"),
+        Slot("gc.block_fragmentation_bytes", 456, "uint64"),
+        Slot("gc.par_max_copied_bytes", 464, "uint64"),
+        Slot("gc.par_balanced_copied_bytes", 472, "uint64"),
+        Slot("gc.sync_elapsed_ns", 480, "int64"),
+        Slot("gc.cpu_ns", 488, "int64"),
+        Slot("gc.elapsed_ns", 496, "int64"),
+        Slot("gc.end_ns", 504, "int64"),
+        Slot("gc.nonmoving_gc_sync_cpu_ns", 512, "int64"),
+        Slot("gc.nonmoving_gc_sync_elapsed_ns", 520, "int64"),
+        Slot("gc.nonmoving_gc_cpu_ns", 528, "int64"),
+        Slot("gc.nonmoving_gc_elapsed_ns", 536, "int64"),
     )
 
     @property
@@ -229,68 +229,69 @@ class Fields(View):
         Slot("sampled_ns", 72, "int64"),
         Slot("sampled_unix_ns", 80, "int64"),
         Slot("process_start_ns", 88, "int64"),
-        Slot("gcs", 96, "uint64"),
-        Slot("major_gcs", 104, "uint64"),
-        Slot("allocated_bytes", 112, "uint64"),
-        Slot("copied_bytes", 120, "uint64"),
-        Slot("cumulative_live_bytes", 128, "uint64"),
-        Slot("par_copied_bytes", 136, "uint64"),
-        Slot("cumulative_par_max_copied_bytes", 144, "uint64"),
-        Slot("cumulative_par_balanced_copied_bytes", 152, "uint64"),
-        Slot("max_live_bytes", 160, "uint64"),
-        Slot("max_large_objects_bytes", 168, "uint64"),
-        Slot("max_compact_bytes", 176, "uint64"),
-        Slot("max_slop_bytes", 184, "uint64"),
-        Slot("max_mem_in_use_bytes", 192, "uint64"),
-        Slot("init_cpu_ns", 200, "int64"),
-        Slot("init_elapsed_ns", 208, "int64"),
-        Slot("mutator_cpu_ns", 216, "int64"),
-        Slot("mutator_elapsed_ns", 224, "int64"),
-        Slot("gc_cpu_ns", 232, "int64"),
-        Slot("gc_elapsed_ns", 240, "int64"),
-        Slot("cpu_ns", 248, "int64"),
-        Slot("elapsed_ns", 256, "int64"),
-        Slot("gc_sync_elapsed_ns", 264, "int64"),
-        Slot("nonmoving_gc_sync_cpu_ns", 272, "int64"),
-        Slot("nonmoving_gc_sync_elapsed_ns", 280, "int64"),
-        Slot("nonmoving_gc_sync_max_elapsed_ns", 288, "int64"),
-        Slot("nonmoving_gc_cpu_ns", 296, "int64"),
-        Slot("nonmoving_gc_elapsed_ns", 304, "int64"),
-        Slot("nonmoving_gc_max_elapsed_ns", 312, "int64"),
-        Slot("mutator_user_ns", 320, "int64"),
-        Slot("mutator_system_ns", 328, "int64"),
-        Slot("gc_user_ns", 336, "int64"),
-        Slot("gc_system_ns", 344, "int64"),
+        Slot("recorder_serial", 96, "uint64"),
+        Slot("gcs", 104, "uint64"),
+        Slot("major_gcs", 112, "uint64"),
+        Slot("allocated_bytes", 120, "uint64"),
+        Slot("copied_bytes", 128, "uint64"),
+        Slot("cumulative_live_bytes", 136, "uint64"),
+        Slot("par_copied_bytes", 144, "uint64"),
+        Slot("cumulative_par_max_copied_bytes", 152, "uint64"),
+        Slot("cumulative_par_balanced_copied_bytes", 160, "uint64"),
+        Slot("max_live_bytes", 168, "uint64"),
+        Slot("max_large_objects_bytes", 176, "uint64"),
+        Slot("max_compact_bytes", 184, "uint64"),
+        Slot("max_slop_bytes", 192, "uint64"),
+        Slot("max_mem_in_use_bytes", 200, "uint64"),
+        Slot("init_cpu_ns", 208, "int64"),
+        Slot("init_elapsed_ns", 216, "int64"),
+        Slot("mutator_cpu_ns", 224, "int64"),
+        Slot("mutator_elapsed_ns", 232, "int64"),
+        Slot("gc_cpu_ns", 240, "int64"),
+        Slot("gc_elapsed_ns", 248, "int64"),
+        Slot("cpu_ns", 256, "int64"),
+        Slot("elapsed_ns", 264, "int64"),
+        Slot("gc_sync_elapsed_ns", 272, "int64"),
+        Slot("nonmoving_gc_sync_cpu_ns", 280, "int64"),
+        Slot("nonmoving_gc_sync_elapsed_ns", 288, "int64"),
+        Slot("nonmoving_gc_sync_max_elapsed_ns", 296, "int64"),
+        Slot("nonmoving_gc_cpu_ns", 304, "int64"),
+        Slot("nonmoving_gc_elapsed_ns", 312, "int64"),
+        Slot("nonmoving_gc_max_elapsed_ns", 320, "int64"),
+        Slot("mutator_user_ns", 328, "int64"),
+        Slot("mutator_system_ns", 336, "int64"),
+        Slot("gc_user_ns", 344, "int64"),
+        Slot("gc_system_ns", 352, "int64"),
         *GCDetails._SLOTS,
-        Slot("major_live_bytes", 736, "uint64"),
-        Slot("heap_bytes", 744, "uint64"),
-        Slot("heap_free_last_gc_bytes", 752, "uint64"),
-        Slot("heap_free_last_major_gc_bytes", 760, "uint64"),
-        Slot("nursery_bytes", 768, "uint64"),
-        Slot("nursery_free_bytes", 776, "uint64"),
-        Slot("code_bytes", 784, "uint64"),
-        Slot("stack_bytes", 792, "uint64"),
-        Slot("share_passes", 800, "uint64"),
-        Slot("gc_state", 808, "uint64"),
-        Slot("gc_percent", 816, "uint64"),
-        Slot("threads_total", 824, "uint64"),
-        Slot("threads_running", 832, "uint64"),
-        Slot("threads_wait_io", 840, "uint64"),
-        Slot("threads_wait_mutex", 848, "uint64"),
-        Slot("threads_wait_condvar", 856, "uint64"),
-        Slot("threads_wait_signal", 864, "uint64"),
-        Slot("user_counter_0", 872, "int64"),
-        Slot("user_counter_1", 880, "int64"),
-        Slot("user_counter_2", 888, "int64"),
-        Slot("user_counter_3", 896, "int64"),
-        Slot("user_counter_4", 904, "int64"),
-        Slot("user_counter_5", 912, "int64"),
-        Slot("user_counter_6", 920, "int64"),
-        Slot("user_counter_7", 928, "int64"),
-        Slot("process_rss_bytes", 936, "uint64"),
-        Slot("process_cpu_ns", 944, "int64"),
-        Slot("process_lazy_free_bytes", 952, "uint64"),
-        Slot("process_memory_limit_bytes", 960, "uint64"),
+        Slot("major_live_bytes", 744, "uint64"),
+        Slot("heap_bytes", 752, "uint64"),
+        Slot("heap_free_last_gc_bytes", 760, "uint64"),
+        Slot("heap_free_last_major_gc_bytes", 768, "uint64"),
+        Slot("nursery_bytes", 776, "uint64"),
+        Slot("nursery_free_bytes", 784, "uint64"),
+        Slot("code_bytes", 792, "uint64"),
+        Slot("stack_bytes", 800, "uint64"),
+        Slot("share_passes", 808, "uint64"),
+        Slot("gc_state", 816, "uint64"),
+        Slot("gc_percent", 824, "uint64"),
+        Slot("threads_total", 832, "uint64"),
+        Slot("threads_running", 840, "uint64"),
+        Slot("threads_wait_io", 848, "uint64"),
+        Slot("threads_wait_mutex", 856, "uint64"),
+        Slot("threads_wait_condvar", 864, "uint64"),
+        Slot("threads_wait_signal", 872, "uint64"),
+        Slot("user_counter_0", 880, "int64"),
+        Slot("user_counter_1", 888, "int64"),
+        Slot("user_counter_2", 896, "int64"),
+        Slot("user_counter_3", 904, "int64"),
+        Slot("user_counter_4", 912, "int64"),
+        Slot("user_counter_5", 920, "int64"),
+        Slot("user_counter_6", 928, "int64"),
+        Slot("user_counter_7", 936, "int64"),
+        Slot("process_rss_bytes", 944, "uint64"),
+        Slot("process_cpu_ns", 952, "int64"),
+        Slot("process_lazy_free_bytes", 960, "uint64"),
+        Slot("process_memory_limit_bytes", 968, "uint64"),
     )
 
     @property
@@ -357,12 +358,20 @@ class Fields(View):
         return self._c.process_start_ns or self._zero(0, 11)
 
     @property
+    def recorder_serial(self) -> int | None:
+        """Which of the process's recorders it is from. A later one has a higher number.
+
+        A gauge. Updated: never. Since ABI 1.0.
+        """
+        return self._c.recorder_serial or self._zero(0, 12)
+
+    @property
     def gcs(self) -> int | None:
         """Collections, minor and major.
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gcs or self._zero(0, 12)
+        return self._c.gcs or self._zero(0, 13)
 
     @property
     def major_gcs(self) -> int | None:
@@ -370,7 +379,7 @@ class Fields(View):
 
         A counter. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.major_gcs or self._zero(0, 13)
+        return self._c.major_gcs or self._zero(0, 14)
 
     @property
     def allocated_bytes(self) -> int | None:
@@ -378,7 +387,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.allocated_bytes or self._zero(0, 14)
+        return self._c.allocated_bytes or self._zero(0, 15)
 
     @property
     def copied_bytes(self) -> int | None:
@@ -386,7 +395,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.copied_bytes or self._zero(0, 15)
+        return self._c.copied_bytes or self._zero(0, 16)
 
     @property
     def cumulative_live_bytes(self) -> int | None:
@@ -394,7 +403,7 @@ class Fields(View):
 
         A counter. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.cumulative_live_bytes or self._zero(0, 16)
+        return self._c.cumulative_live_bytes or self._zero(0, 17)
 
     @property
     def par_copied_bytes(self) -> int | None:
@@ -402,7 +411,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.par_copied_bytes or self._zero(0, 17)
+        return self._c.par_copied_bytes or self._zero(0, 18)
 
     @property
     def cumulative_par_max_copied_bytes(self) -> int | None:
@@ -410,7 +419,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.cumulative_par_max_copied_bytes or self._zero(0, 18)
+        return self._c.cumulative_par_max_copied_bytes or self._zero(0, 19)
 
     @property
     def cumulative_par_balanced_copied_bytes(self) -> int | None:
@@ -418,7 +427,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.cumulative_par_balanced_copied_bytes or self._zero(0, 19)
+        return self._c.cumulative_par_balanced_copied_bytes or self._zero(0, 20)
 
     @property
     def max_live_bytes(self) -> int | None:
@@ -426,7 +435,7 @@ class Fields(View):
 
         A maximum. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.max_live_bytes or self._zero(0, 20)
+        return self._c.max_live_bytes or self._zero(0, 21)
 
     @property
     def max_large_objects_bytes(self) -> int | None:
@@ -434,7 +443,7 @@ class Fields(View):
 
         A maximum. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.max_large_objects_bytes or self._zero(0, 21)
+        return self._c.max_large_objects_bytes or self._zero(0, 22)
 
     @property
     def max_compact_bytes(self) -> int | None:
@@ -442,7 +451,7 @@ class Fields(View):
 
         A maximum. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.max_compact_bytes or self._zero(0, 22)
+        return self._c.max_compact_bytes or self._zero(0, 23)
 
     @property
     def max_slop_bytes(self) -> int | None:
@@ -450,7 +459,7 @@ class Fields(View):
 
         A maximum. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.max_slop_bytes or self._zero(0, 23)
+        return self._c.max_slop_bytes or self._zero(0, 24)
 
     @property
     def max_mem_in_use_bytes(self) -> int | None:
@@ -458,7 +467,7 @@ class Fields(View):
 
         A maximum. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.max_mem_in_use_bytes or self._zero(0, 24)
+        return self._c.max_mem_in_use_bytes or self._zero(0, 25)
 
     @property
     def init_cpu_ns(self) -> int | None:
@@ -466,7 +475,7 @@ class Fields(View):
 
         A counter. Updated: when start-up ends. Since ABI 1.0.
         """
-        return self._c.init_cpu_ns or self._zero(0, 25)
+        return self._c.init_cpu_ns or self._zero(0, 26)
 
     @property
     def init_elapsed_ns(self) -> int | None:
@@ -474,7 +483,7 @@ class Fields(View):
 
         A counter. Updated: when start-up ends. Since ABI 1.0.
         """
-        return self._c.init_elapsed_ns or self._zero(0, 26)
+        return self._c.init_elapsed_ns or self._zero(0, 27)
 
     @property
     def mutator_cpu_ns(self) -> int | None:
@@ -483,7 +492,7 @@ class Fields(View):
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.mutator_cpu_ns or self._zero(0, 27)
+        return self._c.mutator_cpu_ns or self._zero(0, 28)
 
     @property
     def mutator_elapsed_ns(self) -> int | None:
@@ -492,7 +501,7 @@ class Fields(View):
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.mutator_elapsed_ns or self._zero(0, 28)
+        return self._c.mutator_elapsed_ns or self._zero(0, 29)
 
     @property
     def gc_cpu_ns(self) -> int | None:
@@ -500,7 +509,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_cpu_ns or self._zero(0, 29)
+        return self._c.gc_cpu_ns or self._zero(0, 30)
 
     @property
     def gc_elapsed_ns(self) -> int | None:
@@ -508,7 +517,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_elapsed_ns or self._zero(0, 30)
+        return self._c.gc_elapsed_ns or self._zero(0, 31)
 
     @property
     def cpu_ns(self) -> int | None:
@@ -516,7 +525,7 @@ class Fields(View):
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.cpu_ns or self._zero(0, 31)
+        return self._c.cpu_ns or self._zero(0, 32)
 
     @property
     def elapsed_ns(self) -> int | None:
@@ -524,7 +533,7 @@ class Fields(View):
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.elapsed_ns or self._zero(0, 32)
+        return self._c.elapsed_ns or self._zero(0, 33)
 
     @property
     def gc_sync_elapsed_ns(self) -> int | None:
@@ -532,7 +541,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_sync_elapsed_ns or self._zero(0, 33)
+        return self._c.gc_sync_elapsed_ns or self._zero(0, 34)
 
     @property
     def nonmoving_gc_sync_cpu_ns(self) -> int | None:
@@ -540,7 +549,7 @@ class Fields(View):
 
         A counter. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_sync_cpu_ns or self._zero(0, 34)
+        return self._c.nonmoving_gc_sync_cpu_ns or self._zero(0, 35)
 
     @property
     def nonmoving_gc_sync_elapsed_ns(self) -> int | None:
@@ -548,7 +557,7 @@ class Fields(View):
 
         A counter. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_sync_elapsed_ns or self._zero(0, 35)
+        return self._c.nonmoving_gc_sync_elapsed_ns or self._zero(0, 36)
 
     @property
     def nonmoving_gc_sync_max_elapsed_ns(self) -> int | None:
@@ -556,7 +565,7 @@ class Fields(View):
 
         A maximum. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_sync_max_elapsed_ns or self._zero(0, 36)
+        return self._c.nonmoving_gc_sync_max_elapsed_ns or self._zero(0, 37)
 
     @property
     def nonmoving_gc_cpu_ns(self) -> int | None:
@@ -564,7 +573,7 @@ class Fields(View):
 
         A counter. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_cpu_ns or self._zero(0, 37)
+        return self._c.nonmoving_gc_cpu_ns or self._zero(0, 38)
 
     @property
     def nonmoving_gc_elapsed_ns(self) -> int | None:
@@ -572,7 +581,7 @@ class Fields(View):
 
         A counter. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_elapsed_ns or self._zero(0, 38)
+        return self._c.nonmoving_gc_elapsed_ns or self._zero(0, 39)
 
     @property
     def nonmoving_gc_max_elapsed_ns(self) -> int | None:
@@ -580,7 +589,7 @@ class Fields(View):
 
         A maximum. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_max_elapsed_ns or self._zero(0, 39)
+        return self._c.nonmoving_gc_max_elapsed_ns or self._zero(0, 40)
 
     @property
     def mutator_user_ns(self) -> int | None:
@@ -588,7 +597,7 @@ class Fields(View):
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.mutator_user_ns or self._zero(0, 40)
+        return self._c.mutator_user_ns or self._zero(0, 41)
 
     @property
     def mutator_system_ns(self) -> int | None:
@@ -596,7 +605,7 @@ class Fields(View):
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.mutator_system_ns or self._zero(0, 41)
+        return self._c.mutator_system_ns or self._zero(0, 42)
 
     @property
     def gc_user_ns(self) -> int | None:
@@ -604,7 +613,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_user_ns or self._zero(0, 42)
+        return self._c.gc_user_ns or self._zero(0, 43)
 
     @property
     def gc_system_ns(self) -> int | None:
@@ -612,7 +621,7 @@ class Fields(View):
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_system_ns or self._zero(0, 43)
+        return self._c.gc_system_ns or self._zero(0, 44)
 
     @property
     def major_live_bytes(self) -> int | None:
@@ -620,7 +629,7 @@ class Fields(View):
 
         A gauge. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.major_live_bytes or self._zero(1, 28)
+        return self._c.major_live_bytes or self._zero(1, 29)
 
     @property
     def heap_bytes(self) -> int | None:
@@ -628,7 +637,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.heap_bytes or self._zero(1, 29)
+        return self._c.heap_bytes or self._zero(1, 30)
 
     @property
     def heap_free_last_gc_bytes(self) -> int | None:
@@ -636,7 +645,7 @@ class Fields(View):
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.heap_free_last_gc_bytes or self._zero(1, 30)
+        return self._c.heap_free_last_gc_bytes or self._zero(1, 31)
 
     @property
     def heap_free_last_major_gc_bytes(self) -> int | None:
@@ -644,7 +653,7 @@ class Fields(View):
 
         A gauge. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.heap_free_last_major_gc_bytes or self._zero(1, 31)
+        return self._c.heap_free_last_major_gc_bytes or self._zero(1, 32)
 
     @property
     def nursery_bytes(self) -> int | None:
@@ -652,7 +661,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.nursery_bytes or self._zero(1, 32)
+        return self._c.nursery_bytes or self._zero(1, 33)
 
     @property
     def nursery_free_bytes(self) -> int | None:
@@ -660,7 +669,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.nursery_free_bytes or self._zero(1, 33)
+        return self._c.nursery_free_bytes or self._zero(1, 34)
 
     @property
     def code_bytes(self) -> int | None:
@@ -668,7 +677,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.code_bytes or self._zero(1, 34)
+        return self._c.code_bytes or self._zero(1, 35)
 
     @property
     def stack_bytes(self) -> int | None:
@@ -676,7 +685,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.stack_bytes or self._zero(1, 35)
+        return self._c.stack_bytes or self._zero(1, 36)
 
     @property
     def share_passes(self) -> int | None:
@@ -684,7 +693,7 @@ class Fields(View):
 
         A counter. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.share_passes or self._zero(1, 36)
+        return self._c.share_passes or self._zero(1, 37)
 
     @property
     def gc_state(self) -> str | None:
@@ -692,7 +701,7 @@ class Fields(View):
 
         One of "mutator", "minor", "major", "sharing", "other". Later releases may add words.
         """
-        return self._word("gc_state", self._c.gc_state or self._zero(1, 37))
+        return self._word("gc_state", self._c.gc_state or self._zero(1, 38))
 
     @property
     def gc_percent(self) -> int | None:
@@ -700,7 +709,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.gc_percent or self._zero(1, 38)
+        return self._c.gc_percent or self._zero(1, 39)
 
     @property
     def threads_total(self) -> int | None:
@@ -708,7 +717,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_total or self._zero(1, 39)
+        return self._c.threads_total or self._zero(1, 40)
 
     @property
     def threads_running(self) -> int | None:
@@ -716,7 +725,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_running or self._zero(1, 40)
+        return self._c.threads_running or self._zero(1, 41)
 
     @property
     def threads_wait_io(self) -> int | None:
@@ -724,7 +733,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_wait_io or self._zero(1, 41)
+        return self._c.threads_wait_io or self._zero(1, 42)
 
     @property
     def threads_wait_mutex(self) -> int | None:
@@ -732,7 +741,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_wait_mutex or self._zero(1, 42)
+        return self._c.threads_wait_mutex or self._zero(1, 43)
 
     @property
     def threads_wait_condvar(self) -> int | None:
@@ -740,7 +749,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_wait_condvar or self._zero(1, 43)
+        return self._c.threads_wait_condvar or self._zero(1, 44)
 
     @property
     def threads_wait_signal(self) -> int | None:
@@ -748,7 +757,7 @@ class Fields(View):
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_wait_signal or self._zero(1, 44)
+        return self._c.threads_wait_signal or self._zero(1, 45)
 
     @property
     def user_counter_0(self) -> int | None:
@@ -756,7 +765,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_0 or self._zero(1, 45)
+        return self._c.user_counter_0 or self._zero(1, 46)
 
     @property
     def user_counter_1(self) -> int | None:
@@ -764,7 +773,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_1 or self._zero(1, 46)
+        return self._c.user_counter_1 or self._zero(1, 47)
 
     @property
     def user_counter_2(self) -> int | None:
@@ -772,7 +781,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_2 or self._zero(1, 47)
+        return self._c.user_counter_2 or self._zero(1, 48)
 
     @property
     def user_counter_3(self) -> int | None:
@@ -780,7 +789,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_3 or self._zero(1, 48)
+        return self._c.user_counter_3 or self._zero(1, 49)
 
     @property
     def user_counter_4(self) -> int | None:
@@ -788,7 +797,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_4 or self._zero(1, 49)
+        return self._c.user_counter_4 or self._zero(1, 50)
 
     @property
     def user_counter_5(self) -> int | None:
@@ -796,7 +805,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_5 or self._zero(1, 50)
+        return self._c.user_counter_5 or self._zero(1, 51)
 
     @property
     def user_counter_6(self) -> int | None:
@@ -804,7 +813,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_6 or self._zero(1, 51)
+        return self._c.user_counter_6 or self._zero(1, 52)
 
     @property
     def user_counter_7(self) -> int | None:
@@ -812,7 +821,7 @@ class Fields(View):
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_7 or self._zero(1, 52)
+        return self._c.user_counter_7 or self._zero(1, 53)
 
     @property
     def process_rss_bytes(self) -> int | None:
@@ -820,7 +829,7 @@ class Fields(View):
 
         A gauge. Updated: at each read. Since ABI 1.0.
         """
-        return self._c.process_rss_bytes or self._zero(1, 53)
+        return self._c.process_rss_bytes or self._zero(1, 54)
 
     @property
     def process_cpu_ns(self) -> int | None:
@@ -828,7 +837,7 @@ class Fields(View):
 
         A counter. Updated: at each read. Since ABI 1.0.
         """
-        return self._c.process_cpu_ns or self._zero(1, 54)
+        return self._c.process_cpu_ns or self._zero(1, 55)
 
     @property
     def process_lazy_free_bytes(self) -> int | None:
@@ -836,7 +845,7 @@ class Fields(View):
 
         A gauge. Updated: at most once a second. Since ABI 1.0.
         """
-        return self._c.process_lazy_free_bytes or self._zero(1, 55)
+        return self._c.process_lazy_free_bytes or self._zero(1, 56)
 
     @property
     def process_memory_limit_bytes(self) -> int | None:
@@ -844,4 +853,4 @@ class Fields(View):
 
         A gauge. Updated: at most once a second. Since ABI 1.0.
         """
-        return self._c.process_memory_limit_bytes or self._zero(1, 56)
+        return self._c.process_memory_limit_bytes or self._zero(1, 57)

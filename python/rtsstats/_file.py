@@ -3,18 +3,10 @@
 import functools
 import os
 
-from ._errors import InvalidError
 from ._ffi import lib
 from ._source import open_source
 from ._stats import Stats
-
-
-def encode_path(path: str | bytes | os.PathLike[str]) -> bytes:
-    """A path for C."""
-    name = os.fsencode(path)
-    if b"\0" in name:
-        raise InvalidError(f"the path {path!r} has a NUL in it")
-    return name
+from ._text import encode_path
 
 
 def read_file(path: str | bytes | os.PathLike[str]) -> Stats:

@@ -1,12 +1,12 @@
 """Reading another process."""
 
 import functools
-import operator
 import threading
 import time
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
+from ._checks import check_pid
 from ._errors import InvalidError, NoProcessError, last_error
 from ._ffi import ffi, lib
 from ._fields import GCDetails
@@ -144,14 +144,6 @@ class Process:
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Process cannot be pickled or copied; pass its pid and attach again")
-
-
-def check_pid(pid: int) -> int:
-    """A pid that C can be given."""
-    pid = operator.index(pid)
-    if pid.bit_length() > 63:
-        raise InvalidError(f"{pid} is not a process id")
-    return pid
 
 
 def attach(

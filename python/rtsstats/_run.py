@@ -7,17 +7,23 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any
 
 from ._errors import InvalidError, NoStatsError, SystemCallError
 from ._stats import Stats
-from .abi._descriptors import constant
+from .abi._descriptors import constant, fields
+
+_Stream = int | IO[Any] | None
 
 
-class RunResult(NamedTuple):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RunResult:
     """What `run` returns. If `partial`, the statistics date from before the program's end."""
+
+    __module__ = "rtsstats"
 
     stats: Stats
     returncode: int
@@ -37,9 +43,10 @@ def native_command() -> str:
 
 def _stats_from(sample: dict[str, Any]) -> Stats:
     state = sample | {f"gc.{name}": value for name, value in sample["gc"].items()}
-    for name in ("runtime", "consistency", "times_at", "gc_state"):
-        if isinstance(word := state[name], str):
-            state[name] = int(word) if word.isdigit() else constant(f"RTSS_{name}_{word}".upper())
+    for field in fields():
+        if field.codes and isinstance(word := state.get(field.name), str):
+            name = f"RTSS_{field.codes}_{word}".upper()
+            state[field.name] = int(word) if word.isdigit() else constant(name)
     stats = object.__new__(Stats)
     stats.__setstate__({name: value for name, value in state.items() if value is not None})
     return stats
@@ -50,7 +57,15 @@ def run(
     *,
     timing: bool = False,
     process: str | None = None,
-    **options: Any,
+    runtime: str | None = None,
+    recorder: str | None = None,
+    ghc_layout: str | None = None,
+    cwd: str | os.PathLike[str] | None = None,
+    env: Mapping[str, str] | None = None,
+    input: bytes | None = None,
+    stdin: _Stream = None,
+    stdout: _Stream = None,
+    stderr: _Stream = None,
 ) -> RunResult:
     """Run a command to its end, as `rtsstats run` does, and return its final totals.
 
@@ -58,22 +73,33 @@ def run(
         argv: The command and its arguments.
         timing: Turn GHC's timing on.
         process: The name of the process to report, where the command starts several.
-        options: For `subprocess.run`, such as `cwd`, `env`, `input` or `stdout`.
+        runtime, recorder, ghc_layout: As for `attach`.
+        cwd, env, input, stdin, stdout, stderr: As for `subprocess.run`. The result holds no
+            output, so give a file to keep it.
 
     Raises:
         NoStatsError: The command could not be run, or none of its processes had statistics.
     """
     if isinstance(argv, str | bytes) or not argv:
         raise InvalidError("give the command as a list of words")
+    chosen = {
+        "process": process,
+        "runtime": runtime,
+        "recorder": recorder,
+        "ghc-layout": ghc_layout,
+    }
+    flags = [f"--{name}={value}" for name, value in chosen.items() if value is not None]
+    flags += ["--timing"] * timing
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "totals.json")
-        flags = ["--timing"] * timing + ([] if process is None else [f"--process={process}"])
         command = [native_command(), "run", *flags, "-o", output, "--", *argv]
-        returncode = subprocess.run(command, **options).returncode
+        returncode = subprocess.run(
+            command, cwd=cwd, env=env, input=input, stdin=stdin, stdout=stdout, stderr=stderr
+        ).returncode
         if not output.exists():
             raise NoStatsError(
                 f"{os.fspath(argv[0])} gave no statistics (exit status {returncode}): "
                 "its standard error has the cause"
             )
         sample = json.loads(output.read_bytes())
-    return RunResult(_stats_from(sample), returncode, sample["partial"])
+    return RunResult(stats=_stats_from(sample), returncode=returncode, partial=sample["partial"])

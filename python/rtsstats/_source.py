@@ -28,7 +28,7 @@ def open_source(
     names = c_string(ghc_layout), c_string(recorder)
     options = ffi.new("rtss_options *")
     options.size = ffi.sizeof("rtss_options")
-    options.flags = lib.RTSS_OS_FIELDS if os_fields else 0
+    options.flags = lib.RTSS_OPEN_OS_FIELDS if os_fields else 0
     options.runtime = 0 if runtime is None else _RUNTIMES[runtime]
     options.ghc_layout, options.recorder = names
     source = ffi.new("rtss_source **")

@@ -1,5 +1,6 @@
 """Strings to and from the library."""
 
+import os
 from typing import Any
 
 from ._errors import InvalidError
@@ -13,6 +14,14 @@ def encode(text: str) -> bytes:
     if "\0" in text:
         raise InvalidError(f"{text!r} holds a NUL character")
     return text.encode(errors="backslashreplace")
+
+
+def encode_path(path: str | bytes | os.PathLike[str]) -> bytes:
+    """A path for the library."""
+    name = os.fsencode(path)
+    if b"\0" in name:
+        raise InvalidError(f"the path {path!r} has a NUL in it")
+    return name
 
 
 def c_string(text: str | None) -> Any:

@@ -7,13 +7,13 @@ key whose value the runtime does not know is left out.
 import contextlib
 
 from . import _collector, cpython
+from ._checks import check_number
 from ._errors import NoProcessError
 from ._ffi import lib
 from ._formats import render
 from ._process import attach
 from ._self import get_rts_stats
 from ._stats import Stats
-from .record import _number
 
 __all__ = ["get", "get_external", "monitor", "set"]
 
@@ -40,7 +40,7 @@ def set(
 
     They go to the recorder of `rtsstats.cpython`, which this enables and exports.
     """
-    counts = [_number(name, count, lowest=-(2**63)) for name, count in dict(locals()).items()]
+    counts = [check_number(name, count, lowest=-(2**63)) for name, count in dict(locals()).items()]
     cpython.enable()
     for index, count in enumerate(counts):
         _collector.set_user_counter(index, count)

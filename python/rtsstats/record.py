@@ -7,11 +7,11 @@
 """
 
 import contextlib
-import operator
 import os
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NoReturn
 
+from ._checks import INT64_MAX, check_number
 from ._errors import Error, InvalidError, last_error, warn_not_exported
 from ._ffi import ffi, lib
 from ._fields import GCDetails
@@ -20,7 +20,6 @@ from .abi._descriptors import find
 
 __all__ = ["Collection", "Recorder"]
 
-_INT64_MAX = 2**63 - 1
 _GC_FIELDS = {slot.name.removeprefix("gc.") for slot in GCDetails._SLOTS} - {"number"}
 _GC_STATES = {
     name.removeprefix("RTSS_GC_STATE_").lower(): getattr(lib, name)
@@ -39,7 +38,8 @@ class Recorder:
     Args:
         name: 1 to 31 letters, digits and "._+-". No other recorder of the process may have it.
         version: The runtime's version, spelt like a name.
-        timing: Keep times, as GHC does with +RTS -T. They count from now.
+        timing: Keep times, as GHC does with +RTS -T. They count from now. Unlike in C, this
+            is on unless you refuse it.
         export: Let other processes read it, as RTSSTATS_EXPORT=1 in the environment also does.
             If that fails there is a `RuntimeWarning`, and recording goes on in private.
         callback: Called with each GC once it is recorded, on the thread that recorded it. What it
@@ -68,9 +68,9 @@ class Recorder:
         self._place = ffi.gc(ffi.new("rtss_recorder **"), lib.rtsspy_destroy)
         options = ffi.new("rtss_recorder_options *")
         options.size = ffi.sizeof("rtss_recorder_options")
-        options.flags = lib.RTSS_RECORD_TIMING if timing else 0
-        options.prior_gcs = _number("prior_gcs", prior_gcs)
-        options.prior_major_gcs = _number("prior_major_gcs", prior_major_gcs)
+        options.flags = lib.RTSS_RECORDER_TIMING if timing else 0
+        options.prior_gcs = check_number("prior_gcs", prior_gcs)
+        options.prior_major_gcs = check_number("prior_major_gcs", prior_major_gcs)
         options.version = _keep_alive = c_string(version)
         if lib.rtsspy_create(self._place, encode(name), options, lib.rtsspy_error()) != lib.RTSS_OK:
             raise last_error()
@@ -88,12 +88,12 @@ class Recorder:
     @property
     def timing(self) -> bool:
         """Whether it keeps times. False after `close`."""
-        return bool(lib.rtsspy_flags(self._place) & lib.RTSS_RECORD_TIMING)
+        return bool(lib.rtsspy_flags(self._place) & lib.RTSS_RECORDER_TIMING)
 
     @property
     def exported(self) -> bool:
         """Whether other processes can read it."""
-        return bool(lib.rtsspy_flags(self._place) & lib.RTSS_RECORD_EXPORTED)
+        return bool(lib.rtsspy_flags(self._place) & lib.RTSS_RECORDER_EXPORTED)
 
     def export(self) -> None:
         """Let other processes read it by pid. After a `SystemCallError` it goes on in private."""
@@ -146,12 +146,12 @@ class Recorder:
             value = _GC_STATES[value]
         self._change(lib.rtsspy_set, name, value, "be set to")
 
-    def add(self, name: str, change: int = 1) -> None:
+    def add(self, name: str, amount: int = 1) -> None:
         """Raise or lower such a field atomically. One that is absent starts from 0."""
-        self._change(lib.rtsspy_add, name, change, "change by")
+        self._change(lib.rtsspy_add, name, amount, "change by")
 
     def _change(self, function: Callable[..., int], name: str, value: Any, verb: str) -> None:
-        number = _number(name, value, lowest=-_INT64_MAX - 1)
+        number = check_number(name, value, lowest=-INT64_MAX - 1)
         if function(self._place, find(name).offset, number) != lib.RTSS_OK:
             self.get(name)  # Raises if the recorder or the field is at fault.
             raise InvalidError(
@@ -229,8 +229,8 @@ class Collection:
             raise InvalidError(
                 f"a GC cannot be given {name!r}; use {', '.join(sorted(_GC_FIELDS))}"
             )
-        highest = 1 if name == "major" else _INT64_MAX
-        vars(self)[name] = None if value is None else _number(name, value, highest=highest)
+        highest = 1 if name == "major" else INT64_MAX
+        vars(self)[name] = None if value is None else check_number(name, value, highest=highest)
 
     def _running(self) -> Recorder:
         if self._recorder is None:
@@ -245,12 +245,5 @@ class Collection:
         return gc
 
 
-def _number(name: str, value: int, lowest: int = 0, highest: int = _INT64_MAX) -> int:
-    number = operator.index(value)
-    if not lowest <= number <= highest:
-        raise InvalidError(f"{name} must be from {lowest} to {highest}, not {number}")
-    return int(number)
-
-
 def _optional(name: str, value: int | None) -> int:
-    return -1 if value is None else _number(name, value)
+    return -1 if value is None else check_number(name, value)

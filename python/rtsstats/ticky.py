@@ -10,14 +10,13 @@ import json
 import os
 import types
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, BinaryIO, NamedTuple
+from dataclasses import dataclass
+from typing import Any, BinaryIO
 
+from ._checks import check_number, check_pid
 from ._errors import InvalidError, SystemCallError, last_error
 from ._ffi import ffi, lib
-from ._file import encode_path
-from ._process import check_pid
-from ._text import c_string, decode, encode
-from .record import _number
+from ._text import c_string, decode, encode, encode_path
 
 __all__ = [
     "Counter",
@@ -39,7 +38,8 @@ _ORDERS = {
 _LAST_BIN = 8
 
 
-class Counter(NamedTuple):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Counter:
     """One function's figures. `alloc` is the bytes allocated by it, and `allocd` those for it."""
 
     name: str
@@ -66,7 +66,14 @@ class Profile:
     def counters(self) -> tuple[Counter, ...]:
         """The functions' counters, in their source's order."""
         return tuple(
-            Counter(decode(c.name), c.entries, c.alloc, c.allocd, c.arity, decode(c.arg_kinds))
+            Counter(
+                name=decode(c.name),
+                entries=c.entries,
+                alloc=c.alloc,
+                allocd=c.allocd,
+                arity=c.arity,
+                arg_kinds=decode(c.arg_kinds),
+            )
             for c in self._each(lib.rtss_ticky_counter_at)
         )
 
@@ -107,9 +114,9 @@ class Profile:
         `previous` profile of the same process.
         """
         before = ffi.NULL if previous is None else previous._c
-        _write(file, functools.partial(lib.rtss_ticky_write_events, before, self._c))
+        _write(file, functools.partial(lib.rtss_ticky_write_eventlog, before, self._c))
         if end:
-            _write(file, functools.partial(lib.rtss_ticky_write_events, self._c, ffi.NULL))
+            _write(file, functools.partial(lib.rtss_ticky_write_eventlog, self._c, ffi.NULL))
 
 
 def _write(file: BinaryIO, writer: Callable[[int, Any], int]) -> None:
@@ -134,7 +141,7 @@ def _render(
     wanted = c_string(filter)
     query = ffi.new(
         "rtssi_ticky_query *",
-        [_ORDERS[sort], wanted, bool(by_module), _number("top", top, highest=2**31)],
+        [_ORDERS[sort], wanted, bool(by_module), check_number("top", top, highest=2**31)],
     )
     arguments = encode(format), *(profile._c for profile in profiles), query
     text, length = ffi.new("char **"), ffi.new("size_t *")
@@ -182,7 +189,7 @@ def diff(
 
 
 def _bump(words: Any, index: int, amount: int) -> None:
-    lib.rtsspy_bump(words + index, _number("the amount", amount))
+    lib.rtsspy_bump(words + index, check_number("the amount", amount))
 
 
 def _checked(name: str, is_sound: bool) -> bytes:
@@ -219,9 +226,8 @@ class Function:
 
 @functools.cache
 def _global(name: str, is_histogram: bool) -> Any:
-    return lib.rtss_ticky_register_global(
-        _checked(name, name.isascii() and name.isidentifier()), is_histogram
-    )
+    register = lib.rtss_ticky_register_histogram if is_histogram else lib.rtss_ticky_register_global
+    return register(_checked(name, name.isascii() and name.isidentifier()))
 
 
 def tick(name: str, amount: int = 1) -> None:
@@ -231,4 +237,4 @@ def tick(name: str, amount: int = 1) -> None:
 
 def tick_histogram(name: str, value: int) -> None:
     """Count a value in a histogram, such as "RET_NEW_hst". Its last bin is for 8 and up."""
-    _bump(_global(name, True), min(_number("the value", value), _LAST_BIN), 1)
+    _bump(_global(name, True), min(check_number("the value", value), _LAST_BIN), 1)

@@ -78,7 +78,7 @@ static void atomic_add(int calls)
 
 int main(void)
 {
-    rtss_recorder_options options = {.size = sizeof options, .flags = RTSS_RECORD_TIMING};
+    rtss_recorder_options options = {.size = sizeof options, .flags = RTSS_RECORDER_TIMING};
     CHECK(rtss_recorder_create("timed", &options, &timed, NULL) == RTSS_OK);
     CHECK(rtss_recorder_create("untimed", NULL, &untimed, NULL) == RTSS_OK);
     CHECK(rtss_recorder_export(timed, NULL) == RTSS_OK);

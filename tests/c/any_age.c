@@ -17,7 +17,7 @@
 static void write_all(void)
 {
     rtss_recorder *recorder;
-    rtss_recorder_options options = {.size = sizeof options, .flags = RTSS_RECORD_TIMING};
+    rtss_recorder_options options = {.size = sizeof options, .flags = RTSS_RECORDER_TIMING};
     CHECK(rtss_recorder_create("aged", &options, &recorder, NULL) == RTSS_OK);
     CHECK(rtss_recorder_export(recorder, NULL) == RTSS_OK);
 
@@ -48,7 +48,7 @@ static void read_all(int64_t pid)
     memset(&buffer, 0xAA, sizeof buffer);
     buffer.stats.size = sizeof buffer.stats;
     rtss_source *source;
-    rtss_options options = {.size = sizeof options, .flags = RTSS_OS_FIELDS};
+    rtss_options options = {.size = sizeof options, .flags = RTSS_OPEN_OS_FIELDS};
     CHECK(rtss_open_pid(pid, &options, &source, NULL) == RTSS_OK);
     CHECK(rtss_read(source, &buffer.stats, NULL) == RTSS_OK && buffer.guard == GUARD);
 

@@ -151,8 +151,8 @@ static void an_error_is_cut_to_its_size(void)
         memset(&error, 0xAA, sizeof error);
         error.size = size;
         CHECK(open_missing(NULL, &error) == RTSS_ERR_NO_PROCESS);
-        CHECK(size < 8 || error.status == RTSS_ERR_NO_PROCESS);
-        CHECK(size <= 8 || strlen(error.message) < size - 8);
+        CHECK(size < 12 || error.status == RTSS_ERR_NO_PROCESS);
+        CHECK(size <= 12 || strlen(error.message) < size - 12);
         for (size_t i = size < 4 ? 4 : size; i < sizeof error; i++)
             CHECK(((unsigned char *)&error)[i] == 0xAA);
     }

@@ -124,7 +124,7 @@ static void a_forked_child_carries_on_in_its_own_segment(void)
 
 static void a_child_of_a_private_recorder_stays_private(void)
 {
-    recorder = create("test", RTSS_RECORD_TIMING);
+    recorder = create("test", RTSS_RECORDER_TIMING);
     record_series(recorder, 1, 2);
     source = open_own(NULL);
     pid_t child = stopped_child(record_as_child);
@@ -191,14 +191,14 @@ static void check_export_fails_and_recording_goes_on(void)
     record_series(recorder, 1, 1);
     rtss_error error = RTSS_ERROR_INIT;
     CHECK(rtss_recorder_export(recorder, &error) == RTSS_ERR_SYSTEM);
-    CHECK(strstr(error.message, "export") && rtss_recorder_flags(recorder) == RTSS_RECORD_TIMING);
+    CHECK(strstr(error.message, "export") && rtss_recorder_flags(recorder) == RTSS_RECORDER_TIMING);
     record_series(recorder, 2, 2);
     check_count(source, 2);
 }
 
 static void check_export_waits_for_the_limit(int resource)
 {
-    recorder = create("test", RTSS_RECORD_TIMING);
+    recorder = create("test", RTSS_RECORDER_TIMING);
     source = open_own(NULL);
     struct rlimit usual;
     CHECK(getrlimit(resource, &usual) == 0);
@@ -223,7 +223,7 @@ static void a_sandbox_that_denies_export_does_not_stop_creation(void)
 {
     deny_memfd();
     CHECK(setenv("RTSSTATS_EXPORT", "1", 1) == 0);
-    recorder = create("test", RTSS_RECORD_TIMING);
+    recorder = create("test", RTSS_RECORDER_TIMING);
     source = open_own(NULL);
     check_export_fails_and_recording_goes_on();
 }

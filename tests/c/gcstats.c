@@ -24,7 +24,7 @@ static rtss_recorder *recorder_with_one_gc(uint32_t flags, uint64_t live_bytes)
 
 static void units_are_converted_and_absence_is_reported(void)
 {
-    rtss_recorder *recorder = recorder_with_one_gc(RTSS_RECORD_TIMING, 800);
+    rtss_recorder *recorder = recorder_with_one_gc(RTSS_RECORDER_TIMING, 800);
     rtss_source *source;
     rtss_stats stats = RTSS_STATS_INIT;
     rtss_gcstats old;
@@ -55,7 +55,7 @@ static void the_old_calls_follow_the_runtime_that_is_there(void)
     CHECK(!getGCStatsEnabled() && old.current_bytes_used == 800 && old.gc_cpu_seconds == 0);
     rtss_recorder_destroy(recorder);
 
-    recorder = recorder_with_one_gc(RTSS_RECORD_TIMING, 1600);
+    recorder = recorder_with_one_gc(RTSS_RECORDER_TIMING, 1600);
     getGCStats(&old);
     CHECK(getGCStatsEnabled() && old.max_bytes_used == 1600 && old.gc_cpu_seconds == 1.5);
     CHECK(sizeof(GCStats) == 144 && sizeof(ParGCStats) == 16);

@@ -105,7 +105,7 @@ static void what_is_not_supplied_is_absent(void)
     for (size_t i = 0; rtss_field_at(i); i++) {
         const rtss_field *field = rtss_field_at(i);
         uint64_t value;
-        if (field->offset > RTSS_FIELD(gcs) && rtss_peek(&s, sizeof s, field, &value) == RTSS_OK)
+        if (field->offset > RTSS_OFFSET(gcs) && rtss_peek(&s, sizeof s, field, &value) == RTSS_OK)
             CHECK(strstr(field->name, "allocated_bytes") || strcmp(field->name, "gc.number") == 0);
     }
 }
@@ -147,7 +147,7 @@ static void counts_start_from_the_prior_gcs(void)
 
 static void init_mutator_and_gc_add_up_to_the_total(void)
 {
-    begin(RTSS_RECORD_TIMING);
+    begin(RTSS_RECORDER_TIMING);
     pass(1000, 500);
     OK(rtss_record_init_done(recorder, -1, -1));
     for (int i = 0; i < 2; i++) {
@@ -172,7 +172,7 @@ static void init_mutator_and_gc_add_up_to_the_total(void)
 /* Updates in mid-GC, and times of the caller's that the clocks contradict. */
 static void times_add_up_and_never_fall_in_any_order_of_calls(void)
 {
-    begin(RTSS_RECORD_TIMING);
+    begin(RTSS_RECORDER_TIMING);
     OK(rtss_record_init_done(recorder, 40, 90));
     collect_by_the_clocks();
     rtss_stats before = sample(source);
@@ -211,7 +211,7 @@ static void times_add_up_and_never_fall_in_any_order_of_calls(void)
 
 static void the_callers_times_need_no_clock(void)
 {
-    begin(RTSS_RECORD_TIMING);
+    begin(RTSS_RECORDER_TIMING);
     clock_reads = 0;
     record_series(recorder, 1, 3);
     CHECK(clock_reads == 0);
@@ -220,7 +220,7 @@ static void the_callers_times_need_no_clock(void)
 
     int enabled = 0;
     OK(rtss_timing_enabled(source, &enabled, NULL));
-    CHECK(enabled == 1 && rtss_recorder_flags(recorder) == RTSS_RECORD_TIMING);
+    CHECK(enabled == 1 && rtss_recorder_flags(recorder) == RTSS_RECORDER_TIMING);
 }
 
 static void timing_off_reads_no_clock_and_keeps_no_time(void)
@@ -229,7 +229,7 @@ static void timing_off_reads_no_clock_and_keeps_no_time(void)
     OK(rtss_record_init_done(recorder, -1, -1));
     record_series(recorder, 1, 1);
     OK(rtss_record_update(recorder, 64));
-    OK(rtss_record_set(recorder, RTSS_FIELD(gc_user_ns), 5));
+    OK(rtss_record_set(recorder, RTSS_OFFSET(gc_user_ns), 5));
     rtss_gc_details gc = nth_gc(2);
     OK(rtss_record_gc_start(recorder));
     OK(rtss_record_gc_synced(recorder));
@@ -243,7 +243,7 @@ static void timing_off_reads_no_clock_and_keeps_no_time(void)
     for (size_t i = 0; rtss_field_at(i); i++) {
         const rtss_field *field = rtss_field_at(i);
         uint64_t value;
-        if (field->unit == RTSS_UNIT_NS && field->offset > RTSS_FIELD(gcs))
+        if (field->unit == RTSS_UNIT_NS && field->offset > RTSS_OFFSET(gcs))
             CHECK(rtss_peek(&s, sizeof s, field, &value) == RTSS_ERR_ABSENT);
     }
     int enabled = 1;
@@ -264,7 +264,7 @@ static void the_callback_can_read_the_gc_it_is_told_of(void)
 {
     uint64_t calls = 0;
     rtss_recorder_options options = RTSS_RECORDER_OPTIONS_INIT;
-    options.flags = RTSS_RECORD_TIMING;
+    options.flags = RTSS_RECORDER_TIMING;
     options.callback = read_in_callback;
     options.context = &calls;
     OK(rtss_recorder_create("test", &options, &recorder, NULL));
@@ -275,7 +275,7 @@ static void the_callback_can_read_the_gc_it_is_told_of(void)
 
 static void calls_out_of_order_change_nothing(void)
 {
-    begin(RTSS_RECORD_TIMING);
+    begin(RTSS_RECORDER_TIMING);
     collect_by_the_clocks();
     rtss_stats before = sample(source);
     rtss_gc_details gc = nth_gc(2);
@@ -296,7 +296,7 @@ static void calls_out_of_order_change_nothing(void)
 
 static void impossible_details_change_nothing(void)
 {
-    begin(RTSS_RECORD_TIMING);
+    begin(RTSS_RECORDER_TIMING);
     rtss_stats before = sample(source);
     rtss_gc_details negative = nth_gc(1);
     negative.elapsed_ns = -1;
@@ -331,24 +331,24 @@ static void check_settable(size_t offset)
 
 static void each_settable_field_reaches_the_sample(void)
 {
-    begin(RTSS_RECORD_TIMING);
-    check_settable(RTSS_FIELD(gc_user_ns));
-    check_settable(RTSS_FIELD(gc_system_ns));
-    for (size_t offset = RTSS_FIELD(heap_bytes); offset <= RTSS_USER_COUNTER(7); offset += 8)
+    begin(RTSS_RECORDER_TIMING);
+    check_settable(RTSS_OFFSET(gc_user_ns));
+    check_settable(RTSS_OFFSET(gc_system_ns));
+    for (size_t offset = RTSS_OFFSET(heap_bytes); offset <= RTSS_USER_COUNTER(7); offset += 8)
         check_settable(offset);
 }
 
 static void other_fields_and_counter_indexes_are_refused(void)
 {
-    begin(RTSS_RECORD_TIMING);
+    begin(RTSS_RECORDER_TIMING);
     rtss_stats before = sample(source);
     const size_t offsets[] = {
         RTSS_USER_COUNTER(8),
         RTSS_USER_COUNTER(-1),
-        RTSS_FIELD(gcs),
-        RTSS_FIELD(gc.live_bytes),
-        RTSS_FIELD(threads_total) + 1,
-        RTSS_FIELD(process_rss_bytes),
+        RTSS_OFFSET(gcs),
+        RTSS_OFFSET(gc.live_bytes),
+        RTSS_OFFSET(threads_total) + 1,
+        RTSS_OFFSET(process_rss_bytes),
         sizeof(rtss_stats),
         SIZE_MAX - 7,
     };
@@ -364,25 +364,25 @@ static void other_fields_and_counter_indexes_are_refused(void)
 static void values_stay_in_their_ranges(void)
 {
     begin(0);
-    OK(rtss_record_set(recorder, RTSS_FIELD(threads_total), 2));
-    OK(rtss_record_add(recorder, RTSS_FIELD(threads_total), -1));
-    OK(rtss_record_set(recorder, RTSS_FIELD(gc_percent), 100));
-    OK(rtss_record_set(recorder, RTSS_FIELD(gc_state), RTSS_GC_STATE_OTHER));
-    OK(rtss_record_set(recorder, RTSS_FIELD(share_passes), 5));
-    OK(rtss_record_set(recorder, RTSS_FIELD(code_bytes), INT64_MAX));
+    OK(rtss_record_set(recorder, RTSS_OFFSET(threads_total), 2));
+    OK(rtss_record_add(recorder, RTSS_OFFSET(threads_total), -1));
+    OK(rtss_record_set(recorder, RTSS_OFFSET(gc_percent), 100));
+    OK(rtss_record_set(recorder, RTSS_OFFSET(gc_state), RTSS_GC_STATE_OTHER));
+    OK(rtss_record_set(recorder, RTSS_OFFSET(share_passes), 5));
+    OK(rtss_record_set(recorder, RTSS_OFFSET(code_bytes), INT64_MAX));
     OK(rtss_record_add(recorder, RTSS_USER_COUNTER(7), -9));
     rtss_stats before = sample(source);
     CHECK(before.threads_total == 1 && before.user_counter_7 == -9);
 
-    REFUSED(rtss_record_add(recorder, RTSS_FIELD(threads_total), -2));
-    REFUSED(rtss_record_add(recorder, RTSS_FIELD(threads_running), -1));
-    REFUSED(rtss_record_set(recorder, RTSS_FIELD(stack_bytes), -1));
-    REFUSED(rtss_record_add(recorder, RTSS_FIELD(code_bytes), 1));
-    REFUSED(rtss_record_set(recorder, RTSS_FIELD(gc_percent), 101));
-    REFUSED(rtss_record_add(recorder, RTSS_FIELD(gc_percent), 1));
-    REFUSED(rtss_record_set(recorder, RTSS_FIELD(gc_state), RTSS_GC_STATE_OTHER + 1));
-    REFUSED(rtss_record_set(recorder, RTSS_FIELD(share_passes), 4));
-    REFUSED(rtss_record_add(recorder, RTSS_FIELD(share_passes), -1));
+    REFUSED(rtss_record_add(recorder, RTSS_OFFSET(threads_total), -2));
+    REFUSED(rtss_record_add(recorder, RTSS_OFFSET(threads_running), -1));
+    REFUSED(rtss_record_set(recorder, RTSS_OFFSET(stack_bytes), -1));
+    REFUSED(rtss_record_add(recorder, RTSS_OFFSET(code_bytes), 1));
+    REFUSED(rtss_record_set(recorder, RTSS_OFFSET(gc_percent), 101));
+    REFUSED(rtss_record_add(recorder, RTSS_OFFSET(gc_percent), 1));
+    REFUSED(rtss_record_set(recorder, RTSS_OFFSET(gc_state), RTSS_GC_STATE_OTHER + 1));
+    REFUSED(rtss_record_set(recorder, RTSS_OFFSET(share_passes), 4));
+    REFUSED(rtss_record_add(recorder, RTSS_OFFSET(share_passes), -1));
     check_unchanged(&before);
 }
 
@@ -396,7 +396,7 @@ static void check_next_gcs(uint64_t first, uint64_t last, uint64_t missed)
 
 static void the_ring_tells_exactly_how_many_were_missed(void)
 {
-    begin(RTSS_RECORD_TIMING);
+    begin(RTSS_RECORDER_TIMING);
     check_next_gcs(1, 0, 0);
     uint64_t recorded = 0;
     const uint64_t excesses[] = {0, 1, 5000};
@@ -459,7 +459,7 @@ static void with_no_runtime_the_error_says_what_to_do(void)
 
 static void sources_outlive_their_recorder(void)
 {
-    begin(RTSS_RECORD_TIMING);
+    begin(RTSS_RECORDER_TIMING);
     record_series(recorder, 1, 1);
     rtss_recorder_destroy(recorder);
     recorder = create("test", 0); /* The name is free again, and means another recorder. */
@@ -474,12 +474,12 @@ static void sources_outlive_their_recorder(void)
 
 static void export_keeps_the_statistics_and_the_open_sources(void)
 {
-    begin(RTSS_RECORD_TIMING);
+    begin(RTSS_RECORDER_TIMING);
     record_series(recorder, 1, 2);
     OK(rtss_record_set(recorder, RTSS_USER_COUNTER(0), 7));
     OK(rtss_recorder_export(recorder, NULL));
     OK(rtss_recorder_export(recorder, NULL));
-    CHECK(rtss_recorder_flags(recorder) == (RTSS_RECORD_TIMING | RTSS_RECORD_EXPORTED));
+    CHECK(rtss_recorder_flags(recorder) == (RTSS_RECORDER_TIMING | RTSS_RECORDER_EXPORTED));
     record_series(recorder, 3, 3);
     rtss_stats s = sample(source);
     check_sample_is_whole(&s);
@@ -489,7 +489,7 @@ static void export_keeps_the_statistics_and_the_open_sources(void)
 
 static void a_short_struct_is_not_overrun(void)
 {
-    begin(RTSS_RECORD_TIMING);
+    begin(RTSS_RECORDER_TIMING);
     record_series(recorder, 1, 1);
     OK(rtss_record_set(recorder, RTSS_USER_COUNTER(7), 1));
     for (uint32_t size = 40; size <= sizeof(rtss_stats); size += 8) {
@@ -497,7 +497,7 @@ static void a_short_struct_is_not_overrun(void)
         memset(&s, 0xAA, sizeof s);
         s.size = size;
         OK(rtss_read(source, &s, NULL));
-        CHECK(s.size == size && RTSS_HAS(&s, gcs) == (size > RTSS_FIELD(gcs)));
+        CHECK(s.size == size && RTSS_HAS(&s, gcs) == (size > RTSS_OFFSET(gcs)));
         for (size_t word = size / 8; word < 256; word++)
             CHECK((s.present[word / 64] >> word % 64 & 1) == 0);
         for (size_t i = size; i < sizeof s; i++)

@@ -22,7 +22,7 @@ static inline rtss_recorder *create(const char *name, uint32_t flags)
 
 static inline rtss_recorder *create_exported(const char *name)
 {
-    rtss_recorder *recorder = create(name, RTSS_RECORD_TIMING);
+    rtss_recorder *recorder = create(name, RTSS_RECORDER_TIMING);
     OK(rtss_recorder_export(recorder, NULL));
     return recorder;
 }

@@ -24,9 +24,9 @@ static void *collect(void *unused)
 
 static void raise_and_lower(void)
 {
-    OK(rtss_record_add(recorder, RTSS_FIELD(threads_running), 1));
+    OK(rtss_record_add(recorder, RTSS_OFFSET(threads_running), 1));
     OK(rtss_record_add(recorder, RTSS_USER_COUNTER(0), 1));
-    OK(rtss_record_add(recorder, RTSS_FIELD(threads_running), -1));
+    OK(rtss_record_add(recorder, RTSS_OFFSET(threads_running), -1));
 }
 
 static void read_storm(rtss_source *source, long reads, void (*between)(void))
@@ -87,7 +87,7 @@ int main(int argc, char **argv)
 
     int64_t value;
     CHECK(rtss_record_get(recorder, RTSS_USER_COUNTER(0), &value) == RTSS_OK && value == raises);
-    CHECK(rtss_record_get(recorder, RTSS_FIELD(threads_running), &value) == RTSS_OK && value == 0);
+    CHECK(rtss_record_get(recorder, RTSS_OFFSET(threads_running), &value) == RTSS_OK && value == 0);
     rtss_recorder_destroy(recorder);
     return 0;
 }

@@ -140,9 +140,9 @@ static void three_samples(void)
     rtss_ticky *second = own();
     RTSS_TICK_ALLOC(f, 32);
     rtss_ticky *steps[] = {NULL, first, second, own(), NULL};
-    CHECK(rtss_ticky_write_events(second, first, STDOUT_FILENO, NULL) == RTSS_ERR_INVALID);
+    CHECK(rtss_ticky_write_eventlog(second, first, STDOUT_FILENO, NULL) == RTSS_ERR_INVALID);
     for (int i = 0; i < 4; i++) {
-        CHECK(rtss_ticky_write_events(steps[i], steps[i + 1], STDOUT_FILENO, NULL) == RTSS_OK);
+        CHECK(rtss_ticky_write_eventlog(steps[i], steps[i + 1], STDOUT_FILENO, NULL) == RTSS_OK);
         rtss_ticky_free(steps[i]);
     }
 }

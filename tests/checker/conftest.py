@@ -13,7 +13,10 @@ class Checker:
         self._capsys = capsys
 
     def __call__(self, *argv):
-        status = cli.main([*map(str, argv)])
+        try:
+            status = cli.main([*map(str, argv)])
+        except SystemExit as refusal:
+            status = refusal.code
         return status, *self._capsys.readouterr()
 
     def output(self, *argv):

@@ -48,9 +48,11 @@ def test_the_last_collections_are_printed_after_the_process_has_ended(spawn, cli
     writer.kill()
     events += map(json.loads, watch.stdout)
     assert watch.wait(PATIENCE) == 0
-    assert [(e["number"], e["live_bytes"]) for e in events] == [(n, 8 * n) for n in range(7, 1034)]
+    assert [(e["gc"]["number"], e["gc"]["live_bytes"]) for e in events] == [
+        (n, 8 * n) for n in range(7, 1034)
+    ]
     assert [e["missed"] for e in events] == [6] + [0] * 1026
-    assert events[0]["elapsed_ns"] is None
+    assert events[0]["gc"]["elapsed_ns"] is None
 
 
 def test_the_table_and_csv_say_what_was_missed(cli, writer):
@@ -61,7 +63,7 @@ def test_the_table_and_csv_say_what_was_missed(cli, writer):
     assert "<=64 B" in table[3]
     text = cli.output("watch", writer.pid, "--each-gc", "--count=1", "--format=csv")
     (row,) = csv.DictReader(text.splitlines())
-    assert (row["missed"], row["number"], row["cpu_ns"]) == ("6", "7", "")
+    assert (row["missed"], row["last_gc_number"], row["last_gc_cpu_ns"]) == ("6", "7", "")
 
 
 def test_plain_ghc_gives_its_last_collection_and_counts_the_rest(cli, workload, gc_log):
@@ -69,7 +71,7 @@ def test_plain_ghc_gives_its_last_collection_and_counts_the_rest(cli, workload, 
     target.do("minor", "minor", "major")
     done = cli("watch", target.pid, "--each-gc", "--count=1", "--format=json")
     event, rows = json.loads(done.stdout), gc_log.rows()
-    assert (event["missed"], event["live_bytes"]) == (len(rows) - 1, rows[-1].live)
+    assert (event["missed"], event["gc"]["live_bytes"]) == (len(rows) - 1, rows[-1].live)
     assert "hook" in done.stderr
 
 

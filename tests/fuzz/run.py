@@ -32,7 +32,7 @@ def seed_polyml(corpus):
 def seed_segment(corpus):
     """The smallest whole segment: one version of the totals, and a ring of two GCs."""
     every = 2**64 - 1
-    stats = [1, *[every] * 4, *range(5, 44), every, *range(45, 121)]
+    stats = [1, *[every] * 4, *range(5, 45), every, *range(46, 122)]
     areas = [[[1, 2, 0]], [stats], [stats], [[every, number, *range(46)] for number in (1, 2)]]
     offset, places, words = 208, [], []
     for items in areas:

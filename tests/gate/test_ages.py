@@ -31,7 +31,7 @@ class Age:
             scratch, self, folder / "capi/include", sources / "capi/include"
         )
         listed = output_of(self.libraries / "rtsstats", "fields", "--format=json")
-        self.offsets = {field["name"]: field["offset"] for field in json.loads(listed)}
+        self.offsets = {field["name"]: field["offset"] for field in json.loads(listed)["fields"]}
 
     def env(self):
         return os.environ | {"LD_LIBRARY_PATH": str(self.libraries)}

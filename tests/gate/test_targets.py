@@ -70,4 +70,4 @@ def test_a_64_bit_reader_reads_a_32_bit_writer(plain_cli, spawn, tmp_path):
     writer = spawn(*cross_program("i686", "any_age", tmp_path), "write")
     assert writer.stdout.readline() == "ready\n"
     sample = plain_cli.get(writer.pid)
-    assert (sample["gcs"], sample["gc"]["live_bytes"], sample["heap_bytes"]) == (1, 400, 744)
+    assert (sample["gcs"], sample["gc"]["live_bytes"], sample["heap_bytes"]) == (1, 408, 752)

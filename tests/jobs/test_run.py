@@ -208,14 +208,12 @@ def test_polyml_is_read_although_it_removes_its_file(run, tmp_path):
 
 def test_from_python():
     options = {"input": b"major\nstats\n", "stdout": subprocess.DEVNULL}
-    stats, returncode, partial = rtsstats.run([executable()], timing=True, **options)
-    assert (returncode, partial, stats.runtime, stats.major_gcs, stats.gc.major) == (
-        0,
-        False,
-        "ghc",
-        2,
-        1,
-    )
+    result = rtsstats.run([executable()], timing=True, runtime="ghc", **options)
+    stats = result.stats
+    assert (result.returncode, result.partial) == (0, False)
+    assert (stats.runtime, stats.major_gcs, stats.gc.major) == ("ghc", 2, 1)
+    with pytest.raises(rtsstats.NoStatsError, match="status 125"):
+        rtsstats.run([executable()], recorder="other", input=b"")
     assert stats.gc_cpu_ns > 0
     with pytest.raises(rtsstats.NoStatsError, match="status 127"):
         rtsstats.run(["no-such-command"])

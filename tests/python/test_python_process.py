@@ -189,3 +189,15 @@ def test_watch_does_not_drift_and_skips_missed_times(process, monkeypatch):
 def test_watch_refuses_a_bad_interval_at_once(process, interval):
     with pytest.raises(rtsstats.InvalidError, match="interval"):
         process.watch(interval)
+
+
+@pytest.mark.parametrize("read", [rtsstats.read_file, rtsstats.ticky.read_file])
+def test_a_file_that_cannot_be_opened_has_the_error_of_open(read, tmp_path):
+    (tmp_path / "file").touch()
+    for path in (tmp_path / "missing", tmp_path / "file/below"):
+        with pytest.raises(OSError, match=path.name) as theirs:
+            path.read_bytes()
+        with pytest.raises(rtsstats.SystemCallError) as ours:
+            read(path)
+        assert ours.value.errno == theirs.value.errno
+        assert isinstance(ours.value, FileNotFoundError) == (path.name == "missing")

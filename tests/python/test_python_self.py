@@ -115,3 +115,13 @@ def test_a_child_forked_among_busy_threads_reads_and_records_for_itself():
             assert os.waitpid(pid, 0)[1] == 0
         assert rtsstats.get_rts_stats().user_counter_0 == 1
     """)
+
+
+def test_a_delta_across_two_recorders_is_refused():
+    with Recorder("first"), Recorder("second") as second:
+        before = rtsstats.get_rts_stats("first")
+        second.record_gc(major=1)
+        with pytest.raises(rtsstats.InvalidError, match="two runtimes"):
+            rtsstats.get_rts_stats("second") - before
+    with Recorder("first"), pytest.raises(rtsstats.InvalidError, match="two runtimes"):
+        rtsstats.get_rts_stats("first") - before

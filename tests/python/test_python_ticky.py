@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+from dataclasses import astuple
 
 import pytest
 
@@ -18,7 +19,14 @@ PLAIN, FUSED = REPORTS / "ghc-9.0.2-plain.ticky", REPORTS / "ghc-9.0.2-fused.tic
 
 def test_a_report_has_the_figures_that_ghc_wrote():
     profile = ticky.read_file(FUSED)
-    assert profile.counters[0] == ("$wpair{v r4M1} (Main) (fun)", 32000000, 10752000000, 0, 1, "I")
+    assert astuple(profile.counters[0]) == (
+        "$wpair{v r4M1} (Main) (fun)",
+        32000000,
+        10752000000,
+        0,
+        1,
+        "I",
+    )
     assert profile.counters[5].name.startswith("$wgröße")
     assert (
         sum(c.alloc for c in profile.counters) == profile.globals["ALLOC_HEAP_tot"] == 11264009624
@@ -69,7 +77,7 @@ def test_counts_from_threads_are_read_by_pid_and_sampled_without_a_reset(spawn, 
     process = spawn(*python_argv(program))
     process.stdout.readline()
     live = ticky.read_pid(process.pid)
-    assert live.counters == (("List.cons", 20000, 480000, 8, 2, ".."),)
+    assert [*map(astuple, live.counters)] == [("List.cons", 20000, 480000, 8, 2, "..")]
     assert (live.globals["MINE_ctr"], live.globals["RET_NEW_hst_8"]) == (40000, 1)
     assert ticky.read_file(tmp_path / "log").counters == live.counters
 

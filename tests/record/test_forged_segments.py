@@ -63,7 +63,7 @@ def figures(cli, pid):
 
 def collections(cli, pid):
     lines = cli.output("watch", pid, "--each-gc", "--count=3", "--format=json").splitlines()
-    return [(gc["number"], gc["live_bytes"]) for gc in map(json.loads, lines)]
+    return [(each["gc"]["number"], each["gc"]["live_bytes"]) for each in map(json.loads, lines)]
 
 
 def lengthened(segment, extra):

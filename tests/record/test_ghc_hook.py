@@ -44,8 +44,9 @@ def test_the_events_equal_the_log_row_for_row(way, hooked, gc_log, plain_cli, sp
 
     rows = gc_log.rows()
     assert len(events) == len(rows) > 40
-    for number, (gc, row) in enumerate(zip(events, rows, strict=True), 1):
-        assert (gc["number"], gc["missed"]) == (number, 0)
+    for number, (event, row) in enumerate(zip(events, rows, strict=True), 1):
+        gc = event["gc"]
+        assert (gc["number"], event["missed"]) == (number, 0)
         assert (gc["gen"], gc["major"]) == (row.gen, row.gen)
         assert (gc["allocated_bytes"], gc["copied_bytes"], gc["live_bytes"]) == row[:3]
         assert abs(gc["cpu_ns"] - row.cpu_ns) <= ROUNDING_NS

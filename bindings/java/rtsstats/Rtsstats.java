@@ -8,23 +8,10 @@ import java.util.stream.LongStream;
 
 /** Reads the GC statistics of a running program. */
 public final class Rtsstats {
-    /** The description of one field. */
-    public record Field(String name, long offset, String type, String unit, String kind, String doc) {}
-
     private static final List<Field> FIELDS =
-            LongStream.range(0, Core.field_count()).mapToObj(Rtsstats::describe).toList();
+            LongStream.range(0, Core.field_count()).mapToObj(Field::new).toList();
 
     private Rtsstats() {}
-
-    private static Field describe(long index) {
-        long offset = (Long) Core.field_property(index, "offset");
-        return new Field(text(index, "name"), offset, text(index, "type"), text(index, "unit"),
-                text(index, "kind"), text(index, "doc"));
-    }
-
-    private static String text(long index, String property) {
-        return (String) Core.field_property(index, property);
-    }
 
     /** The runtime in another process. */
     public static Source attach(long pid) {

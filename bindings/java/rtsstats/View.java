@@ -26,7 +26,7 @@ abstract class View {
     /** The fields whose names are the prefix and one word. */
     final Map<String, Object> values(String prefix) {
         Map<String, Object> values = new LinkedHashMap<>();
-        List<Rtsstats.Field> fields = Rtsstats.fields();
+        List<Field> fields = Rtsstats.fields();
         for (int i = 0; i < fields.size(); i++) {
             String name = fields.get(i).name();
             if (name.startsWith(prefix) && name.indexOf('.', prefix.length()) < 0) {

@@ -6,7 +6,7 @@
  *
  *     rtss_recorder *recorder;
  *     rtss_recorder_options options = RTSS_RECORDER_OPTIONS_INIT;
- *     options.flags = RTSS_RECORD_TIMING;
+ *     options.flags = RTSS_RECORDER_TIMING;
  *     if (rtss_recorder_create("mylang", &options, &recorder, NULL) != RTSS_OK) ...
  *
  *     rtss_record_gc_start(recorder);
@@ -18,7 +18,9 @@
  *
  * The rtss_record_ functions never allocate, take a lock or wait, so they may be called with the
  * world stopped. Those marked "collector" must not run at the same time as each other on one
- * recorder. A call that fails changes nothing, and a NULL recorder is RTSS_ERR_INVALID.
+ * recorder, and none at the same time as that recorder's rtss_recorder_export() or
+ * rtss_recorder_destroy(). A call that fails changes nothing, and a NULL recorder is
+ * RTSS_ERR_INVALID.
  *
  * After fork(), the child's recorders carry on from the parent's totals in memory of their own,
  * and are exported if the parent's were.
@@ -35,13 +37,16 @@ extern "C" {
 /** The statistics of one runtime. A process may have several. @since 1.0 */
 typedef struct rtss_recorder rtss_recorder;
 
-/** Told of each GC once it is recorded. It may read statistics, but not record a GC. @since 1.0 */
+/**
+ * Told of each GC once it is recorded. It may read statistics, but not record a GC. `gc` lasts only
+ * for the call. @since 1.0
+ */
 typedef void rtss_gc_callback(const rtss_gc_details *gc, void *context);
 
 /** How to create a recorder. The rules are those of rtss_options. @since 1.0 */
 typedef struct rtss_recorder_options {
     uint32_t size;  /**< The size of the caller's struct. */
-    uint32_t flags; /**< RTSS_RECORD_TIMING, or 0. */
+    uint32_t flags; /**< RTSS_RECORDER_TIMING, or 0. */
     /** Collections that ran before the recorder existed. Only the two counts include them. */
     uint64_t prior_gcs;
     uint64_t prior_major_gcs;   /**< How many of those were major. */
@@ -82,7 +87,7 @@ RTSS_API_ rtss_status rtss_recorder_create(const char *name, const rtss_recorder
 RTSS_API_ rtss_status rtss_recorder_export(rtss_recorder *recorder, rtss_error *error);
 
 /**
- * The RTSS_RECORD_ flags in effect: RTSS_RECORD_TIMING and RTSS_RECORD_EXPORTED. 0 for NULL.
+ * The RTSS_RECORDER_ flags in effect: RTSS_RECORDER_TIMING and RTSS_RECORDER_EXPORTED. 0 for NULL.
  *
  * Thread safety: safe. @since 1.0
  */
@@ -97,7 +102,7 @@ RTSS_API_ void rtss_recorder_destroy(rtss_recorder *recorder);
 
 /* Collections */
 
-/** Give a field of an rtss_gc_details a value, and mark it present. @since 1.0 */
+/** Give a field a value, and mark it present. `gc` is evaluated twice. @since 1.0 */
 #define RTSS_GC_SET(gc, field, value)                                                              \
     ((gc)->field = (value),                                                                        \
      (void)((gc)->present |= (uint64_t)1 << offsetof(rtss_gc_details, field) / 8))
@@ -160,12 +165,12 @@ RTSS_API_ rtss_status rtss_record_gc_end(rtss_recorder *recorder, const rtss_gc_
 
 /* Between collections */
 
-/** Names a field for the functions below: RTSS_FIELD(threads_total). @since 1.0 */
-#define RTSS_FIELD(field) offsetof(rtss_stats, field)
+/** Names a field for the functions below: RTSS_OFFSET(threads_total). @since 1.0 */
+#define RTSS_OFFSET(field) offsetof(rtss_stats, field)
 
 static inline size_t rtss_user_counter_(size_t index)
 {
-    return index < RTSS_USER_COUNTERS ? RTSS_FIELD(user_counter_0) + 8 * index : 0;
+    return index < RTSS_USER_COUNTERS ? RTSS_OFFSET(user_counter_0) + 8 * index : 0;
 }
 
 /** Names a user counter. An index outside 0 to 7 makes the call fail. @since 1.0 */
@@ -174,7 +179,7 @@ static inline size_t rtss_user_counter_(size_t index)
 /**
  * Set a field that the runtime keeps itself: the thread counts, the sizes, the collector's state,
  * the user counters and the others that the field reference marks as settable. A time is ignored
- * without RTSS_RECORD_TIMING.
+ * without RTSS_RECORDER_TIMING.
  *
  * Thread safety: safe, also in a signal handler.
  *
@@ -182,7 +187,7 @@ static inline size_t rtss_user_counter_(size_t index)
  *         counter or maximum that would fall. Only the user counters may be negative.
  * @since 1.0
  */
-RTSS_API_ rtss_status rtss_record_set(rtss_recorder *recorder, size_t field, int64_t value);
+RTSS_API_ rtss_status rtss_record_set(rtss_recorder *recorder, size_t offset, int64_t value);
 
 /**
  * Raise or lower such a field atomically. One that is absent starts from 0.
@@ -192,7 +197,7 @@ RTSS_API_ rtss_status rtss_record_set(rtss_recorder *recorder, size_t field, int
  * @return As rtss_record_set().
  * @since 1.0
  */
-RTSS_API_ rtss_status rtss_record_add(rtss_recorder *recorder, size_t field, int64_t amount);
+RTSS_API_ rtss_status rtss_record_add(rtss_recorder *recorder, size_t offset, int64_t amount);
 
 /**
  * The value that the two functions above have given a field.
@@ -202,13 +207,13 @@ RTSS_API_ rtss_status rtss_record_add(rtss_recorder *recorder, size_t field, int
  * @return RTSS_OK, RTSS_ERR_ABSENT (with 0) if they have not, or RTSS_ERR_INVALID.
  * @since 1.0
  */
-RTSS_API_ rtss_status rtss_record_get(const rtss_recorder *recorder, size_t field, int64_t *value);
+RTSS_API_ rtss_status rtss_record_get(const rtss_recorder *recorder, size_t offset, int64_t *value);
 
 /**
- * Bring the mutator's times up to date, which otherwise move only at a GC. Call it from a timer.
+ * Bring the mutator's times up to date, which otherwise move only at a GC. Call it now and then.
  * mutator_user_ns and mutator_system_ns are kept if the runtime sets gc_user_ns and gc_system_ns.
  *
- * Thread safety: safe.
+ * Thread safety: safe, but not in a signal handler.
  *
  * @param nursery_free_bytes The free space in the nursery, or -1 if it is not known.
  * @return RTSS_OK or RTSS_ERR_INVALID.

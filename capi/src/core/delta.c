@@ -19,7 +19,7 @@ static rtss_status check_pair(const rtss_stats *before, const rtss_stats *after,
                           "the samples are of two processes (%" PRIu64 " and %" PRIu64 "): "
                           "take both from one source",
                           before->pid, after->pid);
-    if (before->runtime != after->runtime)
+    if (before->runtime != after->runtime || before->recorder_serial != after->recorder_serial)
         return RTSSI_FAIL(error, RTSS_ERR_INVALID,
                           "the samples are of two runtimes: take both from one source");
     if (before->sampled_ns > after->sampled_ns)

@@ -19,12 +19,16 @@ void rtssi_format_gc_json(rtssi_text *text, const rtssi_sample *sample)
     rtssi_text_add(text, "{\"format_version\":%d,\"missed\":%" PRIu64, RTSSI_FORMAT_VERSION,
                    sample->missed);
     const rtss_field *field;
-    rtssi_cell cell;
-    for (size_t i = 0; (field = rtss_field_at(i)); i++)
-        if (member(field))
-            rtssi_text_add(text, ",\"%s\":%s", member(field),
-                           rtssi_cell_exact(sample->stats, field, &cell) ? cell.text : "null");
-    rtssi_text_add(text, "}\n");
+    const char *before = ",\"gc\":{";
+    for (size_t i = 0; (field = rtss_field_at(i)); i++) {
+        if (!member(field))
+            continue;
+        rtssi_cell cell;
+        rtssi_text_add(text, "%s\"%s\":%s", before, member(field),
+                       rtssi_cell_exact(sample->stats, field, &cell) ? cell.text : "null");
+        before = ",";
+    }
+    rtssi_text_add(text, "}}\n");
 }
 
 void rtssi_format_gc_csv(rtssi_text *text, const rtssi_sample *sample)
@@ -35,7 +39,7 @@ void rtssi_format_gc_csv(rtssi_text *text, const rtssi_sample *sample)
         rtssi_text_add(text, "format_version,missed");
         for (size_t i = 0; (field = rtss_field_at(i)); i++)
             if (member(field))
-                rtssi_text_add(text, ",%s", member(field));
+                rtssi_text_add(text, ",%s", field->flat_name);
         rtssi_text_add(text, "\n");
     }
     rtssi_text_add(text, "%d,%" PRIu64, RTSSI_FORMAT_VERSION, sample->missed);

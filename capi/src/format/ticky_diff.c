@@ -210,12 +210,15 @@ static void print_json(FILE *out, const comparison *c)
 
 static void print_csv(FILE *out, const comparison *c)
 {
-    fputs("name,status,alloc_change,alloc_before,alloc_after,entries_before,entries_after\n", out);
+    fputs("name,status,alloc_change,alloc_before,alloc_after,entries_before,entries_after,"
+          "allocd_before,allocd_after\n",
+          out);
     for (const change *row = c->changes; row < c->changes + c->count; row++) {
         rtssi_print_csv(out, row->name);
-        fprintf(out, ",%s,%" PRId64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 "\n",
+        fprintf(out, ",%s,%" PRId64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64,
                 status_words[row->status], rise(row->before->alloc, row->after->alloc),
                 row->before->alloc, row->after->alloc, row->before->entries, row->after->entries);
+        fprintf(out, ",%" PRIu64 ",%" PRIu64 "\n", row->before->allocd, row->after->allocd);
     }
 }
 

@@ -69,7 +69,7 @@ static void finish(rtss_recorder *recorder, int64_t cpu_ns)
     rtss_stats *s = &recorder->totals.stats;
     rtssi_totals_add_gc(&recorder->totals);
     if (cpu_ns != NOT_MEASURED) {
-        int64_t concurrent = (int64_t)segment->live[RTSS_FIELD(nonmoving_gc_cpu_ns) / 8];
+        int64_t concurrent = (int64_t)segment->live[RTSS_OFFSET(nonmoving_gc_cpu_ns) / 8];
         int64_t mutator = rtssi_less(rtssi_mutator_cpu_ns(s, cpu_ns), concurrent);
         RTSSI_SET(s, mutator_cpu_ns, RTSSI_MAX(s->mutator_cpu_ns, mutator));
     }

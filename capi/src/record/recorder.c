@@ -43,10 +43,11 @@ static rtss_status export(rtss_recorder *recorder, rtss_error *error)
         rtssi_shared_export(segment_of(recorder), sizeof(rtssi_segment), sizeof(rtssi_segment),
                             RTSSI_SEGMENT_FILE_NAME, &recorder->file);
     if (failed)
-        return RTSSI_FAIL(error, RTSS_ERR_SYSTEM,
-                          "recorder %s cannot be exported, and records in private: %s: %s; check "
-                          "the process's resource limits and seccomp filter",
-                          recorder->view.header.name, failed, strerror(errno));
+        return RTSSI_FAIL_OS(
+            error, RTSS_ERR_SYSTEM, errno,
+            "recorder %s cannot be exported, and records in private: %s: %s; check "
+            "the process's resource limits and seccomp filter",
+            recorder->view.header.name, failed, strerror(errno));
     recorder->exported = true;
     return RTSS_OK;
 }
@@ -129,7 +130,7 @@ static rtss_recorder *new_recorder(const char *name, const rtss_recorder_options
         return NULL;
     }
     r->users = 1;
-    r->timing = options->flags & RTSS_RECORD_TIMING;
+    r->timing = options->flags & RTSS_RECORDER_TIMING;
     r->callback = options->callback;
     r->context = options->context;
     if (r->timing)
@@ -156,11 +157,11 @@ static rtss_status check_arguments(const char *name, const rtss_recorder_options
                           "a recorder's %s must be 1 to %d letters, digits and \"._+-\", starting "
                           "with a letter or digit",
                           bad, RTSSI_NAME_SIZE - 1);
-    if (options->flags & ~(uint32_t)RTSS_RECORD_TIMING || options->reserved)
+    if (options->flags & ~(uint32_t)RTSS_RECORDER_TIMING || options->reserved)
         return RTSSI_FAIL(error, RTSS_ERR_INVALID,
                           "a recorder cannot be created with the flags 0x%" PRIx32
                           " or `reserved` set: use only "
-                          "RTSS_RECORD_TIMING, and call rtss_recorder_export() to export",
+                          "RTSS_RECORDER_TIMING, and call rtss_recorder_export() to export",
                           options->flags);
     if (options->prior_major_gcs > options->prior_gcs || options->prior_gcs > INT64_MAX)
         return RTSSI_FAIL(error, RTSS_ERR_INVALID,
@@ -238,8 +239,8 @@ uint32_t rtss_recorder_flags(const rtss_recorder *recorder)
 {
     if (!recorder)
         return 0;
-    return (recorder->timing ? RTSS_RECORD_TIMING : 0U) |
-           (recorder->exported ? RTSS_RECORD_EXPORTED : 0U);
+    return (recorder->timing ? RTSS_RECORDER_TIMING : 0U) |
+           (recorder->exported ? RTSS_RECORDER_EXPORTED : 0U);
 }
 
 /* `rtsstats run` reads a process as it exits, and asks for its first few recorders to last. */

@@ -5,10 +5,16 @@
  */
 #include "record/segment.h"
 
-#define MIN_HEADER_SIZE sizeof(rtssi_segment_header)
+/* As release 1.0 writes them. A member that is appended must not raise these. */
+#define MIN_HEADER_SIZE 208
+#define MIN_STATE_SIZE 24
 #define MAX_COUNT (UINT64_C(1) << 16)
 #define FIRST_MASK_WORD (offsetof(rtss_stats, present) / 8)
 #define GC_WORD (RTSS_GC_OFFSET / 8)
+
+_Static_assert(sizeof(rtssi_segment_header) == MIN_HEADER_SIZE &&
+                   sizeof(rtssi_segment_state) == MIN_STATE_SIZE,
+               "read a new member only where the writer's struct has it");
 
 bool rtssi_is_recorder_name(const char *text)
 {
@@ -41,7 +47,7 @@ const char *rtssi_segment_open(rtssi_segment_view *view, void *base, size_t size
         return "its format version is not 1";
     if (header->size != size || header->header_size < MIN_HEADER_SIZE || header->header_size > size)
         return "its header gives a wrong size";
-    if (!area_fits(&header->state, sizeof(rtssi_segment_state), size) ||
+    if (!area_fits(&header->state, MIN_STATE_SIZE, size) ||
         !area_fits(&header->live, RTSSI_STATS_MIN_SIZE, size) ||
         !area_fits(&header->totals, RTSS_GC_OFFSET + sizeof(rtss_gc_details), size) ||
         !area_fits(&header->ring, sizeof(rtss_gc_details), size))

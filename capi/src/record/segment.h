@@ -32,7 +32,7 @@ typedef struct rtssi_segment_header {
     uint64_t size;   /* Of the whole segment. */
     uint64_t pid;    /* Of the writer, in its own namespace. */
     uint64_t serial; /* The lowest in a process is its first recorder. */
-    uint64_t flags;  /* RTSS_RECORD_TIMING. */
+    uint64_t flags;  /* RTSS_RECORDER_TIMING. */
     char name[RTSSI_NAME_SIZE];
     char runtime_version[RTSSI_NAME_SIZE];
     rtssi_area state;  /* One rtssi_segment_state. */

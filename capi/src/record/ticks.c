@@ -150,11 +150,21 @@ static uint64_t *enrol(rtssi_ticks_record wanted, const char *name, const char *
     return words ? words : nowhere;
 }
 
-uint64_t *rtss_ticky_register_global(const char *name, int is_histogram)
+static uint64_t *enrol_global(uint16_t kind, uint16_t word_count, const char *name)
 {
-    rtssi_ticks_record wanted = {.kind = is_histogram ? RTSSI_TICKS_HISTOGRAM : RTSSI_TICKS_GLOBAL,
-                                 .word_count = is_histogram ? RTSSI_HISTOGRAM_BINS : 1};
-    return enrol(wanted, name && *name && !name[rtssi_global_name_length(name)] ? name : NULL, "");
+    bool is_identifier = name && *name && !name[rtssi_global_name_length(name)];
+    return enrol((rtssi_ticks_record){.kind = kind, .word_count = word_count},
+                 is_identifier ? name : NULL, "");
+}
+
+uint64_t *rtss_ticky_register_global(const char *name)
+{
+    return enrol_global(RTSSI_TICKS_GLOBAL, 1, name);
+}
+
+uint64_t *rtss_ticky_register_histogram(const char *name)
+{
+    return enrol_global(RTSSI_TICKS_HISTOGRAM, RTSSI_HISTOGRAM_BINS, name);
 }
 
 uint64_t *rtss_ticky_register(const char *name, uint32_t arity, const char *arg_kinds)

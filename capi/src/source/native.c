@@ -31,6 +31,7 @@ static rtss_status native_read(void *state, rtss_stats *stats, rtss_error *error
                 "the memory of recorder %s is damaged, as its totals are never whole: "
                 "look for a stray write in that program",
                 view->header.name);
+    RTSSI_SET(stats, recorder_serial, view->header.serial);
     return RTSS_OK;
 }
 
@@ -41,7 +42,7 @@ static bool native_read_gc(void *state, uint64_t after, rtss_gc_details *gc)
 
 static bool native_timing(void *state)
 {
-    return ((native *)state)->view.header.flags & RTSS_RECORD_TIMING;
+    return ((native *)state)->view.header.flags & RTSS_RECORDER_TIMING;
 }
 
 static void native_close(void *state)

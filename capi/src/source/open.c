@@ -11,7 +11,7 @@ static rtss_status take_options(const rtss_options *theirs, rtss_options *ours, 
     rtss_status status = rtssi_import_sized("rtss_options", theirs, ours, sizeof *ours, error);
     if (status != RTSS_OK)
         return status;
-    if (ours->flags & ~(uint32_t)RTSS_OS_FIELDS || ours->reserved != 0)
+    if (ours->flags & ~(uint32_t)RTSS_OPEN_OS_FIELDS || ours->reserved != 0)
         return RTSSI_FAIL(error, RTSS_ERR_INVALID,
                           "the options have flags (0x%" PRIx32 ") that this librtsstats does not "
                           "know: clear them, or upgrade the library",
@@ -73,14 +73,14 @@ rtss_status rtssi_open(rtssi_attacher *attach, rtssi_request request, const rtss
     if (!opened)
         return RTSSI_FAIL_MEMORY(error);
     opened->process = RTSSI_PROCESS_NONE;
-    opened->os_fields = request.options.flags & RTSS_OS_FIELDS;
+    opened->os_fields = request.options.flags & RTSS_OPEN_OS_FIELDS;
 
     /* An attempt that fails must not mark the caller's error if a later one succeeds. */
     rtss_error cause = RTSS_ERROR_INIT;
     status = attach(opened, &request, &cause);
     if (status != RTSS_OK) {
         rtss_close(opened);
-        return RTSSI_FAIL(error, status, "%s", cause.message);
+        return RTSSI_FAIL_AS(error, status, &cause);
     }
     if (opened->os_fields)
         rtssi_usage_init(&opened->usage, &opened->process);

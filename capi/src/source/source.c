@@ -72,8 +72,7 @@ rtss_status rtss_read(rtss_source *source, rtss_stats *stats, rtss_error *error)
         return RTSSI_FAIL(error, RTSS_ERR_INVALID, "the source is NULL: open one first");
     if (rtssi_stats_check(stats, error) != RTSS_OK)
         return RTSS_ERR_INVALID;
-    /* A caller of our own age needs no conversion, which would be a quarter of a recorder's read.
-     */
+    /* A caller of our own age needs no conversion, which is a quarter of a recorder's read. */
     rtss_stats ours;
     rtss_stats *sample = rtssi_load32(stats) == sizeof ours ? stats : &ours;
     rtss_status status = source->reader->read(source->state, sample, error);
@@ -105,14 +104,12 @@ static rtss_status next_gc(rtss_source *source, rtss_gc_details *gc, rtss_error 
     if (next_in_ring(source, gc))
         return RTSS_OK;
     if (status != RTSS_OK)
-        return RTSSI_FAIL(error, status, "%s", cause.message);
-    if (source->reader->read_gc)
-        return RTSS_ERR_ABSENT;
+        return RTSSI_FAIL_AS(error, status, &cause);
     if (!source->reader->describes_gcs)
         return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
                           "this runtime describes no single collection: take samples instead");
-    if (stats.gc.number <= source->last_gc)
-        return RTSS_ERR_ABSENT;
+    if (source->reader->read_gc || stats.gc.number <= source->last_gc)
+        return RTSSI_FAIL(error, RTSS_ERR_ABSENT, "there is no new collection: ask again later");
     *gc = stats.gc;
     return RTSS_OK;
 }

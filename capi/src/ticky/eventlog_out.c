@@ -86,8 +86,8 @@ static const char *find_fault(const rtss_ticky *previous, const rtss_ticky *tick
     return NULL;
 }
 
-rtss_status rtss_ticky_write_events(const rtss_ticky *previous, const rtss_ticky *ticky, int fd,
-                                    rtss_error *error)
+rtss_status rtss_ticky_write_eventlog(const rtss_ticky *previous, const rtss_ticky *ticky, int fd,
+                                      rtss_error *error)
 {
     const char *fault = ticky ? find_fault(previous, ticky) : NULL;
     if (fault)

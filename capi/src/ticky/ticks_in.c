@@ -5,6 +5,8 @@
 
 #define MAX_TEXT 8200
 
+_Static_assert(sizeof(rtssi_ticks_header) == 40, "go on accepting the header of release 1.0");
+
 static uint64_t word(const char *words, size_t index)
 {
     return atomic_load_explicit((rtssi_shared *)(void *)words + index, memory_order_relaxed);

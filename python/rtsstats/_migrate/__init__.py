@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from .._arguments import Parser
 from .._terminal import printable, say
 from . import c, files, python, report
 from .haskell.project import Project
@@ -12,16 +13,14 @@ from .source import Source, UncheckedError
 
 
 def _arguments(argv: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="rtsstats migrate",
         description="List the uses of GCStats in Haskell, C and Python, with their replacements.",
         epilog="Examples:\n  rtsstats migrate src\n  rtsstats migrate --write src\n\n"
         "Exit status: 0 no use remains; 1 uses remain; 2 something could not be checked.",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
     )
     parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="a file or a folder")
-    parser.add_argument("--format", choices=["table", "json"], default="table", type=str.lower)
+    parser.add_format()
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--diff", action="store_true", help="show the rewrite of Haskell files")
     action.add_argument("--write", action="store_true", help="make that rewrite")
@@ -44,7 +43,7 @@ def _each(label: str, sources: list[Source], step: Callable[[Source], object]) -
 
 def _search(sources: list[Source]) -> list[list[Source]]:
     """Fill in every file's outcome. Returns the rewritten ones, grouped as they must be written."""
-    project, units = Project(), []
+    project, c_project = Project(), c.Project()
 
     def read(source: Source) -> None:
         files.read(source)
@@ -52,14 +51,14 @@ def _search(sources: list[Source]) -> list[list[Source]]:
         if language == "haskell":
             project.add(source)
         elif language == "c" and c.MENTION.search(source.data):
-            units.append(c.Unit(source))
+            c_project.add(source)
         elif language == "python" and python.MENTION.search(source.data):
             source.uses = list(python.Script(source).uses())
         else:
             source.data = b""
 
     _each("reading", sources, read)
-    c.search(units)
+    _each("checking", c_project.sources(), c_project.check)
     _each("checking", project.in_import_order(), project.check)
     return project.groups()
 

@@ -3,14 +3,15 @@
 import argparse
 import re
 import signal
-import sys
 import time
 from typing import NoReturn
 
 from prometheus_client import CollectorRegistry, start_http_server
 
-from .._errors import Error, InvalidError, NoProcessError, NoStatsError, PermissionDeniedError
+from .._arguments import Parser
+from .._errors import Error, NoProcessError, NoStatsError, PermissionDeniedError
 from .._metrics import METRICS
+from .._terminal import say
 from .metrics import Collector
 from .targets import Targets
 
@@ -25,11 +26,6 @@ Examples:
 """
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InvalidError(f"{message}; see `rtsstats serve --help`")
-
-
 def _pattern(text: str) -> re.Pattern[str]:
     try:
         return re.compile(text)
@@ -38,12 +34,10 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
-    parser = _Parser(
+    parser = Parser(
         prog="rtsstats serve",
         description="Serve the statistics of running processes to Prometheus, at /metrics.",
         epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
     )
     names = list(dict.fromkeys(metric.names for metric in METRICS))
     parser.add_argument("pids", nargs="*", type=int, metavar="PID")
@@ -53,9 +47,18 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         metavar="PATTERN",
         help="every process whose command line has this regular expression, now or later",
     )
-    parser.add_argument("--names", choices=names, default=names[0], help="the set of metric names")
+    parser.add_argument(
+        "--names",
+        type=str.lower,
+        choices=names,
+        default=names[0],
+        metavar="SET",
+        help="the metrics' names: %(choices)s (%(default)s)",
+    )
     parser.add_argument("--address", default="127.0.0.1", help="where to listen (%(default)s)")
-    parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="(%(default)s; 0 for any)")
+    parser.add_argument(
+        "--port", type=int, default=DEFAULT_PORT, help="its port (%(default)s), or 0 for any"
+    )
     parser.add_argument("--ghc-layout", metavar="NAME", help="assume this for an unknown GHC")
     args = parser.parse_args(argv)
     if not args.pids and args.match is None:
@@ -65,12 +68,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     return args
 
 
-def _say(text: str) -> None:
-    print("rtsstats:", re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", text), file=sys.stderr, flush=True)
-
-
 def _serve(args: argparse.Namespace) -> NoReturn:
-    targets = Targets(args.pids, args.match, args.ghc_layout, _say)
+    targets = Targets(args.pids, args.match, args.ghc_layout)
     targets.poll()
     registry = CollectorRegistry()
     registry.register(Collector(targets, args.names))
@@ -80,7 +79,7 @@ def _serve(args: argparse.Namespace) -> NoReturn:
         place = f"{args.address} port {args.port}"
         raise Error(f"cannot listen on {place}: {error}; change --address or --port") from error
     host = f"[{args.address}]" if ":" in args.address else args.address
-    _say(f"serving http://{host}:{server.server_port}/metrics")
+    say(f"serving http://{host}:{server.server_port}/metrics")
     while True:
         time.sleep(POLL_SECONDS)
         targets.poll()
@@ -94,5 +93,5 @@ def main(argv: list[str]) -> int:
     except KeyboardInterrupt:
         return 0
     except Error as error:
-        _say(str(error))
+        say(str(error))
         return STATUSES.get(type(error), 2)

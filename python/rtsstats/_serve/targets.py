@@ -6,13 +6,13 @@ import os
 import re
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from .._errors import Error, NoProcessError
 from .._process import Process, attach
 from .._stats import Stats
+from .._terminal import say
 
 PAUSE_BOUNDS = (1e-5, 1e-4, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 MAX_COMMAND = 300
@@ -73,6 +73,7 @@ class Target:
         self.has_ended = False
         self.pauses: Pauses | None = None
         # Only a recorder sees every GC. A GHC program has one if it links the hook.
+        # A glance for the segment's name saves the wait that attach() gives a late starter.
         with contextlib.suppress(Error):
             if b"/memfd:rtsstats " in _maps_of(pid):
                 self.pauses = Pauses(attach(pid, runtime="native"))
@@ -97,13 +98,9 @@ class Targets:
     """One thread polls. Any may ask for `current`."""
 
     def __init__(
-        self,
-        pids: list[int],
-        pattern: re.Pattern[str] | None,
-        ghc_layout: str | None,
-        say: Callable[[str], None],
+        self, pids: list[int], pattern: re.Pattern[str] | None, ghc_layout: str | None
     ) -> None:
-        self._pattern, self._ghc_layout, self._say = pattern, ghc_layout, say
+        self._pattern, self._ghc_layout = pattern, ghc_layout
         #: Those that were named stay, so that their `up` can fall to 0.
         self._named = {pid: Target(pid, ghc_layout) for pid in pids}
         self._matched: dict[int, Target] = {}
@@ -150,7 +147,7 @@ class Targets:
             return Target(pid, self._ghc_layout)
         except Error as error:
             if not wait and not isinstance(error, NoProcessError):
-                self._say(str(error))
+                say(str(error))
             wait = min(2 * wait or SEARCH_SECONDS, RETRY_SECONDS)
             self._refused[pid, command] = time.monotonic() + wait, wait
             return None

@@ -1,7 +1,8 @@
 """The library's descriptor functions."""
 
 import itertools
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from .._errors import InvalidError
 from .._ffi import ffi, lib
@@ -11,7 +12,8 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 
-class Field(NamedTuple):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Field:
     """Describes one field of a sample.
 
     Attributes:
@@ -21,6 +23,7 @@ class Field(NamedTuple):
         type: "uint64" or "int64".
         unit: "none", "count", "bytes", "ns" or "percent".
         kind: "counter", "gauge", "maximum" or "code".
+        codes: For a code, the name of its set, such as "runtime".
         since: The ABI version that added it, as (major, minor).
         group: A heading for people.
         updated: When its value changes, for people.
@@ -33,6 +36,7 @@ class Field(NamedTuple):
     type: str
     unit: str
     kind: str
+    codes: str | None
     since: tuple[int, int]
     group: str
     updated: str
@@ -101,6 +105,7 @@ def _describe(field: Any) -> Field:
         type=code_word("type", field.type),
         unit=code_word("unit", field.unit),
         kind=code_word("kind", field.kind),
+        codes=decode(field.codes) if field.codes else None,
         since=divmod(field.since, 1 << 16),
         group=decode(field.group),
         updated=decode(field.updated),

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
+import rtsstats.Field;
 import rtsstats.Options;
 import rtsstats.Recorder;
 import rtsstats.Rtsstats;
@@ -43,7 +44,7 @@ public class Driver {
     static void sample() throws Exception {
         try (Source source = open()) {
             Stats stats = source.read();
-            for (Rtsstats.Field field : Rtsstats.fields()) {
+            for (Field field : Rtsstats.fields()) {
                 String name = field.name();
                 String member = name.replace("gc.", "");
                 boolean nested = !member.equals(name);

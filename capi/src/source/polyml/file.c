@@ -24,8 +24,9 @@ static rtss_status refuse_path(const char *path, rtss_error *error)
                           "statistics into one",
                           path);
     rtss_status status = errno == EACCES || errno == EPERM ? RTSS_ERR_PERMISSION : RTSS_ERR_SYSTEM;
-    return RTSSI_FAIL(error, status, "cannot read %.200s: %s; check the path and its permissions",
-                      path, strerror(errno));
+    return RTSSI_FAIL_OS(error, status, errno,
+                         "cannot read %.200s: %s; check the path and its permissions", path,
+                         strerror(errno));
 }
 
 static rtss_status decode_file(const char *path, unsigned char *bytes, rtss_stats *stats,

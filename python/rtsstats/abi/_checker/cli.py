@@ -3,13 +3,13 @@
 import argparse
 import io
 import json
-import os
-import re
 import sys
-import traceback
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
+from ..._arguments import Parser
+from ..._output import write_whole
+from ..._terminal import printable, say
 from . import baseline, targets
 from .check import Request, Verdict, check, dump
 from .findings import read_waivers
@@ -26,15 +26,6 @@ Examples:
 
 Exit status: 0 compatible; 1 a break; 2 the check could not be made.
 """
-
-
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, **settings: Any) -> None:
-        formatter = argparse.RawDescriptionHelpFormatter
-        super().__init__(allow_abbrev=False, epilog=EXAMPLES, formatter_class=formatter, **settings)
-
-    def error(self, message: str) -> NoReturn:
-        raise CheckError(f"{message}; see `{self.prog} --help`")
 
 
 def _targets(words: str) -> list[str]:
@@ -82,16 +73,18 @@ def _add_header_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="rtsstats abi", description=DESCRIPTION)
+    parser = Parser(prog="rtsstats abi", description=DESCRIPTION, epilog=EXAMPLES)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    dumper = commands.add_parser("dump", help="write a baseline of a header")
+    dumper = commands.add_parser("dump", help="write a baseline of a header", epilog=EXAMPLES)
     dumper.add_argument("headers", nargs="+", type=Path, metavar="HEADER")
-    dumper.add_argument("-o", "--output", type=Path, metavar="FILE", help="(standard output)")
+    dumper.add_argument(
+        "-o", "--output", type=Path, default="-", metavar="FILE", help="write to FILE"
+    )
     _add_header_options(dumper)
     dumper.set_defaults(run=_dump)
 
-    checker = commands.add_parser("check", help="compare two headers or baselines")
+    checker = commands.add_parser("check", help="compare two headers or baselines", epilog=EXAMPLES)
     checker.add_argument("old", type=Path, metavar="OLD")
     checker.add_argument("new", type=Path, metavar="NEW")
     _add_header_options(checker)
@@ -100,7 +93,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     checker.set_defaults(run=_check)
 
-    ghc = commands.add_parser("ghc", help="show what moved between two GHC versions")
+    ghc = commands.add_parser(
+        "ghc", help="show what moved between two GHC versions", epilog=EXAMPLES
+    )
     ghc.add_argument("versions", nargs="*", metavar="VERSION")
     ghc.add_argument(
         "--verify",
@@ -110,8 +105,8 @@ def _parser() -> argparse.ArgumentParser:
         help="hold our table against a compiler's headers",
     )
     ghc.set_defaults(run=_ghc)
-    for command in (checker, ghc):
-        command.add_argument("--format", type=str.lower, choices=["table", "json"], default="table")
+    checker.add_format()
+    ghc.add_format()
     return parser
 
 
@@ -119,29 +114,16 @@ def _request(args: argparse.Namespace) -> Request:
     return Request(args.targets, args.includes, args.defines, args.only, args.library)
 
 
-def _say(line: str, file: Any = None) -> None:
-    """A baseline or a header may hold anything, so control characters are not passed on."""
-    print(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "?", line), file=file)
-
-
 def _dump(args: argparse.Namespace) -> int:
-    if args.output and args.output.resolve() in map(Path.resolve, args.headers):
+    if args.output.resolve() in map(Path.resolve, args.headers):
         raise CheckError(f"{args.output} is the header itself: give -o another file")
     text = baseline.dumps(dump(args.headers, _request(args)))
-    if args.output is None or str(args.output) == "-":
-        sys.stdout.write(text)
-    elif args.output.exists() and not args.output.is_file():
-        args.output.write_text(text, encoding="ascii")
-    else:
-        final = args.output.resolve()
-        draft = final.with_name(f".{final.name}.{os.getpid()}")
-        try:
-            draft.write_text(text, encoding="ascii")
-            draft.replace(final)
-        except OSError as error:
-            raise CheckError(f"cannot write {args.output} ({error.strerror}): check -o") from error
-        finally:
-            draft.unlink(missing_ok=True)
+    try:
+        write_whole(args.output, text)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise CheckError(f"cannot write {args.output} ({error.strerror}): check -o") from error
     return 0
 
 
@@ -153,7 +135,7 @@ def _check(args: argparse.Namespace) -> int:
     else:
         _print_table(verdict)
     for unused in verdict.unused_waivers:
-        _say(f"rtsstats: no finding has the waived id {unused}", sys.stderr)
+        say(f"no finding has the waived id {unused}")
     return 1 if verdict.breaks else 0
 
 
@@ -184,14 +166,14 @@ def _count(number: int, noun: str) -> str:
 def _print_table(verdict: Verdict) -> None:
     for finding in verdict.findings:
         waived = "" if finding.waiver is None else f" Waived: {finding.waiver}"
-        _say(f"[{finding.id}] {finding.sentence}{waived}")
+        print(printable(f"[{finding.id}] {finding.sentence}{waived}"))
     outcome = _count(len(verdict.breaks), "break") if verdict.breaks else "Compatible"
     if waivers := len(verdict.findings) - len(verdict.breaks):
         outcome += f", with {_count(waivers, 'finding')} waived"
     if verdict.unchecked:
-        _say(f"Not checked: {'; '.join(verdict.unchecked)}.")
+        print(printable(f"Not checked: {'; '.join(verdict.unchecked)}."))
     checked = ", ".join(_count(number, kind) for kind, number in verdict.checked.items())
-    _say(f"{outcome}. Checked {checked} on {', '.join(verdict.targets)}.")
+    print(printable(f"{outcome}. Checked {checked} on {', '.join(verdict.targets)}."))
 
 
 def _print_differences(rows: list[dict[str, Any]]) -> None:
@@ -212,7 +194,11 @@ def _ghc(args: argparse.Namespace) -> int:
         result = ghc.verify(args.verify)
     else:
         old, new = map(ghc.layout_named, args.versions)
-        result = {"old": old["name"], "new": new["name"], "differences": ghc.differences(old, new)}
+        result = {
+            "old_layout": old["name"],
+            "new_layout": new["name"],
+            "differences": ghc.differences(old, new),
+        }
 
     if args.format == "json":
         print(json.dumps({"format_version": FORMAT_VERSION, **result}))
@@ -225,7 +211,7 @@ def _ghc(args: argparse.Namespace) -> int:
     else:
         _print_differences(result["differences"])
         changes = _count(len(result["differences"]), "change")
-        print(f"{changes} from layout {result['old']} to {result['new']}.")
+        print(f"{changes} from layout {result['old_layout']} to {result['new_layout']}.")
     return 1 if result.get("entries") else 0
 
 
@@ -235,16 +221,12 @@ def main(argv: list[str]) -> int:
     try:
         args = _parser().parse_args(argv)
         return int(args.run(args))
-    except (BrokenPipeError, ModuleNotFoundError):
+    except BrokenPipeError:
         raise
     except (CheckError, OSError) as error:
-        _say(f"rtsstats: {error}", sys.stderr)
+        say(str(error))
     except RecursionError:
-        _say(
-            "rtsstats: a type is nested hundreds of levels deep: leave that header out", sys.stderr
-        )
+        say("a type is nested hundreds of levels deep: leave that header out")
     except UnicodeError as error:
-        _say(f"rtsstats: a path or a header's text is not UTF-8 ({error}): convert it", sys.stderr)
-    except Exception:  # Python would exit with 1, which means a break.
-        traceback.print_exc()
+        say(f"a path or a header's text is not UTF-8 ({error}): convert it")
     return 2

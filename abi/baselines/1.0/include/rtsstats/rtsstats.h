@@ -45,7 +45,8 @@ typedef int32_t rtss_status;
 typedef struct rtss_error {
     uint32_t size;      /**< The caller's capacity. */
     rtss_status status; /**< What the call returned. */
-    char message[504];  /**< One line for a person, with the cause and the remedy. */
+    int32_t os_error;   /**< The errno value of the system call at fault, or 0. */
+    char message[500];  /**< One line for a person, with the cause and the remedy. */
 } rtss_error;
 
 /** The initialiser for an rtss_error. @since 1.0 */
@@ -62,7 +63,7 @@ typedef struct rtss_source rtss_source;
  */
 typedef struct rtss_options {
     uint32_t size;  /**< The size of the caller's struct. */
-    uint32_t flags; /**< RTSS_OS_FIELDS, which costs system calls at each read, or 0. */
+    uint32_t flags; /**< RTSS_OPEN_OS_FIELDS, which costs system calls at each read, or 0. */
     /** The RTSS_RUNTIME_ to read where a process has several. 0 takes the first in their order. */
     uint32_t runtime;
     uint32_t reserved; /**< Zero. */
@@ -119,28 +120,30 @@ RTSS_API_ rtss_status rtss_open_file(const char *path, const rtss_options *optio
                                      rtss_source **source, rtss_error *error);
 
 /**
- * Take a sample. This allocates nothing, never stops or writes to the target, and waits at most
- * 25 ms for a runtime that is in mid-update. No counter falls between two samples of one source.
+ * Take a sample. This allocates nothing, never stops or writes to the target, and waits only for a
+ * bounded time (25 ms at present) for a runtime that is in mid-update. No counter falls between two
+ * samples of one source.
  *
  * Thread safety: one thread at a time for each source.
  *
  * @param[in,out] stats Its size says how much to write. A failed read leaves every field absent.
  * @return RTSS_OK; RTSS_ERR_NO_PROCESS once the process has ended, runs another program or has
  *         destroyed its recorder; RTSS_ERR_PERMISSION, RTSS_ERR_BAD_DATA, RTSS_ERR_INVALID or
- * RTSS_ERR_SYSTEM.
+ *         RTSS_ERR_SYSTEM.
  * @since 1.0
  */
 RTSS_API_ rtss_status rtss_read(rtss_source *source, rtss_stats *stats, rtss_error *error);
 
 /**
  * The oldest collection that the runtime still holds and that this source has not yet given. A
- * recorder holds its last 1,024, and GHC only its last. This does not wait for the next one.
+ * recorder holds at least its last 1,024, and GHC only its last. This does not wait for the next
+ * one.
  *
  * Thread safety: one thread at a time for each source.
  *
  * @param[out] missed How many came between this one and the one given before, or the runtime's
  *                    start; may be NULL.
- * @return RTSS_OK; RTSS_ERR_ABSENT, with no error filled, if there is no new one yet;
+ * @return RTSS_OK; RTSS_ERR_ABSENT if there is no new one yet;
  *         RTSS_ERR_NO_PROCESS once the last that a process left has been given;
  *         RTSS_ERR_NO_STATS if the runtime describes no single collection; or as rtss_read().
  * @since 1.0
@@ -162,7 +165,8 @@ RTSS_API_ rtss_status rtss_timing_enabled(rtss_source *source, int *enabled, rts
 
 /**
  * The runtime's version, such as "9.6.4", or NULL where it is not known. For a recorder it is the
- * name and the version, such as "cpython 3.12.1". It lives as long as the source.
+ * name, and after one space the version if it has one: "cpython 3.12.1". Neither holds a space.
+ * It lives as long as the source.
  *
  * Thread safety: safe while the source is open. @since 1.0
  */
@@ -266,7 +270,7 @@ RTSS_API_ const char *rtss_code_word(const char *set, uint64_t code);
  *
  * @param[in,out] delta Its size says how much to write. It may be `before` or `after`.
  * @return RTSS_OK, or RTSS_ERR_INVALID if the samples are in the wrong order or are not known to
- *         be of one runtime in one process.
+ *         be of one runtime or recorder in one process.
  * @since 1.0
  */
 RTSS_API_ rtss_status rtss_delta(const rtss_stats *before, const rtss_stats *after,

@@ -25,16 +25,26 @@ extern "C" {
 /* Counting */
 
 /**
- * The words of a global counter: one, or nine for a histogram. The macros call this.
+ * The word of a global counter. RTSS_TICK() calls this.
+ *
+ * A name may have 4,095 bytes, and all counters together 64 MiB. Later releases may allow more.
  *
  * Thread safety: safe.
  *
- * @param name Letters, digits and underscores. The same name gives the same words.
- * @return Never NULL. If the counter cannot be kept, its words count for nothing and
- *         every later reading fails.
+ * @param name A C identifier, which is copied. The same name gives the same word.
+ * @return Never NULL. If the counter cannot be kept, its word counts for nothing and later readings
+ *         may fail, as they would be incomplete.
  * @since 1.0
  */
-RTSS_API_ uint64_t *rtss_ticky_register_global(const char *name, int is_histogram);
+RTSS_API_ uint64_t *rtss_ticky_register_global(const char *name);
+
+/**
+ * The nine bins of a histogram, which are read as the globals NAME_0 to NAME_8.
+ * RTSS_TICK_HISTOGRAM() calls this. Otherwise it is as rtss_ticky_register_global().
+ *
+ * Thread safety: safe. @since 1.0
+ */
+RTSS_API_ uint64_t *rtss_ticky_register_histogram(const char *name);
 
 /**
  * The three words of a function's counter: entries, bytes allocated by it, and bytes allocated
@@ -76,7 +86,7 @@ RTSS_API_ uint64_t *rtss_ticky_register(const char *name, uint32_t arity, const 
                rtss_ticky_register(counter##_name_, counter##_arity_, counter##_kinds_), index,    \
                amount)
 #define RTSS_DEFINE_COUNTER_(counter, name, arity, arg_kinds)                                      \
-    static const char counter##_name_[] = name, counter##_kinds_[] = arg_kinds;                    \
+    static const char counter##_name_[] = "" name, counter##_kinds_[] = "" arg_kinds;              \
     static const uint32_t counter##_arity_ = (arity);                                              \
     static uint64_t *counter##_handle_
 
@@ -94,11 +104,11 @@ static inline uint64_t rtss_bin_(uint64_t value)
 #endif
 
 /** Add to the global counter that a string literal names: one of GHC's, or a new one. @since 1.0 */
-#define RTSS_TICK(name, amount) RTSS_TICK_HERE_(rtss_ticky_register_global("" name, 0), 0, amount)
+#define RTSS_TICK(name, amount) RTSS_TICK_HERE_(rtss_ticky_register_global("" name), 0, amount)
 
 /** Count a value in a histogram such as "RET_NEW_hst". Its last bin is for 8 and up. @since 1.0 */
 #define RTSS_TICK_HISTOGRAM(name, value)                                                           \
-    RTSS_TICK_HERE_(rtss_ticky_register_global("" name, 1), rtss_bin_((uint64_t)(value)), 1)
+    RTSS_TICK_HERE_(rtss_ticky_register_histogram("" name), rtss_bin_((uint64_t)(value)), 1)
 
 /** Define a function's counter, in a file or a block. The strings are literals. @since 1.0 */
 #define RTSS_TICKY_COUNTER(counter, name, arity, arg_kinds)                                        \
@@ -138,7 +148,7 @@ typedef struct rtss_ticky_global {
     uint32_t present; /**< 0 if the value is not valid, as for three of GHC's without +RTS -Z. */
     uint64_t value;
     const char *name;     /**< Such as "ALLOC_HEAP_tot" or "RET_NEW_hst_3". */
-    const void *reserved; /**< The library's. */
+    const void *reserved; /**< NULL. It spares 32-bit targets any padding. */
 } rtss_ticky_global;
 
 /**
@@ -160,6 +170,7 @@ RTSS_API_ rtss_status rtss_ticky_read_file(const char *path, rtss_ticky **ticky,
  *
  * Thread safety: safe.
  *
+ * @param options Only `runtime` and `ghc_layout` matter: counters belong to no one recorder.
  * @return As rtss_open_pid().
  * @since 1.0
  */
@@ -213,16 +224,16 @@ RTSS_API_ rtss_status rtss_ticky_write_report(const rtss_ticky *ticky, int fd, r
 
 /**
  * Add to a GHC eventlog the definitions and the sample that lead from `previous` to `ticky`. With
- * no `previous` this starts the log, and with no `ticky` it ends it. Both must be readings of one
- * process that counts with this header.
+ * no `previous` this starts the log, and with no `ticky` it ends it. Where both are given, they
+ * must be readings of one process that counts with this header.
  *
  * Thread safety: safe.
  *
  * @return RTSS_OK, RTSS_ERR_INVALID or RTSS_ERR_SYSTEM.
  * @since 1.0
  */
-RTSS_API_ rtss_status rtss_ticky_write_events(const rtss_ticky *previous, const rtss_ticky *ticky,
-                                              int fd, rtss_error *error);
+RTSS_API_ rtss_status rtss_ticky_write_eventlog(const rtss_ticky *previous, const rtss_ticky *ticky,
+                                                int fd, rtss_error *error);
 
 #ifdef __cplusplus
 }

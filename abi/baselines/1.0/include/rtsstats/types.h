@@ -14,13 +14,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* A constant or code that names no release has been there since 1.0. */
+
 #define RTSS_ABI_VERSION             65536      /**< ABI 1.0: major << 16 | minor. */
-#define RTSS_GC_OFFSET               352        /**< The offset of gc in rtss_stats. */
+#define RTSS_GC_OFFSET               360        /**< The offset of gc in rtss_stats. */
 #define RTSS_TIME_RESOLUTION         1000000000 /**< Time units in a second. */
-#define RTSS_OS_FIELDS               1          /**< A flag of rtss_options: also fill the operating system's fields. */
-#define RTSS_RECORD_TIMING           1          /**< A flag of a recorder: keep times, as GHC does with +RTS -T. Without it no clock is read. */
-#define RTSS_RECORD_EXPORTED         2          /**< A flag that rtss_recorder_flags() reports: other processes can read the recorder. */
-#define RTSS_USER_COUNTERS           8          /**< How many user counters there are. */
+#define RTSS_OPEN_OS_FIELDS          256        /**< A flag of rtss_options: also fill the operating system's fields. */
+#define RTSS_RECORDER_TIMING         1          /**< A flag of a recorder: keep times, as GHC does with +RTS -T. Without it no clock is read. */
+#define RTSS_RECORDER_EXPORTED       2          /**< A flag that rtss_recorder_flags() reports: other processes can read the recorder. */
+#define RTSS_USER_COUNTERS           8          /**< How many user counters there are, in every release. */
 
 /* What a function returns. Expect new ones, and treat them as failures. */
 #define RTSS_OK                      0          /**< Success. */
@@ -30,7 +32,7 @@
 #define RTSS_ERR_NO_STATS            4          /**< No statistics there: another runtime, an unknown version, or not exported. */
 #define RTSS_ERR_BAD_DATA            5          /**< A file or the target's memory is damaged or of a foreign format. */
 #define RTSS_ERR_SYSTEM              6          /**< A system call failed, or memory ran out. */
-#define RTSS_ERR_ABSENT              7          /**< The sample has no value for the field. */
+#define RTSS_ERR_ABSENT              7          /**< There is no such value, or none yet. */
 
 /* Values of the field runtime. */
 #define RTSS_RUNTIME_GHC             1          /**< A Haskell program built with GHC. */
@@ -111,85 +113,86 @@ typedef struct rtss_stats {
     /*   72 */ int64_t  sampled_ns;                            /**< When the sample was taken, on the reader's monotonic clock. @since 1.0 */
     /*   80 */ int64_t  sampled_unix_ns;                       /**< When the sample was taken, since the Unix epoch. @since 1.0 */
     /*   88 */ int64_t  process_start_ns;                      /**< When the process started, since boot. With pid, it identifies the process. @since 1.0 */
+    /*   96 */ uint64_t recorder_serial;                       /**< Which of the process's recorders it is from. A later one has a higher number. @since 1.0 */
 
     /* Totals */
-    /*   96 */ uint64_t gcs;                                   /**< Collections, minor and major. @since 1.0 */
-    /*  104 */ uint64_t major_gcs;                             /**< Collections of the whole heap. @since 1.0 */
-    /*  112 */ uint64_t allocated_bytes;                       /**< Memory allocated up to the last GC. @since 1.0 */
-    /*  120 */ uint64_t copied_bytes;                          /**< Data copied by all GCs. @since 1.0 */
-    /*  128 */ uint64_t cumulative_live_bytes;                 /**< Live data summed over the major GCs. Divide by major_gcs for the average. @since 1.0 */
-    /*  136 */ uint64_t par_copied_bytes;                      /**< Data copied by GCs that used more than one thread. @since 1.0 */
-    /*  144 */ uint64_t cumulative_par_max_copied_bytes;       /**< Data copied by the busiest thread, summed over the parallel GCs. @since 1.0 */
-    /*  152 */ uint64_t cumulative_par_balanced_copied_bytes;  /**< Data whose copying was evenly shared, summed over the parallel GCs. @since 1.0 */
+    /*  104 */ uint64_t gcs;                                   /**< Collections, minor and major. @since 1.0 */
+    /*  112 */ uint64_t major_gcs;                             /**< Collections of the whole heap. @since 1.0 */
+    /*  120 */ uint64_t allocated_bytes;                       /**< Memory allocated up to the last GC. @since 1.0 */
+    /*  128 */ uint64_t copied_bytes;                          /**< Data copied by all GCs. @since 1.0 */
+    /*  136 */ uint64_t cumulative_live_bytes;                 /**< Live data summed over the major GCs. Divide by major_gcs for the average. @since 1.0 */
+    /*  144 */ uint64_t par_copied_bytes;                      /**< Data copied by GCs that used more than one thread. @since 1.0 */
+    /*  152 */ uint64_t cumulative_par_max_copied_bytes;       /**< Data copied by the busiest thread, summed over the parallel GCs. @since 1.0 */
+    /*  160 */ uint64_t cumulative_par_balanced_copied_bytes;  /**< Data whose copying was evenly shared, summed over the parallel GCs. @since 1.0 */
 
     /* Maxima */
-    /*  160 */ uint64_t max_live_bytes;                        /**< The most live data after a major GC. @since 1.0 */
-    /*  168 */ uint64_t max_large_objects_bytes;               /**< The most data in large objects after a major GC. @since 1.0 */
-    /*  176 */ uint64_t max_compact_bytes;                     /**< The most data in compact regions after a major GC. @since 1.0 */
-    /*  184 */ uint64_t max_slop_bytes;                        /**< The most unusable space in heap blocks after a major GC. @since 1.0 */
-    /*  192 */ uint64_t max_mem_in_use_bytes;                  /**< The most memory that the runtime has held for its heap. @since 1.0 */
+    /*  168 */ uint64_t max_live_bytes;                        /**< The most live data after a major GC. @since 1.0 */
+    /*  176 */ uint64_t max_large_objects_bytes;               /**< The most data in large objects after a major GC. @since 1.0 */
+    /*  184 */ uint64_t max_compact_bytes;                     /**< The most data in compact regions after a major GC. @since 1.0 */
+    /*  192 */ uint64_t max_slop_bytes;                        /**< The most unusable space in heap blocks after a major GC. @since 1.0 */
+    /*  200 */ uint64_t max_mem_in_use_bytes;                  /**< The most memory that the runtime has held for its heap. @since 1.0 */
 
     /* Times */
-    /*  200 */ int64_t  init_cpu_ns;                           /**< CPU time of the runtime's start-up. @since 1.0 */
-    /*  208 */ int64_t  init_elapsed_ns;                       /**< Wall-clock time of the runtime's start-up. @since 1.0 */
-    /*  216 */ int64_t  mutator_cpu_ns;                        /**< CPU time outside start-up, GC and the concurrent collector. Start-up is included where init_cpu_ns is absent. @since 1.0 */
-    /*  224 */ int64_t  mutator_elapsed_ns;                    /**< Wall-clock time outside start-up and GC. Start-up is included where init_elapsed_ns is absent. @since 1.0 */
-    /*  232 */ int64_t  gc_cpu_ns;                             /**< CPU time of all GCs, over all their threads. @since 1.0 */
-    /*  240 */ int64_t  gc_elapsed_ns;                         /**< Wall-clock time of all GCs. @since 1.0 */
-    /*  248 */ int64_t  cpu_ns;                                /**< CPU time since the runtime started, start-up included. @since 1.0 */
-    /*  256 */ int64_t  elapsed_ns;                            /**< Wall-clock time since the runtime started, start-up included. @since 1.0 */
-    /*  264 */ int64_t  gc_sync_elapsed_ns;                    /**< Wall-clock time spent waiting for threads to stop before GCs. @since 1.0 */
-    /*  272 */ int64_t  nonmoving_gc_sync_cpu_ns;              /**< CPU time of the pauses that end concurrent marking. @since 1.0 */
-    /*  280 */ int64_t  nonmoving_gc_sync_elapsed_ns;          /**< Wall-clock time of the pauses that end concurrent marking. @since 1.0 */
-    /*  288 */ int64_t  nonmoving_gc_sync_max_elapsed_ns;      /**< The longest pause that ended concurrent marking. @since 1.0 */
-    /*  296 */ int64_t  nonmoving_gc_cpu_ns;                   /**< CPU time of the concurrent collector. @since 1.0 */
-    /*  304 */ int64_t  nonmoving_gc_elapsed_ns;               /**< Wall-clock time of the concurrent collector. @since 1.0 */
-    /*  312 */ int64_t  nonmoving_gc_max_elapsed_ns;           /**< The longest cycle of the concurrent collector. @since 1.0 */
-    /*  320 */ int64_t  mutator_user_ns;                       /**< CPU time outside GC, in user mode. @since 1.0 */
-    /*  328 */ int64_t  mutator_system_ns;                     /**< CPU time outside GC, in the kernel. @since 1.0 */
-    /*  336 */ int64_t  gc_user_ns;                            /**< CPU time of all GCs, in user mode. @since 1.0 */
-    /*  344 */ int64_t  gc_system_ns;                          /**< CPU time of all GCs, in the kernel. @since 1.0 */
+    /*  208 */ int64_t  init_cpu_ns;                           /**< CPU time of the runtime's start-up. @since 1.0 */
+    /*  216 */ int64_t  init_elapsed_ns;                       /**< Wall-clock time of the runtime's start-up. @since 1.0 */
+    /*  224 */ int64_t  mutator_cpu_ns;                        /**< CPU time outside start-up, GC and the concurrent collector. Start-up is included where init_cpu_ns is absent. @since 1.0 */
+    /*  232 */ int64_t  mutator_elapsed_ns;                    /**< Wall-clock time outside start-up and GC. Start-up is included where init_elapsed_ns is absent. @since 1.0 */
+    /*  240 */ int64_t  gc_cpu_ns;                             /**< CPU time of all GCs, over all their threads. @since 1.0 */
+    /*  248 */ int64_t  gc_elapsed_ns;                         /**< Wall-clock time of all GCs. @since 1.0 */
+    /*  256 */ int64_t  cpu_ns;                                /**< CPU time since the runtime started, start-up included. @since 1.0 */
+    /*  264 */ int64_t  elapsed_ns;                            /**< Wall-clock time since the runtime started, start-up included. @since 1.0 */
+    /*  272 */ int64_t  gc_sync_elapsed_ns;                    /**< Wall-clock time spent waiting for threads to stop before GCs. @since 1.0 */
+    /*  280 */ int64_t  nonmoving_gc_sync_cpu_ns;              /**< CPU time of the pauses that end concurrent marking. @since 1.0 */
+    /*  288 */ int64_t  nonmoving_gc_sync_elapsed_ns;          /**< Wall-clock time of the pauses that end concurrent marking. @since 1.0 */
+    /*  296 */ int64_t  nonmoving_gc_sync_max_elapsed_ns;      /**< The longest pause that ended concurrent marking. @since 1.0 */
+    /*  304 */ int64_t  nonmoving_gc_cpu_ns;                   /**< CPU time of the concurrent collector. @since 1.0 */
+    /*  312 */ int64_t  nonmoving_gc_elapsed_ns;               /**< Wall-clock time of the concurrent collector. @since 1.0 */
+    /*  320 */ int64_t  nonmoving_gc_max_elapsed_ns;           /**< The longest cycle of the concurrent collector. @since 1.0 */
+    /*  328 */ int64_t  mutator_user_ns;                       /**< CPU time outside GC, in user mode. @since 1.0 */
+    /*  336 */ int64_t  mutator_system_ns;                     /**< CPU time outside GC, in the kernel. @since 1.0 */
+    /*  344 */ int64_t  gc_user_ns;                            /**< CPU time of all GCs, in user mode. @since 1.0 */
+    /*  352 */ int64_t  gc_system_ns;                          /**< CPU time of all GCs, in the kernel. @since 1.0 */
 
-    /*  352 */ rtss_gc_details gc; /**< The last collection, with its own presence mask. */
+    /*  360 */ rtss_gc_details gc; /**< The last collection, with its own presence mask. */
 
     /* Heap */
-    /*  736 */ uint64_t major_live_bytes;                      /**< Live data after the last major GC: the figure that shows a heap leak. @since 1.0 */
-    /*  744 */ uint64_t heap_bytes;                            /**< Memory that the runtime holds for its heap, used or not. @since 1.0 */
-    /*  752 */ uint64_t heap_free_last_gc_bytes;               /**< Free space in the heap after the last GC. @since 1.0 */
-    /*  760 */ uint64_t heap_free_last_major_gc_bytes;         /**< Free space in the heap after the last major GC. @since 1.0 */
-    /*  768 */ uint64_t nursery_bytes;                         /**< Size of the area that new objects are allocated in. @since 1.0 */
-    /*  776 */ uint64_t nursery_free_bytes;                    /**< Free space in the nursery. @since 1.0 */
-    /*  784 */ uint64_t code_bytes;                            /**< Memory that holds code compiled at run time. @since 1.0 */
-    /*  792 */ uint64_t stack_bytes;                           /**< Memory that holds the stacks of the runtime's threads. @since 1.0 */
+    /*  744 */ uint64_t major_live_bytes;                      /**< Live data after the last major GC: the figure that shows a heap leak. @since 1.0 */
+    /*  752 */ uint64_t heap_bytes;                            /**< Memory that the runtime holds for its heap, used or not. @since 1.0 */
+    /*  760 */ uint64_t heap_free_last_gc_bytes;               /**< Free space in the heap after the last GC. @since 1.0 */
+    /*  768 */ uint64_t heap_free_last_major_gc_bytes;         /**< Free space in the heap after the last major GC. @since 1.0 */
+    /*  776 */ uint64_t nursery_bytes;                         /**< Size of the area that new objects are allocated in. @since 1.0 */
+    /*  784 */ uint64_t nursery_free_bytes;                    /**< Free space in the nursery. @since 1.0 */
+    /*  792 */ uint64_t code_bytes;                            /**< Memory that holds code compiled at run time. @since 1.0 */
+    /*  800 */ uint64_t stack_bytes;                           /**< Memory that holds the stacks of the runtime's threads. @since 1.0 */
 
     /* Collector */
-    /*  800 */ uint64_t share_passes;                          /**< Passes that merged equal immutable objects. @since 1.0 */
-    /*  808 */ uint64_t gc_state;                              /**< What the collector is doing now. @since 1.0 */
-    /*  816 */ uint64_t gc_percent;                            /**< How far the running GC has come, from 0 to 100. @since 1.0 */
+    /*  808 */ uint64_t share_passes;                          /**< Passes that merged equal immutable objects. @since 1.0 */
+    /*  816 */ uint64_t gc_state;                              /**< What the collector is doing now. @since 1.0 */
+    /*  824 */ uint64_t gc_percent;                            /**< How far the running GC has come, from 0 to 100. @since 1.0 */
 
     /* Threads */
-    /*  824 */ uint64_t threads_total;                         /**< The runtime's threads. @since 1.0 */
-    /*  832 */ uint64_t threads_running;                       /**< Threads that are running the program's code. @since 1.0 */
-    /*  840 */ uint64_t threads_wait_io;                       /**< Threads that wait for input or output. @since 1.0 */
-    /*  848 */ uint64_t threads_wait_mutex;                    /**< Threads that wait for a mutex. @since 1.0 */
-    /*  856 */ uint64_t threads_wait_condvar;                  /**< Threads that wait on a condition variable. @since 1.0 */
-    /*  864 */ uint64_t threads_wait_signal;                   /**< Threads that wait for a signal. @since 1.0 */
+    /*  832 */ uint64_t threads_total;                         /**< The runtime's threads. @since 1.0 */
+    /*  840 */ uint64_t threads_running;                       /**< Threads that are running the program's code. @since 1.0 */
+    /*  848 */ uint64_t threads_wait_io;                       /**< Threads that wait for input or output. @since 1.0 */
+    /*  856 */ uint64_t threads_wait_mutex;                    /**< Threads that wait for a mutex. @since 1.0 */
+    /*  864 */ uint64_t threads_wait_condvar;                  /**< Threads that wait on a condition variable. @since 1.0 */
+    /*  872 */ uint64_t threads_wait_signal;                   /**< Threads that wait for a signal. @since 1.0 */
 
     /* Application */
-    /*  872 */ int64_t  user_counter_0;                        /**< The program's own counter 0. @since 1.0 */
-    /*  880 */ int64_t  user_counter_1;                        /**< The program's own counter 1. @since 1.0 */
-    /*  888 */ int64_t  user_counter_2;                        /**< The program's own counter 2. @since 1.0 */
-    /*  896 */ int64_t  user_counter_3;                        /**< The program's own counter 3. @since 1.0 */
-    /*  904 */ int64_t  user_counter_4;                        /**< The program's own counter 4. @since 1.0 */
-    /*  912 */ int64_t  user_counter_5;                        /**< The program's own counter 5. @since 1.0 */
-    /*  920 */ int64_t  user_counter_6;                        /**< The program's own counter 6. @since 1.0 */
-    /*  928 */ int64_t  user_counter_7;                        /**< The program's own counter 7. @since 1.0 */
+    /*  880 */ int64_t  user_counter_0;                        /**< The program's own counter 0. @since 1.0 */
+    /*  888 */ int64_t  user_counter_1;                        /**< The program's own counter 1. @since 1.0 */
+    /*  896 */ int64_t  user_counter_2;                        /**< The program's own counter 2. @since 1.0 */
+    /*  904 */ int64_t  user_counter_3;                        /**< The program's own counter 3. @since 1.0 */
+    /*  912 */ int64_t  user_counter_4;                        /**< The program's own counter 4. @since 1.0 */
+    /*  920 */ int64_t  user_counter_5;                        /**< The program's own counter 5. @since 1.0 */
+    /*  928 */ int64_t  user_counter_6;                        /**< The program's own counter 6. @since 1.0 */
+    /*  936 */ int64_t  user_counter_7;                        /**< The program's own counter 7. @since 1.0 */
 
     /* Operating system */
-    /*  936 */ uint64_t process_rss_bytes;                     /**< Resident memory of the whole process. @since 1.0 */
-    /*  944 */ int64_t  process_cpu_ns;                        /**< CPU time of the whole process, by the kernel's count. @since 1.0 */
-    /*  952 */ uint64_t process_lazy_free_bytes;               /**< Resident memory that the process gave back and the kernel has not yet taken. @since 1.0 */
-    /*  960 */ uint64_t process_memory_limit_bytes;            /**< The tightest memory limit on the process's cgroup. Absent where there is none. @since 1.0 */
+    /*  944 */ uint64_t process_rss_bytes;                     /**< Resident memory of the whole process. @since 1.0 */
+    /*  952 */ int64_t  process_cpu_ns;                        /**< CPU time of the whole process, by the kernel's count. @since 1.0 */
+    /*  960 */ uint64_t process_lazy_free_bytes;               /**< Resident memory that the process gave back and the kernel has not yet taken. @since 1.0 */
+    /*  968 */ uint64_t process_memory_limit_bytes;            /**< The tightest memory limit on the process's cgroup. Absent where there is none. @since 1.0 */
 } rtss_stats;
 
 /* Names that end in an underscore serve the macros here and are not for callers. */
@@ -237,7 +240,7 @@ static inline int rtss_has_(const rtss_stats *stats, size_t offset)
 #endif
 
 RTSS_ASSERT_(sizeof(rtss_gc_details) == 384);
-RTSS_ASSERT_(sizeof(rtss_stats) == 968);
+RTSS_ASSERT_(sizeof(rtss_stats) == 976);
 RTSS_ASSERT_(offsetof(rtss_stats, gc) == RTSS_GC_OFFSET);
 RTSS_ASSERT_(offsetof(rtss_stats, pid) == 40);
 RTSS_ASSERT_(offsetof(rtss_stats, runtime) == 48);
@@ -246,88 +249,89 @@ RTSS_ASSERT_(offsetof(rtss_stats, times_at) == 64);
 RTSS_ASSERT_(offsetof(rtss_stats, sampled_ns) == 72);
 RTSS_ASSERT_(offsetof(rtss_stats, sampled_unix_ns) == 80);
 RTSS_ASSERT_(offsetof(rtss_stats, process_start_ns) == 88);
-RTSS_ASSERT_(offsetof(rtss_stats, gcs) == 96);
-RTSS_ASSERT_(offsetof(rtss_stats, major_gcs) == 104);
-RTSS_ASSERT_(offsetof(rtss_stats, allocated_bytes) == 112);
-RTSS_ASSERT_(offsetof(rtss_stats, copied_bytes) == 120);
-RTSS_ASSERT_(offsetof(rtss_stats, cumulative_live_bytes) == 128);
-RTSS_ASSERT_(offsetof(rtss_stats, par_copied_bytes) == 136);
-RTSS_ASSERT_(offsetof(rtss_stats, cumulative_par_max_copied_bytes) == 144);
-RTSS_ASSERT_(offsetof(rtss_stats, cumulative_par_balanced_copied_bytes) == 152);
-RTSS_ASSERT_(offsetof(rtss_stats, max_live_bytes) == 160);
-RTSS_ASSERT_(offsetof(rtss_stats, max_large_objects_bytes) == 168);
-RTSS_ASSERT_(offsetof(rtss_stats, max_compact_bytes) == 176);
-RTSS_ASSERT_(offsetof(rtss_stats, max_slop_bytes) == 184);
-RTSS_ASSERT_(offsetof(rtss_stats, max_mem_in_use_bytes) == 192);
-RTSS_ASSERT_(offsetof(rtss_stats, init_cpu_ns) == 200);
-RTSS_ASSERT_(offsetof(rtss_stats, init_elapsed_ns) == 208);
-RTSS_ASSERT_(offsetof(rtss_stats, mutator_cpu_ns) == 216);
-RTSS_ASSERT_(offsetof(rtss_stats, mutator_elapsed_ns) == 224);
-RTSS_ASSERT_(offsetof(rtss_stats, gc_cpu_ns) == 232);
-RTSS_ASSERT_(offsetof(rtss_stats, gc_elapsed_ns) == 240);
-RTSS_ASSERT_(offsetof(rtss_stats, cpu_ns) == 248);
-RTSS_ASSERT_(offsetof(rtss_stats, elapsed_ns) == 256);
-RTSS_ASSERT_(offsetof(rtss_stats, gc_sync_elapsed_ns) == 264);
-RTSS_ASSERT_(offsetof(rtss_stats, nonmoving_gc_sync_cpu_ns) == 272);
-RTSS_ASSERT_(offsetof(rtss_stats, nonmoving_gc_sync_elapsed_ns) == 280);
-RTSS_ASSERT_(offsetof(rtss_stats, nonmoving_gc_sync_max_elapsed_ns) == 288);
-RTSS_ASSERT_(offsetof(rtss_stats, nonmoving_gc_cpu_ns) == 296);
-RTSS_ASSERT_(offsetof(rtss_stats, nonmoving_gc_elapsed_ns) == 304);
-RTSS_ASSERT_(offsetof(rtss_stats, nonmoving_gc_max_elapsed_ns) == 312);
-RTSS_ASSERT_(offsetof(rtss_stats, mutator_user_ns) == 320);
-RTSS_ASSERT_(offsetof(rtss_stats, mutator_system_ns) == 328);
-RTSS_ASSERT_(offsetof(rtss_stats, gc_user_ns) == 336);
-RTSS_ASSERT_(offsetof(rtss_stats, gc_system_ns) == 344);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.number) == 360);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.major) == 368);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.gen) == 376);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.threads) == 384);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.allocated_bytes) == 392);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.live_bytes) == 400);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.large_objects_bytes) == 408);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.compact_bytes) == 416);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.slop_bytes) == 424);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.mem_in_use_bytes) == 432);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.copied_bytes) == 440);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.block_fragmentation_bytes) == 448);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.par_max_copied_bytes) == 456);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.par_balanced_copied_bytes) == 464);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.sync_elapsed_ns) == 472);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.cpu_ns) == 480);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.elapsed_ns) == 488);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.end_ns) == 496);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.nonmoving_gc_sync_cpu_ns) == 504);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.nonmoving_gc_sync_elapsed_ns) == 512);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.nonmoving_gc_cpu_ns) == 520);
-RTSS_ASSERT_(offsetof(rtss_stats, gc.nonmoving_gc_elapsed_ns) == 528);
-RTSS_ASSERT_(offsetof(rtss_stats, major_live_bytes) == 736);
-RTSS_ASSERT_(offsetof(rtss_stats, heap_bytes) == 744);
-RTSS_ASSERT_(offsetof(rtss_stats, heap_free_last_gc_bytes) == 752);
-RTSS_ASSERT_(offsetof(rtss_stats, heap_free_last_major_gc_bytes) == 760);
-RTSS_ASSERT_(offsetof(rtss_stats, nursery_bytes) == 768);
-RTSS_ASSERT_(offsetof(rtss_stats, nursery_free_bytes) == 776);
-RTSS_ASSERT_(offsetof(rtss_stats, code_bytes) == 784);
-RTSS_ASSERT_(offsetof(rtss_stats, stack_bytes) == 792);
-RTSS_ASSERT_(offsetof(rtss_stats, share_passes) == 800);
-RTSS_ASSERT_(offsetof(rtss_stats, gc_state) == 808);
-RTSS_ASSERT_(offsetof(rtss_stats, gc_percent) == 816);
-RTSS_ASSERT_(offsetof(rtss_stats, threads_total) == 824);
-RTSS_ASSERT_(offsetof(rtss_stats, threads_running) == 832);
-RTSS_ASSERT_(offsetof(rtss_stats, threads_wait_io) == 840);
-RTSS_ASSERT_(offsetof(rtss_stats, threads_wait_mutex) == 848);
-RTSS_ASSERT_(offsetof(rtss_stats, threads_wait_condvar) == 856);
-RTSS_ASSERT_(offsetof(rtss_stats, threads_wait_signal) == 864);
-RTSS_ASSERT_(offsetof(rtss_stats, user_counter_0) == 872);
-RTSS_ASSERT_(offsetof(rtss_stats, user_counter_1) == 880);
-RTSS_ASSERT_(offsetof(rtss_stats, user_counter_2) == 888);
-RTSS_ASSERT_(offsetof(rtss_stats, user_counter_3) == 896);
-RTSS_ASSERT_(offsetof(rtss_stats, user_counter_4) == 904);
-RTSS_ASSERT_(offsetof(rtss_stats, user_counter_5) == 912);
-RTSS_ASSERT_(offsetof(rtss_stats, user_counter_6) == 920);
-RTSS_ASSERT_(offsetof(rtss_stats, user_counter_7) == 928);
-RTSS_ASSERT_(offsetof(rtss_stats, process_rss_bytes) == 936);
-RTSS_ASSERT_(offsetof(rtss_stats, process_cpu_ns) == 944);
-RTSS_ASSERT_(offsetof(rtss_stats, process_lazy_free_bytes) == 952);
-RTSS_ASSERT_(offsetof(rtss_stats, process_memory_limit_bytes) == 960);
+RTSS_ASSERT_(offsetof(rtss_stats, recorder_serial) == 96);
+RTSS_ASSERT_(offsetof(rtss_stats, gcs) == 104);
+RTSS_ASSERT_(offsetof(rtss_stats, major_gcs) == 112);
+RTSS_ASSERT_(offsetof(rtss_stats, allocated_bytes) == 120);
+RTSS_ASSERT_(offsetof(rtss_stats, copied_bytes) == 128);
+RTSS_ASSERT_(offsetof(rtss_stats, cumulative_live_bytes) == 136);
+RTSS_ASSERT_(offsetof(rtss_stats, par_copied_bytes) == 144);
+RTSS_ASSERT_(offsetof(rtss_stats, cumulative_par_max_copied_bytes) == 152);
+RTSS_ASSERT_(offsetof(rtss_stats, cumulative_par_balanced_copied_bytes) == 160);
+RTSS_ASSERT_(offsetof(rtss_stats, max_live_bytes) == 168);
+RTSS_ASSERT_(offsetof(rtss_stats, max_large_objects_bytes) == 176);
+RTSS_ASSERT_(offsetof(rtss_stats, max_compact_bytes) == 184);
+RTSS_ASSERT_(offsetof(rtss_stats, max_slop_bytes) == 192);
+RTSS_ASSERT_(offsetof(rtss_stats, max_mem_in_use_bytes) == 200);
+RTSS_ASSERT_(offsetof(rtss_stats, init_cpu_ns) == 208);
+RTSS_ASSERT_(offsetof(rtss_stats, init_elapsed_ns) == 216);
+RTSS_ASSERT_(offsetof(rtss_stats, mutator_cpu_ns) == 224);
+RTSS_ASSERT_(offsetof(rtss_stats, mutator_elapsed_ns) == 232);
+RTSS_ASSERT_(offsetof(rtss_stats, gc_cpu_ns) == 240);
+RTSS_ASSERT_(offsetof(rtss_stats, gc_elapsed_ns) == 248);
+RTSS_ASSERT_(offsetof(rtss_stats, cpu_ns) == 256);
+RTSS_ASSERT_(offsetof(rtss_stats, elapsed_ns) == 264);
+RTSS_ASSERT_(offsetof(rtss_stats, gc_sync_elapsed_ns) == 272);
+RTSS_ASSERT_(offsetof(rtss_stats, nonmoving_gc_sync_cpu_ns) == 280);
+RTSS_ASSERT_(offsetof(rtss_stats, nonmoving_gc_sync_elapsed_ns) == 288);
+RTSS_ASSERT_(offsetof(rtss_stats, nonmoving_gc_sync_max_elapsed_ns) == 296);
+RTSS_ASSERT_(offsetof(rtss_stats, nonmoving_gc_cpu_ns) == 304);
+RTSS_ASSERT_(offsetof(rtss_stats, nonmoving_gc_elapsed_ns) == 312);
+RTSS_ASSERT_(offsetof(rtss_stats, nonmoving_gc_max_elapsed_ns) == 320);
+RTSS_ASSERT_(offsetof(rtss_stats, mutator_user_ns) == 328);
+RTSS_ASSERT_(offsetof(rtss_stats, mutator_system_ns) == 336);
+RTSS_ASSERT_(offsetof(rtss_stats, gc_user_ns) == 344);
+RTSS_ASSERT_(offsetof(rtss_stats, gc_system_ns) == 352);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.number) == 368);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.major) == 376);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.gen) == 384);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.threads) == 392);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.allocated_bytes) == 400);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.live_bytes) == 408);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.large_objects_bytes) == 416);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.compact_bytes) == 424);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.slop_bytes) == 432);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.mem_in_use_bytes) == 440);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.copied_bytes) == 448);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.block_fragmentation_bytes) == 456);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.par_max_copied_bytes) == 464);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.par_balanced_copied_bytes) == 472);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.sync_elapsed_ns) == 480);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.cpu_ns) == 488);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.elapsed_ns) == 496);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.end_ns) == 504);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.nonmoving_gc_sync_cpu_ns) == 512);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.nonmoving_gc_sync_elapsed_ns) == 520);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.nonmoving_gc_cpu_ns) == 528);
+RTSS_ASSERT_(offsetof(rtss_stats, gc.nonmoving_gc_elapsed_ns) == 536);
+RTSS_ASSERT_(offsetof(rtss_stats, major_live_bytes) == 744);
+RTSS_ASSERT_(offsetof(rtss_stats, heap_bytes) == 752);
+RTSS_ASSERT_(offsetof(rtss_stats, heap_free_last_gc_bytes) == 760);
+RTSS_ASSERT_(offsetof(rtss_stats, heap_free_last_major_gc_bytes) == 768);
+RTSS_ASSERT_(offsetof(rtss_stats, nursery_bytes) == 776);
+RTSS_ASSERT_(offsetof(rtss_stats, nursery_free_bytes) == 784);
+RTSS_ASSERT_(offsetof(rtss_stats, code_bytes) == 792);
+RTSS_ASSERT_(offsetof(rtss_stats, stack_bytes) == 800);
+RTSS_ASSERT_(offsetof(rtss_stats, share_passes) == 808);
+RTSS_ASSERT_(offsetof(rtss_stats, gc_state) == 816);
+RTSS_ASSERT_(offsetof(rtss_stats, gc_percent) == 824);
+RTSS_ASSERT_(offsetof(rtss_stats, threads_total) == 832);
+RTSS_ASSERT_(offsetof(rtss_stats, threads_running) == 840);
+RTSS_ASSERT_(offsetof(rtss_stats, threads_wait_io) == 848);
+RTSS_ASSERT_(offsetof(rtss_stats, threads_wait_mutex) == 856);
+RTSS_ASSERT_(offsetof(rtss_stats, threads_wait_condvar) == 864);
+RTSS_ASSERT_(offsetof(rtss_stats, threads_wait_signal) == 872);
+RTSS_ASSERT_(offsetof(rtss_stats, user_counter_0) == 880);
+RTSS_ASSERT_(offsetof(rtss_stats, user_counter_1) == 888);
+RTSS_ASSERT_(offsetof(rtss_stats, user_counter_2) == 896);
+RTSS_ASSERT_(offsetof(rtss_stats, user_counter_3) == 904);
+RTSS_ASSERT_(offsetof(rtss_stats, user_counter_4) == 912);
+RTSS_ASSERT_(offsetof(rtss_stats, user_counter_5) == 920);
+RTSS_ASSERT_(offsetof(rtss_stats, user_counter_6) == 928);
+RTSS_ASSERT_(offsetof(rtss_stats, user_counter_7) == 936);
+RTSS_ASSERT_(offsetof(rtss_stats, process_rss_bytes) == 944);
+RTSS_ASSERT_(offsetof(rtss_stats, process_cpu_ns) == 952);
+RTSS_ASSERT_(offsetof(rtss_stats, process_lazy_free_bytes) == 960);
+RTSS_ASSERT_(offsetof(rtss_stats, process_memory_limit_bytes) == 968);
 
 #endif

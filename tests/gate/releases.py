@@ -6,6 +6,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from gate import names, stored
 from support.build import built
 from support.host import ROOT, output_of, tool
 
@@ -13,7 +14,6 @@ BASELINES = ROOT / "abi/baselines"
 RELEASES = sorted(path.name for path in BASELINES.iterdir() if path.is_dir())
 #: Each library, and the folder of the tree that has its headers and builds it.
 LIBRARIES = {"librtsstats": "capi", "librtsstats-gcstats": "compat/c"}
-RTSSTATS = Path(sys.executable).with_name("rtsstats")
 
 
 def headers_of(library, project=ROOT):
@@ -40,12 +40,14 @@ def record(release):
     for library in LIBRARIES:
         for header in headers_of(library):
             shutil.copy(header, folder / "include/rtsstats")
-        output_of(RTSSTATS, "abi", *dump_arguments(library, folder / f"{library}.json"))
+        output_of(names.RTSSTATS, "abi", *dump_arguments(library, folder / f"{library}.json"))
         options = ["--no-corpus-path", "--no-comp-dir-path", "--no-show-locs", "--short-locs"]
         options += ["--no-elf-needed", "--drop-undefined-syms", "--exported-interfaces-only"]
         options += ["--drop-private-types", "--headers-dir", folder / "include"]
         text = output_of(tool("abidw"), *options, binary_of(library))
         (folder / f"{library}.abi").write_text(text)
+    (folder / "names.txt").write_text("".join(f"{name}\n" for name in names.today()))
+    stored.record(release)
 
 
 if __name__ == "__main__":

@@ -2,15 +2,13 @@
 
 import fcntl
 import json
-import os
 import struct
-from pathlib import Path
 
 import pytest
 
 from support.command import NO_STATS, USAGE
+from support.segments import SEALS, hold, segment_of
 
-SEALS = fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SEAL
 AREAS = ("state", "live", "totals", "ring")
 #: As docs/segment.md states it.
 HEADER = struct.Struct("=8sII4Q32s32s12Q")
@@ -28,9 +26,7 @@ def writer(plain_build, spawn):
 
 @pytest.fixture
 def genuine(writer):
-    files = Path(f"/proc/{writer.pid}/fd").iterdir()
-    [file] = [file for file in files if os.readlink(file).startswith("/memfd:rtsstats")]
-    return file.read_bytes()
+    return segment_of(writer.pid)
 
 
 def header_of(segment):
@@ -41,18 +37,15 @@ def header_of(segment):
 def forge(plain_build, spawn):
     """forge(bytes, **changes to the header) is the pid of a process that holds that segment."""
 
-    def hold(segment, seals=SEALS, length=None, **changes):
-        file = os.memfd_create("rtsstats", os.MFD_ALLOW_SEALING)
-        holder = spawn(plain_build.program("hold_mapped"), file, pass_fds=[file])
-        assert holder.stdout.readline() == "ready\n"
-        header = header_of(segment) | {"pid": holder.pid} | changes
-        os.write(file, HEADER.pack(*header.values()) + segment[HEADER.size :])
-        os.ftruncate(file, len(segment) if length is None else length)
-        fcntl.fcntl(file, fcntl.F_ADD_SEALS, seals)
-        os.close(file)
-        return holder.pid
+    def forge(segment, seals=SEALS, length=None, **changes):
+        def content(pid):
+            header = header_of(segment) | {"pid": pid} | changes
+            return HEADER.pack(*header.values()) + segment[HEADER.size :]
 
-    return hold
+        length = len(segment) if length is None else length
+        return hold(spawn, plain_build, content, length, seals=seals)
+
+    return forge
 
 
 def figures(cli, pid):

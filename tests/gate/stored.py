@@ -1,0 +1,55 @@
+"""What users store or run with a release, kept in tests/fixtures/releases/ for later ones."""
+
+import json
+import lzma
+import pickle
+import struct
+
+import rtsstats
+from support.build import built
+from support.command import Command
+from support.host import TESTS
+from support.processes import Children
+from support.segments import segment_of
+from support.workload import Workload
+
+STORED = TESTS / "fixtures/releases"
+SAMPLES = 8
+#: As docs/segment.md states it. Its fifth member is the end of the last record.
+TICKY_HEADER = struct.Struct("=8sIIQQQ")
+
+
+def client_of(release):
+    return f"fixtures/releases/{release}/client.c"
+
+
+def record(release):
+    """Store today's files as those of a release. Its client.c is written by hand."""
+    folder = STORED / release
+    with Children() as children:
+        _record_segments(folder, children)
+        _record_samples(folder, children)
+
+
+def _record_segments(folder, children):
+    writer = children.spawn(built().program("any_age"), "write")
+    client = children.spawn(built().program(client_of(folder.name)))
+    assert writer.stdout.readline() == client.stdout.readline() == "ready\n"
+    (folder / "segment.xz").write_bytes(lzma.compress(segment_of(writer.pid)))
+    (folder / "segment.json").write_text(
+        json.dumps(Command(built().command).get(writer.pid)) + "\n"
+    )
+    ticks = segment_of(client.pid, "rtsstats-ticky")
+    (folder / "ticky-segment.bin").write_bytes(ticks[: TICKY_HEADER.unpack_from(ticks)[4]])
+
+
+def _record_samples(folder, children):
+    target = Workload.start(children, "threaded", "-T")
+    target.do("retain 4", "major")
+    with rtsstats.attach(target.pid) as process:
+        stats = process.read()
+    (folder / "sample.pickle").write_bytes(pickle.dumps((stats, stats.as_dict())))
+    print("allocate 1000000", file=target.process.stdin, flush=True)
+    for name in ("recording.jsonl", "recording.csv"):
+        options = ["--interval=0.1", f"--count={SAMPLES}", "-o", folder / name]
+        Command(built().command).output("watch", target.pid, *options)

@@ -4,7 +4,7 @@ import gc
 import re
 
 import rtsstats
-from bench.measure import Figure, peak_mb, statement_ns, timings, wall_ms
+from bench.measure import Figure, in_turns, median_ms, peak_mb, process, statement, timings
 from support.build import built
 from support.host import TESTS, cached_program, output_of, tool
 from support.processes import is_idle, wait_until
@@ -25,15 +25,15 @@ def figures(children):
     c = c_read_ns(target.pid)
     yield Figure("`rtss_read` of GHC by pid", c["library"], "`process_vm_readv`", c["bare"], 1.5)
 
-    with rtsstats.attach(target.pid) as process:
-        python = statement_ns("s = p.read(); s.gcs; s.allocated_bytes; s.gc.live_bytes", p=process)
-    yield Figure(
-        "What `Process.read()` and three fields add to that",
-        python - c["library"],
-        "`gc.get_stats()`",
-        statement_ns("gc.get_stats()", gc=gc),
-        2,
-    )
+    with rtsstats.attach(target.pid) as attached:
+        in_c, in_python, baseline = in_turns(
+            lambda: c_read_ns(target.pid)["library"],
+            statement("s = p.read(); s.gcs; s.allocated_bytes; s.gc.live_bytes", p=attached),
+            statement("gc.get_stats()", gc=gc),
+            turns=20,
+        )
+    what = "What `Process.read()` and three fields add to that"
+    yield Figure(what, in_python - in_c, "`gc.get_stats()`", baseline, 2)
 
     pandoc = children.spawn(cached_program("pandoc", "3.12.1"))
     jvm = children.spawn(tool("java"), TESTS / "bench/Idle.java")
@@ -41,5 +41,6 @@ def figures(children):
     wait_until(lambda: is_idle(pandoc.pid))
     get, jstat = (built().command, "get", pandoc.pid), (tool("jstat"), "-gc", jvm.pid)
     what = "`rtsstats get` on pandoc 3.12.1"
-    yield Figure(what, wall_ms(*get), "`jstat -gc`", wall_ms(*jstat), 1 / 25, "ms")
+    ours, theirs = median_ms(process(*get), process(*jstat), turns=21)
+    yield Figure(what, ours, "`jstat -gc`", theirs, 1 / 25, "ms")
     yield Figure("Its peak memory", peak_mb(*get), "the goal", 8, 1, "MB")

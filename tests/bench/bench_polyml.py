@@ -1,11 +1,10 @@
 """Reading Poly/ML by pid."""
 
-import statistics
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
-from bench.measure import Figure, peak_mb, timings
+from bench.measure import Figure, median_ms, ms_of, peak_mb, timings
 from support.build import built
 from support.host import tool
 from support.polyml import Poly
@@ -19,13 +18,8 @@ MONITOR = (
 
 
 def first_line_ms(*argv):
-    times = []
-    for _ in range(21):
-        with Children() as children:
-            start = time.perf_counter()
-            assert children.spawn(*argv).stdout.readline()
-            times.append((time.perf_counter() - start) * 1e3)
-    return statistics.median(times)
+    with Children() as children:
+        return ms_of(lambda: children.spawn(*argv).stdout.readline()[0])
 
 
 def figures(children):
@@ -44,7 +38,9 @@ def figures(children):
     # 5.7.1 reads another's statistics only if it exports its own.
     script = ("env", f"HOME={home}", f"POLYSTATSDIR={home}/.polyml", tool("poly"), "-q")
     script += ("--error-exit", "--exportstats", "--eval", MONITOR.format(pid=target.pid))
-    ours, theirs = first_line_ms(*watch), first_line_ms(*script)
+    ours, theirs = median_ms(
+        partial(first_line_ms, *watch), partial(first_line_ms, *script), turns=41
+    )
     yield Figure("The monitor's first line", ours, "a Poly/ML script", theirs, 1 / 10, "ms")
     yield Figure("Its peak memory", peak_mb(*watch), "that script", peak_mb(*script), 1 / 5, "MB")
 

@@ -3,20 +3,19 @@
 import gc
 
 import rtsstats
-from bench.measure import Figure, statement_ns
+from bench.measure import Figure, in_turns, statement
 
 
 def figures(_children):
-    bare_collection = statement_ns("gc.collect(0)", gc=gc)
+    collect = statement("gc.collect(0)", gc=gc)
+    [bare_collection] = in_turns(collect, turns=10)
     rtsstats.cpython.enable()
     try:
-        collection = statement_ns("gc.collect(0)", gc=gc)
-        read = statement_ns(
-            "s = rtsstats.get_rts_stats(); s.gcs; s.major_gcs; s.gc_elapsed_ns", rtsstats=rtsstats
-        )
+        text = "s = rtsstats.get_rts_stats(); s.gcs; s.major_gcs; s.gc_elapsed_ns"
+        measures = statement(text, rtsstats=rtsstats), statement("gc.get_stats()", gc=gc), collect
+        read, baseline, collection = in_turns(*measures, turns=30)
     finally:
         rtsstats.cpython.disable()
-    baseline = statement_ns("gc.get_stats()", gc=gc)
     yield Figure("`get_rts_stats()` and three fields", read, "`gc.get_stats()`", baseline, 2)
     what = "An empty collection after `cpython.enable()`"
     yield Figure(what, collection, "one before", bare_collection, None)

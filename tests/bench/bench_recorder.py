@@ -26,3 +26,7 @@ def figures(_children):
     yield Figure("Recording a GC", ns["record_timed"], "its four clock calls", ns["clocks"], 1.3)
     yield Figure("The same with timing off", ns["record_untimed"], *ghc, 1 / 10)
     yield Figure("Raising a user counter", ns["counter"], "an atomic add", ns["atomic_add"], 1.2)
+    ns = timings(built().program("bench/recorder.c", built().library.parent / "librtsstats.a"))
+    yield Figure(
+        "The same, linked statically", ns["counter"], "an atomic add", ns["atomic_add"], 1.2
+    )

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench.measure import Figure, wall_ms
+from bench.measure import Figure, process
 from support.command import Command
 from support.workload import Workload
 
@@ -42,7 +42,7 @@ def figures(children):
 
     def seconds(days):
         record(recording, sample, days * DAY)
-        return wall_ms(RTSSTATS, "report", recording, "-o", page, runs=1) / 1e3
+        return process(RTSSTATS, "report", recording, "-o", page)() / 1e3
 
     day = seconds(1)
     yield Figure("Report on a day's recording", day, "The goal", 20, 1, "s")

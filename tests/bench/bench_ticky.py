@@ -5,7 +5,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from bench.measure import Figure, peak_mb, wall_ms
+from bench.measure import Figure, median_ms, peak_mb, process
 from support.build import built
 from support.host import TESTS, output_of, tool
 from support.ticky import Row, report
@@ -43,10 +43,12 @@ def figures(_children):
             for count in (100_000, 1_000_000)
         )
         show = (*ticky, "show", large[0])
-        ours = wall_ms(*show, runs=3)
-        sort = wall_ms("env", "LC_ALL=C", "sort", "-k2", "-nr", "-o/dev/null", large[0], runs=3)
+        by_sort = process("env", "LC_ALL=C", "sort", "-k2", "-nr", "-o/dev/null", large[0])
+        ours, sort = median_ms(process(*show), by_sort, turns=5)
         yield Figure("`ticky show`, a million rows", ours, "`sort -k2 -nr`", sort, 1, "ms")
         size = large[0].stat().st_size / 1e6
         yield Figure("Its memory", peak_mb(*show), "the file", size, 3, "MB")
-        ours, tenth = (wall_ms(*ticky, "diff", *pair, runs=3) for pair in (large, small))
+        ours, tenth = median_ms(
+            *(process(*ticky, "diff", *pair) for pair in (large, small)), turns=5
+        )
         yield Figure("`ticky diff`, a million rows", ours, "a tenth of the rows", tenth, 15, "ms")

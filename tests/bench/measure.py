@@ -39,20 +39,33 @@ def timings(*argv, **options):
     return {name: float(ns) for name, ns in map(str.split, lines)}
 
 
-def statement_ns(statement, **names):
-    """One execution of a Python statement, from the fastest of several runs."""
-    calls = 20_000
-    return min(timeit.repeat(statement, globals=names, number=calls, repeat=25)) / calls * 1e9
+def in_turns(*measures, turns, keep=min):
+    """A figure from each function. They take turns, so that all meet the same load."""
+    rounds = [[measure() for measure in measures] for _ in range(turns)]
+    return [keep(figures) for figures in zip(*rounds, strict=True)]
 
 
-def wall_ms(*argv, runs=11):
-    """The median time of a whole process."""
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        subprocess.run([*map(str, argv)], capture_output=True, check=True)
-        times.append((time.perf_counter() - start) * 1e3)
-    return statistics.median(times)
+def statement(text, **names):
+    """A measure of the nanoseconds that a Python statement takes."""
+    timer, calls = timeit.Timer(text, globals=names), 2000
+    return lambda: min(timer.repeat(10, calls)) / calls * 1e9
+
+
+def ms_of(action, *arguments, **options):
+    start = time.perf_counter()
+    action(*arguments, **options)
+    return (time.perf_counter() - start) * 1e3
+
+
+def process(*argv, **options):
+    """A measure of the milliseconds that a whole process takes."""
+    return lambda: ms_of(
+        subprocess.run, [*map(str, argv)], capture_output=True, check=True, **options
+    )
+
+
+def median_ms(*measures, turns=11):
+    return in_turns(*measures, turns=turns, keep=statistics.median)
 
 
 def peak_mb(*argv):

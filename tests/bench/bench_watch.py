@@ -1,0 +1,42 @@
+"""What watching at 100 Hz costs the target."""
+
+import os
+import signal
+import time
+from functools import partial
+
+from bench.measure import Figure, median_ms, ms_of
+from support.build import built
+from support.workload import Workload
+
+WORK = "allocate 10000"
+
+
+def figures(children):
+    for mib in (1, 1024):
+        target = Workload.start(children, "threaded", "-T")
+        target.do(f"retain {mib}", "major")
+        watch = (built().command, "watch", target.pid, "--interval=0.01", "-o", os.devnull)
+        watcher = children.spawn(*watch)
+
+        def work_ms(sign, target=target, watcher=watcher):
+            watcher.send_signal(sign)
+            return ms_of(target.do, WORK)
+
+        turns = (partial(work_ms, sign) for sign in (signal.SIGCONT, signal.SIGSTOP))
+        watched, alone = median_ms(*turns, turns=31)
+        what = f"A busy GHC program that holds {mib:,} MiB"
+        yield Figure(what, watched, "unwatched", alone, None, "ms")
+
+        watcher.send_signal(signal.SIGCONT)
+        before = cpu_ms(watcher.pid)
+        passed = ms_of(time.sleep, 5)
+        used = cpu_ms(watcher.pid) - before
+        yield Figure("The watcher's CPU time", used, "the time that passed", passed, None, "ms")
+        watcher.kill()
+        target.finish()
+
+
+def cpu_ms(pid):
+    with open(f"/proc/{pid}/schedstat") as file:
+        return int(file.read().split()[0]) / 1e6

@@ -28,6 +28,7 @@ library_sources = files(
   'src/linux/maps.c',
   'src/linux/memory.c',
   'src/linux/permission.c',
+  'src/linux/pids.c',
   'src/linux/process.c',
   'src/linux/procfs.c',
   'src/linux/shared.c',

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "family.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
-#include "linux/procfs.h"
+#include "linux/pids.h"
 #include "source/open.h"
 
 #define EARLY_TRIES 64
@@ -56,10 +55,8 @@ static void retire(family *f, struct member *member)
 /* The last part of its first argument. The kernel's own name for it is cut to 15 bytes. */
 static void take_name(struct member *member)
 {
-    char path[32];
-    char first[4096] = "";
-    (void)snprintf(path, sizeof path, "/proc/%d/cmdline", member->pid);
-    rtssi_read_text(AT_FDCWD, path, first, sizeof first);
+    char first[4096];
+    rtssi_pid_arguments(member->pid, first, sizeof first);
     const char *slash = strrchr(first, '/');
     (void)snprintf(member->last.name, sizeof member->last.name, "%.255s",
                    slash ? slash + 1 : first);
@@ -112,16 +109,6 @@ void family_thread(family *f, pid_t pid)
     rtssi_open_pid_for(RTSSI_FOR_LISTING, pid, &options, &member->source, NULL);
 }
 
-static bool has_other_threads(pid_t pid)
-{
-    char path[32];
-    char status[4096] = "";
-    uint64_t threads = 0;
-    (void)snprintf(path, sizeof path, "/proc/%d/status", pid);
-    rtssi_read_text(AT_FDCWD, path, status, sizeof status);
-    return rtssi_parse_number(rtssi_text_after(status, "Threads:"), 10, &threads) && threads > 1;
-}
-
 void family_exiting(family *f, pid_t pid, bool is_leader, int status)
 {
     /* Usually the leader is the last to go. If it is not, any later thread may be. */
@@ -137,7 +124,7 @@ void family_exiting(family *f, pid_t pid, bool is_leader, int status)
     member->has_exited = true;
     if (take_reading(f, member, RTSSI_FOR_LAST_STATE))
         member->last.is_final = rtssi_source_has_shut_down(member->source, WIFEXITED(status));
-    if (member->last.is_final || (is_leader && !has_other_threads(pid)))
+    if (member->last.is_final || (is_leader && !rtssi_pid_has_several_threads(pid)))
         retire(f, member);
 }
 

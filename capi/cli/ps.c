@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include <fcntl.h>
 #include <inttypes.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "cli.h"
-#include "linux/procfs.h"
+#include "linux/pids.h"
 #include "source/open.h"
 
 #define MAX_COMMAND 4096
@@ -13,37 +12,19 @@
 typedef struct listing {
     const arguments *args;
     bool as_json;
-    int proc;
     size_t forbidden;
 } listing;
 
 /* Its arguments with spaces between them, as ASCII, since they may hold any bytes. */
-static void read_command(const listing *l, int pid, char *text)
+static void read_command(int pid, char *text)
 {
-    char path[32];
-    (void)snprintf(path, sizeof path, "%d/cmdline", pid);
-    int fd = openat(l->proc, path, O_RDONLY | O_CLOEXEC);
-    ssize_t length = fd < 0 ? 0 : read(fd, text, MAX_COMMAND - 1);
-    if (fd >= 0)
-        close(fd);
-    while (length > 0 && text[length - 1] == '\0')
-        length--;
-    for (ssize_t i = 0; i < length; i++) {
+    size_t length = rtssi_pid_arguments(pid, text, MAX_COMMAND);
+    for (size_t i = 0; i < length; i++) {
         if (text[i] == '\0')
             text[i] = ' ';
         else if (text[i] < ' ' || text[i] > '~')
             text[i] = '?';
     }
-    text[RTSSI_MAX(length, 0)] = '\0';
-}
-
-/* If so, a refusal was about a runtime that had been found. */
-static bool may_look_into(const listing *l, int pid)
-{
-    char path[32];
-    char link[1];
-    (void)snprintf(path, sizeof path, "%d/exe", pid);
-    return readlinkat(l->proc, path, link, sizeof link) > 0;
 }
 
 static void print_json(int pid, const char *runtime, const rtssi_sample *sample, const char *line,
@@ -85,7 +66,7 @@ static bool list_process(int pid, void *context)
 {
     listing *l = context;
     char line[MAX_COMMAND];
-    read_command(l, pid, line);
+    read_command(pid, line);
     if (pid == getpid() || line[0] == '\0') /* Kernel threads and zombies have no arguments. */
         return false;
 
@@ -96,7 +77,8 @@ static bool list_process(int pid, void *context)
     if (rtssi_open_pid_for(purpose, pid, &l->args->options, &source, &error) == RTSS_OK &&
         l->args->with_stats)
         rtss_read(source, &stats, &error);
-    bool is_forbidden = error.status == RTSS_ERR_PERMISSION && !may_look_into(l, pid);
+    /* Any other refusal is about a runtime that has been found. */
+    bool is_forbidden = error.status == RTSS_ERR_PERMISSION && !rtssi_pid_is_open_to_us(pid);
     l->forbidden += is_forbidden;
 
     if (error.status != RTSSI_NOT_HERE && error.status != RTSS_ERR_NO_PROCESS &&
@@ -120,18 +102,16 @@ static int ps(const arguments *args)
         return usage_error(args->command, "ps takes no '%s'", args->operands[0]);
     if (args->format && !l.as_json && strcasecmp(args->format, "table") != 0)
         return usage_error(args->command, "ps has no format '%s'", args->format);
-    l.proc =
-        access("/proc/self", F_OK) == 0 ? open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-    if (l.proc < 0) {
-        say("/proc is missing or belongs to another pid namespace: mount it");
+    rtss_error error = RTSS_ERROR_INIT;
+    if (rtssi_check_proc(&error) != RTSS_OK) {
+        say("%s", error.message);
         return EXIT_BAD_INPUT;
     }
 
     if (!l.as_json)
         printf("%8s %-7s %-15s %sCOMMAND\n", "PID", "RUNTIME", "VERSION",
                args->with_stats ? "     GCS      HEAP       RSS " : "");
-    rtssi_any_numbered_entry(l.proc, list_process, &l);
-    close(l.proc);
+    rtssi_any_pid(list_process, &l);
     int status = finish_stdout();
     if (l.forbidden > 0 && !args->all)
         say("you may not look into %zu other processes: --all lists them with the reason",

@@ -9,15 +9,25 @@
 #include <unistd.h>
 
 #include "cli.h"
-#include "linux/procfs.h"
+#include "linux/pids.h"
 
 #define OPTIONS                                                                                    \
     (PTRACE_O_TRACEEXIT | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |          \
      PTRACE_O_TRACECLONE)
 #define CANNOT_RUN 126
 #define NOT_FOUND 127
+/* How long the rest of a job has to take its SIGTSTP, once the command has stopped. */
+#define SUSPEND_GRACE_NS (100 * RTSSI_MS)
 
 static const int passed_on[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+
+static void mask_signal(int how, int signal_number)
+{
+    sigset_t one;
+    sigemptyset(&one);
+    sigaddset(&one, signal_number);
+    sigprocmask(how, &one, NULL);
+}
 
 static _Noreturn void become(char **argv, int go, const sigset_t *mask, bool ignores_children)
 {
@@ -54,21 +64,17 @@ bool tracer_start(tracer *t, char **argv)
         close(go[1]);
         become(argv, go[0], &usual, ignores_children);
     }
-    if (ptrace(PTRACE_SEIZE, t->root, 0, OPTIONS) != 0)
+    /*
+     * A tracee gets no signal while its tracer is stopped. So GHC's handler for Ctrl-Z would run
+     * only after `fg`, and then stop the program for good. Ours stays pending until it has run.
+     */
+    if (ptrace(PTRACE_SEIZE, t->root, 0L, (long)OPTIONS) == 0)
+        mask_signal(SIG_BLOCK, SIGTSTP);
+    else
         t->refusal = errno;
     close(go[0]);
     close(go[1]);
     return true;
-}
-
-static pid_t process_of(pid_t thread)
-{
-    char path[32];
-    char status[512] = "";
-    uint64_t pid;
-    (void)snprintf(path, sizeof path, "/proc/%d/status", thread);
-    rtssi_read_text(AT_FDCWD, path, status, sizeof status);
-    return rtssi_parse_number(rtssi_text_after(status, "Tgid:"), 10, &pid) ? (pid_t)pid : thread;
 }
 
 /* Either describe a stop and hold the thread, or let it go on as if it had not been traced. */
@@ -78,18 +84,21 @@ static bool take_stop(tracer *t, pid_t thread, int status, trace_event *event)
     int signal_number = WSTOPSIG(status);
     if (cause == PTRACE_EVENT_EXEC || cause == PTRACE_EVENT_CLONE || cause == PTRACE_EVENT_EXIT) {
         unsigned long message = 0;
-        ptrace(PTRACE_GETEVENTMSG, thread, 0, &message);
-        pid_t pid = process_of(thread);
+        ptrace(PTRACE_GETEVENTMSG, thread, 0L, &message);
+        pid_t pid = rtssi_pid_of_thread(thread);
         *event = (trace_event){TRACE_EXITING, pid, pid == thread, (int)message};
         if (cause != PTRACE_EVENT_EXIT)
             event->kind = cause == PTRACE_EVENT_EXEC ? TRACE_EXEC : TRACE_THREAD;
         t->held = thread;
         return true;
     }
-    if (cause == PTRACE_EVENT_STOP && signal_number != SIGTRAP)
-        ptrace(PTRACE_LISTEN, thread, 0, 0); /* Job control has stopped it. */
+    bool is_job_stop = cause == PTRACE_EVENT_STOP && signal_number != SIGTRAP;
+    if (is_job_stop && thread == t->root)
+        t->suspend_at_ns = rtssi_clock(CLOCK_MONOTONIC) + SUSPEND_GRACE_NS;
+    if (is_job_stop)
+        ptrace(PTRACE_LISTEN, thread, 0L, 0L);
     else
-        ptrace(PTRACE_CONT, thread, 0, cause == 0 ? (long)signal_number : 0L);
+        ptrace(PTRACE_CONT, thread, 0L, cause == 0 ? (long)signal_number : 0L);
     return false;
 }
 
@@ -100,16 +109,30 @@ static bool await_signal(const tracer *t, int64_t deadline_ns)
     struct timespec timeout = rtssi_timespec(RTSSI_MAX(rest, 0));
     siginfo_t sent;
     int signal_number = sigtimedwait(&t->awaited, &sent, deadline_ns ? &timeout : NULL);
-    /* What the terminal sends has reached the command already. */
-    if (signal_number > 0 && signal_number != SIGCHLD && sent.si_code <= 0)
+    /* What the terminal sends has reached the command already, but a hang-up goes to the leader. */
+    bool is_our_hang_up = signal_number == SIGHUP && getsid(0) == getpid();
+    if (signal_number > 0 && signal_number != SIGCHLD && (sent.si_code <= 0 || is_our_hang_up))
         kill(t->root, signal_number);
     return deadline_ns == 0 || rest > 0;
+}
+
+/* The same, but stop here when it is time, if a SIGTSTP is pending. A SIGCONT discards that. */
+static bool await_or_suspend(tracer *t, int64_t deadline_ns)
+{
+    if (!t->suspend_at_ns || (deadline_ns && deadline_ns < t->suspend_at_ns))
+        return await_signal(t, deadline_ns);
+    if (!await_signal(t, t->suspend_at_ns)) {
+        t->suspend_at_ns = 0;
+        mask_signal(SIG_UNBLOCK, SIGTSTP);
+        mask_signal(SIG_BLOCK, SIGTSTP);
+    }
+    return true;
 }
 
 trace_event tracer_next(tracer *t, int64_t deadline_ns)
 {
     if (t->held)
-        ptrace(PTRACE_CONT, t->held, 0, 0);
+        ptrace(PTRACE_CONT, t->held, 0L, 0L);
     t->held = 0;
     for (;;) {
         int status;
@@ -119,7 +142,7 @@ trace_event tracer_next(tracer *t, int64_t deadline_ns)
             return (trace_event){TRACE_ENDED, thread, true, status};
         if (thread > 0 && WIFSTOPPED(status) && take_stop(t, thread, status, &event))
             return event;
-        if (thread <= 0 && !await_signal(t, deadline_ns))
+        if (thread <= 0 && !await_or_suspend(t, deadline_ns))
             return (trace_event){.kind = TRACE_TICK};
     }
 }
@@ -128,12 +151,9 @@ int tracer_imitate(int status)
 {
     if (WIFEXITED(status))
         return WEXITSTATUS(status);
-    sigset_t one;
-    sigemptyset(&one);
-    sigaddset(&one, WTERMSIG(status));
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     (void)signal(WTERMSIG(status), SIG_DFL);
-    sigprocmask(SIG_UNBLOCK, &one, NULL);
+    mask_signal(SIG_UNBLOCK, WTERMSIG(status));
     (void)raise(WTERMSIG(status));
     return 128 + WTERMSIG(status);
 }

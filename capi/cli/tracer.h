@@ -10,8 +10,9 @@
 
 typedef struct tracer {
     pid_t root;
-    int refusal; /* The errno if tracing was forbidden, else 0. */
-    pid_t held;  /* The thread of the last event, if it is still stopped. */
+    int refusal;           /* The errno if tracing was forbidden, else 0. */
+    pid_t held;            /* The thread of the last event, if it is still stopped. */
+    int64_t suspend_at_ns; /* When to follow the command into a stop, or 0. */
     sigset_t awaited;
 } tracer;
 

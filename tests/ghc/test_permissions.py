@@ -70,6 +70,18 @@ def test_another_user_or_group(reader, start, ids, cause):
     assert "ptrace_scope" not in message
 
 
+def test_cap_sys_ptrace_opens_another_users_memory_but_not_their_files(
+    plain_build, publish, start, spawn
+):
+    need_root("start a process as another user")
+    capable = *unprivileged(), "--inh-caps=+sys_ptrace", "--ambient-caps=+sys_ptrace"
+    reader = Command(*capable, publish(plain_build.command))
+    assert reader.get(start(uid=STRANGER).pid)["runtime"] == "ghc"
+    writer = spawn(plain_build.program("writer"))
+    assert writer.stdout.readline()
+    assert "another user's files" in reader.refusal(PERMISSION, "get", writer.pid)
+
+
 def test_a_process_that_is_not_dumpable(reader, start):
     target = start()
     target.do("undumpable")

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from support.command import USAGE
 from support.host import ROOT, cached_program, output_of, tool
 from support.isolation import need_root, own_pids, unprivileged
 from support.python import python_argv
@@ -70,6 +71,11 @@ def test_other_users_processes_are_counted_or_listed(plain_build, tmp_path):
     assert "workload" not in counted
     assert "--all" in counted
     assert "another user" in listed.split("workload")[-1]
+
+
+def test_another_namespaces_proc_is_refused(plain_cli):
+    inner = plain_cli.under(*own_pids(), tool("unshare"), "--pid", "--fork")
+    assert "another pid namespace" in inner.refusal(USAGE, "ps")
 
 
 def test_the_walk_through_runs(tmp_path):

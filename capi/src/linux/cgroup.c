@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "linux/procfs.h"
 
@@ -19,10 +18,10 @@ enum {
     MOUNT_OPTIONS = 3,
 };
 
-/* Whether a list with commas, which ends at `end` or with its line, has the memory controller. */
+/* Whether a list with commas, which stops at `end`, has the memory controller. */
 static bool lists_memory(const char *list, char end)
 {
-    const char stops[] = {',', '\n', end, '\0'};
+    const char stops[] = {',', end, '\0'};
     for (; list; list++) {
         size_t length = strcspn(list, stops);
         if (length == strlen("memory") && strncmp(list, "memory", length) == 0)
@@ -45,67 +44,64 @@ static int mount_version(const char *line)
     return 0;
 }
 
-static bool copy_word(const char *word, char *to, size_t capacity)
+/* mountinfo has a blank or a backslash in octal. systemd's names for cgroups are full of \x2d. */
+static bool copy_path(const char *word, char *to, size_t capacity)
 {
-    return word && snprintf(to, capacity, "%.*s", (int)strcspn(word, " "), word) < (int)capacity;
+    for (size_t i = 0; word && i < capacity; i++) {
+        if (*word == ' ' || *word == '\0') {
+            to[i] = '\0';
+            return true;
+        }
+        to[i] = *word++;
+        if (to[i] == '\\' && strspn(word, "01234567") >= 3) {
+            to[i] = (char)((word[0] - '0') << 6 | (word[1] - '0') << 3 | (word[2] - '0'));
+            word += 3;
+        }
+    }
+    return false;
+}
+
+static bool consider_mount(char *line, void *context)
+{
+    rtssi_cgroups *best = context;
+    rtssi_cgroups found = {.version = mount_version(line)};
+    if (found.version == 0 ||
+        !copy_path(rtssi_skip_words(line, MOUNT_ROOT), found.root, sizeof found.root) ||
+        !copy_path(rtssi_skip_words(line, MOUNT_POINT), found.mount_point,
+                   sizeof found.mount_point))
+        return false;
+    /* Where both versions are mounted, a controller that version 1 has is not in version 2. */
+    bool is_better = best->version == 0 || found.version < best->version;
+    bool covers_it = strcmp(found.mount_point, best->mount_point) == 0;
+    if (is_better || covers_it)
+        *best = found;
+    return false;
 }
 
 void rtssi_cgroups_find(rtssi_cgroups *cgroups)
 {
-    cgroups->version = 0;
-    FILE *mounts = fopen("/proc/self/mountinfo", "re");
-    if (!mounts)
-        return;
-    char *line = NULL;
-    size_t capacity = 0;
-    /* Where both versions are mounted, a controller that version 1 has is not in version 2. */
-    while (cgroups->version != 1 && getline(&line, &capacity, mounts) > 0) {
-        rtssi_cgroups found = {.version = mount_version(line)};
-        if (found.version != 0 && found.version != cgroups->version &&
-            copy_word(rtssi_skip_words(line, MOUNT_ROOT), found.root, sizeof found.root) &&
-            copy_word(rtssi_skip_words(line, MOUNT_POINT), found.mount_point,
-                      sizeof found.mount_point))
-            *cgroups = found;
-    }
-    if (cgroups->version != 0 && strcmp(cgroups->root, "/") == 0)
+    *cgroups = (rtssi_cgroups){0};
+    rtssi_any_line(AT_FDCWD, "/proc/self/mountinfo", consider_mount, cgroups);
+    if (strcmp(cgroups->root, "/") == 0)
         cgroups->root[0] = '\0';
-    free(line);
-    (void)fclose(mounts);
-}
-
-/* Cut the memory cgroup's path out of lines of the form ID:CONTROLLERS:PATH. */
-static char *find_cgroup(char *text, int version)
-{
-    char *rest = NULL;
-    for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        char *controllers = strchr(line, ':');
-        char *path = controllers ? strchr(++controllers, ':') : NULL;
-        if (path && (version == 2 ? path == controllers : lists_memory(controllers, ':')))
-            return path + 1;
-    }
-    return NULL;
 }
 
 /* The cgroup's path below the mount point, or NULL if our mount does not reach it. */
 static char *below_mount(const rtssi_cgroups *cgroups, char *cgroup)
 {
     size_t length = strlen(cgroups->root);
-    if (!cgroup || strncmp(cgroup, cgroups->root, length) != 0)
+    if (strncmp(cgroup, cgroups->root, length) != 0)
         return NULL;
     char *below = cgroup + length;
     return (*below == '/' || *below == '\0') && strncmp(below, "/..", 3) != 0 ? below : NULL;
 }
 
-bool rtssi_cgroups_memory_limit(const rtssi_cgroups *cgroups, const rtssi_process *process,
-                                uint64_t *bytes)
+/* This cuts up `cgroup`, which may be NULL. */
+static uint64_t tightest_limit(const rtssi_cgroups *cgroups, char *cgroup)
 {
-    char text[4096];
-    if (cgroups->version == 0 || !rtssi_process_text(process, "cgroup", text, sizeof text))
-        return false;
-    char *cgroup = below_mount(cgroups, find_cgroup(text, cgroups->version));
     const char *file = cgroups->version == 2 ? "memory.max" : "memory.limit_in_bytes";
 
-    *bytes = NO_LIMIT;
+    uint64_t tightest = NO_LIMIT;
     while (cgroup) {
         char path[PATH_MAX];
         char value[32];
@@ -113,11 +109,40 @@ bool rtssi_cgroups_memory_limit(const rtssi_cgroups *cgroups, const rtssi_proces
         (void)snprintf(path, sizeof path, "%s%s/%s", cgroups->mount_point, cgroup, file);
         if (rtssi_read_text(AT_FDCWD, path, value, sizeof value) &&
             rtssi_parse_number(value, 10, &limit))
-            *bytes = RTSSI_MIN(*bytes, limit);
+            tightest = RTSSI_MIN(tightest, limit);
         char *last_slash = strrchr(cgroup, '/');
         if (!last_slash)
             break;
         *last_slash = '\0';
     }
-    return *bytes < NO_LIMIT;
+    return tightest;
+}
+
+struct search {
+    const rtssi_cgroups *cgroups;
+    uint64_t limit;
+};
+
+/* A line is ID:CONTROLLERS:PATH, and version 2 lists no controllers. */
+static bool take_limit(char *line, void *context)
+{
+    struct search *search = context;
+    char *controllers = strchr(line, ':');
+    char *path = controllers ? strchr(++controllers, ':') : NULL;
+    if (!path ||
+        !(search->cgroups->version == 2 ? path == controllers : lists_memory(controllers, ':')))
+        return false;
+    search->limit = tightest_limit(search->cgroups, below_mount(search->cgroups, path + 1));
+    return true;
+}
+
+bool rtssi_cgroups_memory_limit(const rtssi_cgroups *cgroups, const rtssi_process *process,
+                                uint64_t *bytes)
+{
+    struct search search = {cgroups, NO_LIMIT};
+    rtssi_proc_path path = rtssi_process_path(process, "cgroup");
+    if (cgroups->version != 0)
+        rtssi_any_line(process->directory, path.text, take_limit, &search);
+    *bytes = search.limit;
+    return search.limit < NO_LIMIT;
 }

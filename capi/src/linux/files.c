@@ -39,6 +39,23 @@ void rtssi_drop_deleted_mark(char *path)
         path[length - (sizeof mark - 1)] = '\0';
 }
 
+bool rtssi_link_matches(int directory, const char *name, const char *path)
+{
+    char link[PATH_MAX];
+    ssize_t length = readlinkat(directory, name, link, sizeof link - 1);
+    if (length < 0)
+        return false;
+    link[length] = '\0';
+    rtssi_drop_deleted_mark(link);
+    for (const char *c = link; *c; c++) {
+        size_t width = *c == '\n' ? strlen("\\012") : 1;
+        if (strncmp(path, *c == '\n' ? "\\012" : c, width) != 0)
+            return false;
+        path += width;
+    }
+    return *path == '\0';
+}
+
 struct search {
     const char *path;
     bool (*take)(int fd, void *context);
@@ -51,14 +68,8 @@ static bool try_descriptor(int number, void *context)
 {
     struct search *search = context;
     char name[16];
-    char link[PATH_MAX];
     (void)snprintf(name, sizeof name, "%d", number);
-    ssize_t length = readlinkat(search->descriptors, name, link, sizeof link - 1);
-    if (length < 0)
-        return false;
-    link[length] = '\0';
-    rtssi_drop_deleted_mark(link);
-    if (strcmp(link, search->path) != 0)
+    if (!rtssi_link_matches(search->descriptors, name, search->path))
         return false;
     int fd = rtssi_open_regular(search->descriptors, name);
     if (fd < 0) {

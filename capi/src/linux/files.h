@@ -14,9 +14,12 @@ int rtssi_open_regular(int directory, const char *path);
 /* Cut off the " (deleted)" that /proc puts after a path. */
 void rtssi_drop_deleted_mark(char *path);
 
+/* Whether a link in /proc leads to a path as maps shows it, where \012 may stand for a newline. */
+bool rtssi_link_matches(int directory, const char *name, const char *path);
+
 /*
- * Reopen each file that a process has open under `path`, as it names it. `take` returns true to
- * keep the descriptor and end the search.
+ * Reopen each file that a process has open under `path`, as its maps show it. `take` returns true
+ * to keep the descriptor and end the search.
  */
 rtss_status rtssi_visit_open_files(const rtssi_process *process, const char *path,
                                    bool (*take)(int fd, void *context), void *context,

@@ -72,12 +72,8 @@ rtss_status rtssi_maps_visit(const rtssi_process *process,
 
 bool rtssi_mapping_is_program(const rtssi_process *process, const rtssi_mapping *mapping)
 {
-    char target[PATH_MAX] = "";
-    rtssi_proc_path path = rtssi_process_path(process, "exe");
-    if (readlinkat(process->directory, path.text, target, sizeof target - 1) < 0)
-        return false;
-    rtssi_drop_deleted_mark(target);
-    return strcmp(target, mapping->path) == 0;
+    rtssi_proc_path program = rtssi_process_path(process, "exe");
+    return rtssi_link_matches(process->directory, program.text, mapping->path);
 }
 
 int rtssi_mapping_open(const rtssi_process *process, const rtssi_mapping *mapping)

@@ -5,6 +5,6 @@
 #include "linux/process.h"
 
 /* Work out why the kernel refused us a process. Returns RTSS_ERR_PERMISSION. */
-rtss_status rtssi_explain_refusal(const rtssi_process *process, rtss_error *error);
+rtss_status rtssi_explain_refusal(const rtssi_process *process, int cause, rtss_error *error);
 
 #endif

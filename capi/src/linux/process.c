@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "linux/permission.h"
-#include "linux/procfs.h"
+#include "linux/pids.h"
 
 /* Columns of /proc/PID/stat, numbered as in proc(5). */
 enum {
@@ -37,6 +37,13 @@ bool rtssi_process_text(const rtssi_process *process, const char *name, char *te
     return rtssi_read_text(process->directory, path.text, text, capacity);
 }
 
+rtssi_proc_value rtssi_process_value(const rtssi_process *process, const char *name,
+                                     const char *key)
+{
+    rtssi_proc_path path = rtssi_process_path(process, name);
+    return rtssi_read_value(process->directory, path.text, key);
+}
+
 rtss_status rtssi_process_fail(const rtssi_process *process, int cause, const char *action,
                                rtss_error *error)
 {
@@ -45,9 +52,9 @@ rtss_status rtssi_process_fail(const rtssi_process *process, int cause, const ch
                           "process %d has ended or now runs another program: look up its pid again",
                           process->pid);
     if (cause == EACCES || cause == EPERM)
-        return rtssi_explain_refusal(process, error);
-    return RTSSI_FAIL(error, RTSS_ERR_SYSTEM, "cannot %s of process %d: %s", action, process->pid,
-                      strerror(cause));
+        return rtssi_explain_refusal(process, cause, error);
+    return RTSSI_FAIL_OS(error, RTSS_ERR_SYSTEM, cause, "cannot %s of process %d: %s", action,
+                         process->pid, strerror(cause));
 }
 
 /* The name in column 2 may hold spaces and parentheses, so count from its end. */
@@ -156,27 +163,19 @@ bool rtssi_process_is_asleep(const rtssi_process *process)
 
 uint64_t rtssi_process_inner_pid(const rtssi_process *process)
 {
-    char status[8192] = "";
     uint64_t pid = (uint64_t)process->pid;
-    rtssi_process_text(process, "status", status, sizeof status);
-    const char *word = rtssi_skip_words(rtssi_text_after(status, "NStgid:"), 0);
-    for (; word && *word != '\n'; word = rtssi_skip_words(word, 1))
-        rtssi_parse_number(word, 10, &pid);
+    rtssi_proc_value pids = rtssi_process_value(process, "status", "NStgid:");
+    for (const char *word = pids.text; word; word = rtssi_skip_words(word, 1)) {
+        uint64_t inner;
+        if (rtssi_parse_number(word, 10, &inner))
+            pid = inner;
+    }
     return pid;
 }
 
 int64_t rtssi_process_age_ns(const rtssi_process *process)
 {
     return rtssi_clock(CLOCK_BOOTTIME) - process->start_ns;
-}
-
-/* System calls take pids from our namespace, and /proc from that of whoever mounted it. */
-static bool proc_is_ours(void)
-{
-    char link[16] = "";
-    uint64_t pid;
-    return readlink("/proc/self", link, sizeof link - 1) > 0 &&
-           rtssi_parse_number(link, 10, &pid) && pid == (uint64_t)getpid();
 }
 
 static rtss_status open_directory(rtssi_process *process, pid_t pid, rtss_error *error)
@@ -199,12 +198,13 @@ static rtss_status open_directory(rtssi_process *process, pid_t pid, rtss_error 
 
 static rtss_status open_leader(rtssi_process *process, pid_t pid, rtss_error *error)
 {
-    char text[512];
-    uint64_t leader;
     rtss_status status = open_directory(process, pid, error);
-    if (status != RTSS_OK || !rtssi_process_text(process, "status", text, sizeof text) ||
-        !rtssi_parse_number(rtssi_text_after(text, "Tgid:"), 10, &leader) || (pid_t)leader == pid)
+    if (status != RTSS_OK)
         return status;
+    uint64_t leader;
+    rtssi_proc_value group = rtssi_process_value(process, "status", "Tgid:");
+    if (!rtssi_parse_number(group.text, 10, &leader) || (pid_t)leader == pid)
+        return RTSS_OK;
     close(process->directory);
     return open_directory(process, (pid_t)leader, error);
 }
@@ -248,11 +248,9 @@ static rtss_status open_address_space(rtssi_process *process, rtss_error *error)
 rtss_status rtssi_process_open(rtssi_process *process, pid_t pid, rtss_error *error)
 {
     *process = RTSSI_PROCESS_NONE;
-    if (!proc_is_ours())
-        return RTSSI_FAIL(error, RTSS_ERR_SYSTEM,
-                          "/proc is missing or belongs to another pid namespace: "
-                          "mount it with `mount -t proc proc /proc`");
-    rtss_status status = open_leader(process, pid, error);
+    rtss_status status = rtssi_check_proc(error);
+    if (status == RTSS_OK)
+        status = open_leader(process, pid, error);
     if (status == RTSS_OK)
         status = open_address_space(process, error);
     if (status != RTSS_OK)

@@ -7,6 +7,7 @@
 #include <sys/types.h>
 
 #include "core/error.h"
+#include "linux/procfs.h"
 
 typedef struct rtssi_process {
     pid_t pid;
@@ -43,14 +44,13 @@ uint64_t rtssi_process_inner_pid(const rtssi_process *process);
 int64_t rtssi_process_age_ns(const rtssi_process *process);
 
 /* The path of one of its files in /proc, relative to `directory`. */
-typedef struct rtssi_proc_path {
-    char text[64];
-} rtssi_proc_path;
 rtssi_proc_path rtssi_process_path(const rtssi_process *process, const char *name);
 
-/* rtssi_read_text() for one of those files. */
+/* rtssi_read_text() and rtssi_read_value() for one of those files. */
 bool rtssi_process_text(const rtssi_process *process, const char *name, char *text,
                         size_t capacity);
+rtssi_proc_value rtssi_process_value(const rtssi_process *process, const char *name,
+                                     const char *key);
 
 /* Explain an errno from an attempt to `action`: the process has gone, is forbidden, or neither. */
 rtss_status rtssi_process_fail(const rtssi_process *process, int cause, const char *action,

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -25,12 +26,62 @@ bool rtssi_read_text(int directory, const char *path, char *text, size_t capacit
     return got >= 0;
 }
 
-const char *rtssi_text_after(const char *text, const char *key)
+static bool visit_lines(int fd, bool (*visit)(char *line, void *context), void *context)
 {
-    for (const char *at = text; (at = strstr(at, key)); at++)
-        if (at == text || at[-1] == '\n')
-            return at + strlen(key);
-    return NULL;
+    char buffer[PATH_MAX + 256];
+    size_t length = 0;
+    bool is_too_long = false;
+    ssize_t got;
+    while ((got = read(fd, buffer + length, sizeof buffer - length)) > 0) {
+        char *line = buffer;
+        char *filled = buffer + length + got;
+        for (char *end; (end = memchr(line, '\n', (size_t)(filled - line))); line = end + 1) {
+            *end = '\0';
+            if (!is_too_long && visit(line, context))
+                return true;
+            is_too_long = false;
+        }
+        length = (size_t)(filled - line);
+        memmove(buffer, line, length);
+        if (length == sizeof buffer) {
+            is_too_long = true;
+            length = 0;
+        }
+    }
+    return false;
+}
+
+bool rtssi_any_line(int directory, const char *path, bool (*visit)(char *line, void *context),
+                    void *context)
+{
+    int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool found = visit_lines(fd, visit, context);
+    close(fd);
+    return found;
+}
+
+struct lookup {
+    const char *key;
+    rtssi_proc_value value;
+};
+
+static bool take_value(char *line, void *context)
+{
+    struct lookup *lookup = context;
+    size_t length = strlen(lookup->key);
+    if (strncmp(line, lookup->key, length) != 0)
+        return false;
+    (void)snprintf(lookup->value.text, sizeof lookup->value.text, "%s", line + length);
+    return true;
+}
+
+rtssi_proc_value rtssi_read_value(int directory, const char *path, const char *key)
+{
+    struct lookup lookup = {.key = key};
+    rtssi_any_line(directory, path, take_value, &lookup);
+    return lookup.value;
 }
 
 bool rtssi_parse_number(const char *text, int base, uint64_t *number)

@@ -7,11 +7,25 @@
 #include <stddef.h>
 #include <stdint.h>
 
+typedef struct rtssi_proc_path {
+    char text[64];
+} rtssi_proc_path;
+
 /* Read as much of a file as fits, with a final NUL. On failure, errno says why. */
 bool rtssi_read_text(int directory, const char *path, char *text, size_t capacity);
 
-/* What follows `key` on the first line that starts with it, or NULL. */
-const char *rtssi_text_after(const char *text, const char *key);
+/*
+ * Call `visit` for each line of a file of any size, less its newline, until it is true. A line
+ * that is longer than any path, such as a list of a thousand groups, is passed over.
+ */
+bool rtssi_any_line(int directory, const char *path, bool (*visit)(char *line, void *context),
+                    void *context);
+
+/* What follows `key` on the first line that starts with it; "" if none does. */
+typedef struct rtssi_proc_value {
+    char text[288]; /* Enough for a pid in each of the 33 levels of namespace. */
+} rtssi_proc_value;
+rtssi_proc_value rtssi_read_value(int directory, const char *path, const char *key);
 
 /* The number at the start of `text`, after blanks; `text` may be NULL. */
 bool rtssi_parse_number(const char *text, int base, uint64_t *number);

@@ -3,15 +3,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "linux/constants.h"
 #include "linux/files.h"
 #include "linux/maps.h"
 
@@ -90,10 +91,19 @@ static const char *move_into(int fd, void *address, size_t used, size_t size)
     return failed;
 }
 
+/* glibc has no memfd_create() before 2.27. */
+static int create_memory_file(const char *name)
+{
+    /* Linux 6.3 added the third flag, and may be set to refuse a call without it. */
+    const unsigned long flags = MFD_CLOEXEC | MFD_ALLOW_SEALING;
+    long fd = syscall(SYS_memfd_create, name, flags | MFD_NOEXEC_SEAL);
+    return (int)(fd < 0 && errno == EINVAL ? syscall(SYS_memfd_create, name, flags) : fd);
+}
+
 const char *rtssi_shared_export(void *address, size_t used, size_t size, const char *name,
                                 rtssi_shared_file *file)
 {
-    int fd = memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    int fd = create_memory_file(name);
     if (fd < 0)
         return "memfd_create";
     struct stat status;

@@ -25,10 +25,9 @@ static uint64_t resident_pages(const rtssi_process *process)
 
 static bool read_lazy_free(const rtssi_process *process, uint64_t *bytes)
 {
-    char text[2048];
     uint64_t kib;
-    if (!rtssi_process_text(process, "smaps_rollup", text, sizeof text) ||
-        !rtssi_parse_number(rtssi_text_after(text, "LazyFree:"), 10, &kib))
+    rtssi_proc_value value = rtssi_process_value(process, "smaps_rollup", "LazyFree:");
+    if (!rtssi_parse_number(value.text, 10, &kib))
         return false;
     *bytes = kib * 1024;
     return true;

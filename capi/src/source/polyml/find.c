@@ -72,19 +72,6 @@ static bool keep_file(int fd, void *context)
     return true;
 }
 
-/* The maps show a newline as \012, and those four characters alike. False if there are none. */
-static bool restore_newlines(char *path)
-{
-    static const char escape[] = "\\012";
-    bool any = false;
-    for (char *at = path; (at = strstr(at, escape)); any = true) {
-        const char *rest = at + strlen(escape);
-        *at++ = '\n';
-        memmove(at, rest, strlen(rest) + 1);
-    }
-    return any;
-}
-
 /*
  * No path is ever opened: one could lead to a dead namesake's file, or out of a container. The
  * name must have the process's own pid, since it may also be reading another's file.
@@ -102,8 +89,5 @@ rtss_status rtssi_polyml_find(rtssi_process *process, rtssi_polyml_runtime *runt
     runtime->is_there = true;
     if (!runtime->version[0])
         rtssi_maps_visit(process, visit_program, &search, NULL);
-    do
-        status = rtssi_visit_open_files(process, search.path, keep_file, runtime, error);
-    while (status == RTSS_OK && runtime->file < 0 && restore_newlines(search.path));
-    return status;
+    return rtssi_visit_open_files(process, search.path, keep_file, runtime, error);
 }

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "linux/pids.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "linux/procfs.h"
+
+/* System calls take pids from our namespace, and /proc from that of whoever mounted it. */
+rtss_status rtssi_check_proc(rtss_error *error)
+{
+    char link[16] = "";
+    uint64_t pid;
+    if (readlink("/proc/self", link, sizeof link - 1) > 0 && rtssi_parse_number(link, 10, &pid) &&
+        pid == (uint64_t)getpid())
+        return RTSS_OK;
+    return RTSSI_FAIL(error, RTSS_ERR_SYSTEM,
+                      "/proc is missing or belongs to another pid namespace: "
+                      "mount it with `mount -t proc proc /proc`");
+}
+
+bool rtssi_any_pid(bool (*visit)(int pid, void *context), void *context)
+{
+    int proc = open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (proc < 0)
+        return false;
+    bool found = rtssi_any_numbered_entry(proc, visit, context);
+    close(proc);
+    return found;
+}
+
+static rtssi_proc_path path_of(pid_t pid, const char *name)
+{
+    rtssi_proc_path path;
+    (void)snprintf(path.text, sizeof path.text, "/proc/%d/%s", pid, name);
+    return path;
+}
+
+size_t rtssi_pid_arguments(pid_t pid, char *text, size_t capacity)
+{
+    rtssi_proc_path path = path_of(pid, "cmdline");
+    memset(text, 0, capacity);
+    rtssi_read_text(AT_FDCWD, path.text, text, capacity);
+    size_t length = capacity;
+    while (length > 0 && text[length - 1] == '\0')
+        length--;
+    return length;
+}
+
+bool rtssi_pid_is_open_to_us(pid_t pid)
+{
+    char link[1];
+    rtssi_proc_path path = path_of(pid, "exe");
+    return readlink(path.text, link, sizeof link) > 0;
+}
+
+/* 0 if the process has gone. */
+static uint64_t status_number(pid_t pid, const char *key)
+{
+    uint64_t number;
+    rtssi_proc_path path = path_of(pid, "status");
+    rtssi_proc_value value = rtssi_read_value(AT_FDCWD, path.text, key);
+    return rtssi_parse_number(value.text, 10, &number) ? number : 0;
+}
+
+bool rtssi_pid_has_several_threads(pid_t pid)
+{
+    return status_number(pid, "Threads:") > 1;
+}
+
+pid_t rtssi_pid_of_thread(pid_t thread)
+{
+    pid_t pid = (pid_t)status_number(thread, "Tgid:");
+    return pid != 0 ? pid : thread;
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* Passing questions about whichever process has a pid. To stay with one, see process.h. */
+#ifndef RTSSI_PIDS_H
+#define RTSSI_PIDS_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "core/error.h"
+
+/* RTSS_OK if /proc is there, and numbers processes as our system calls do. */
+rtss_status rtssi_check_proc(rtss_error *error);
+
+/* Call `visit` for each process until it is true. */
+bool rtssi_any_pid(bool (*visit)(int pid, void *context), void *context);
+
+/*
+ * As much of its arguments as fits, with a NUL after each. Returns the length up to the end of the
+ * last one, which is 0 for a kernel thread or a zombie.
+ */
+size_t rtssi_pid_arguments(pid_t pid, char *text, size_t capacity);
+
+/* Whether we may see which files it has. Reading its memory can take more. */
+bool rtssi_pid_is_open_to_us(pid_t pid);
+
+bool rtssi_pid_has_several_threads(pid_t pid);
+
+/* The process that a thread belongs to, or `thread` if it has gone. */
+pid_t rtssi_pid_of_thread(pid_t thread);
+
+#endif

@@ -8,17 +8,16 @@ import pytest
 from support.gclog import flat
 from support.probe import RefusedError
 from support.tamper import address_of, poke
+from support.workload import release
 
 MIB = 1 << 20
 #: Keeps a workload from collecting of its own accord.
 ROOMY = "-A64m"
 #: getRTSStats takes these from the clocks; the struct, and so a sample, has them as of the last GC.
 FROM_THE_CLOCKS = {"cpu_ns", "elapsed_ns", "mutator_cpu_ns", "mutator_elapsed_ns"}
-#: GHC never writes the first two, and up to 9.0 fills the others from the wrong clock.
-UNSOUND = {
-    *("nonmoving_gc_sync_cpu_ns", "gc.nonmoving_gc_sync_cpu_ns"),
-    *("nonmoving_gc_elapsed_ns", "nonmoving_gc_max_elapsed_ns"),
-}
+NEVER_WRITTEN = {"nonmoving_gc_sync_cpu_ns", "gc.nonmoving_gc_sync_cpu_ns"}
+#: Up to 9.0, GHC fills these from the wrong clock.
+MISCOUNTED = {"nonmoving_gc_elapsed_ns", "nonmoving_gc_max_elapsed_ns"}
 
 
 def present(sample, ending):
@@ -31,10 +30,11 @@ def test_every_field_equals_the_programs_own_getrtsstats(probe, workload, way):
     target.do("retain 3", "major", "retain 1", "minor", "allocate 1", "major")
     sample = probe(target.pid).read()
     own = {name.replace("gcdetails_", "gc."): n for name, n in target.own_stats().items()}
-    names = own.keys() - FROM_THE_CLOCKS - UNSOUND
+    unsound = NEVER_WRITTEN | (MISCOUNTED if release(way) < (9, 2) else set())
+    names = own.keys() - FROM_THE_CLOCKS - unsound
     assert len(names) > 20
     assert {name: sample[name] for name in names} == {name: own[name] for name in names}
-    assert all(sample[name] is None for name in UNSOUND)
+    assert all(sample[name] is None for name in unsound)
     assert sample["heap_bytes"] == own["gc.mem_in_use_bytes"]
 
 
@@ -171,6 +171,13 @@ class TestMajorLiveBytes:
         sample = source.read()
         assert sample["gc.major"] == 0
         assert sample["major_live_bytes"] is None
+
+
+@pytest.mark.parametrize("flag", ["-F0", "-m0"])
+def test_a_factor_of_zero_does_not_hide_the_flags(plain_cli, workload, gc_log, flag):
+    target = workload("stripped", gc_log.flag, flag)
+    target.do("retain 2", "major")
+    assert plain_cli.get(target.pid)["major_live_bytes"] == gc_log.rows()[-1].live
 
 
 def test_the_table_marks_live_bytes_after_a_minor_gc_as_an_upper_bound(cli, workload):

@@ -36,12 +36,12 @@ def report(rows, widths="old"):
 
 
 def rows_in(text):
-    """The rows of a report in the old widths, none of whose numbers is wider than its column."""
+    """The rows of a report, none of whose numbers is wider than its column."""
+    number, kinds = (12, 60) if "Entries       Alloc" in text else (11, 20)
+    columns = rf"(.{{11}})(.{{{number}}})(.{{{number}}})(.{{4}}) (.{{{kinds}}}) (.*)"
     lines = text.split("-" * 80 + "\n")[1].split("\n\n")[0].split("\n")
-    return [
-        Row(int(s[:11]), int(s[11:22]), int(s[22:33]), int(s[33:37]), s[38:58].strip(), s[59:])
-        for s in lines
-    ]
+    cells = [re.fullmatch(columns, line).groups() for line in lines]
+    return [Row(*map(int, row[:4]), row[4].strip(), row[5]) for row in cells]
 
 
 def globals_in(text):

@@ -33,6 +33,11 @@ def compiler(way):
     return ghc
 
 
+def release(way="plain"):
+    """The version of the GHC that builds this way, such as (9, 0, 2)."""
+    return tuple(map(int, output_of(compiler(way), "--numeric-version").split(".")))
+
+
 @functools.cache
 def executable(way="threaded"):
     """The workload built in one of WAYS. Idle GCs are off, so it collects only when told to."""

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+import shutil
 import struct
 
 import pytest
@@ -12,7 +13,7 @@ from support.host import CACHE, TESTS, locked, output_of, tool
 from support.processes import is_idle, wait_until
 from support.tamper import poke
 from support.ticky import globals_in, rows_in, shown
-from support.workload import compiler
+from support.workload import compiler, release
 
 SOURCE = TESTS / "workloads/Ticky.hs"
 WAYS = {
@@ -60,6 +61,7 @@ def test_a_live_read_equals_the_report_at_exit(cli, resting, saved, way, flags):
     assert any("grower" in row.name and row.alloc > 0 for row in rows)
     assert rows == sorted(rows_in(text))
     final = globals_in(text)
+    found = {name: n for name, n in found.items() if "TAGGED" not in name}  # Only in the summary.
     assert found.keys() == final.keys()
     # These move on as the runtime wakes the program and ends it.
     moving = ("HEAP_CHK", "STK_CHK", "ALLOC_PAP", "ALLOC_PRIM", "RET_UNBOXED_TUP")
@@ -85,7 +87,7 @@ def test_a_damaged_list_is_an_error(cli, resting, fault):
     child = resting("plain")
     symbols = output_of(tool("nm"), program("plain")).splitlines()
     [head] = [int(s.split()[0], 16) for s in symbols if s.endswith(" ticky_entry_ctrs")]
-    link = 56  # In StgEntCounter of GHC 9.0.
+    link = 56 if release() < (9, 4) else 72  # In StgEntCounter.
     nodes = []
     with open(f"/proc/{child.pid}/mem", "rb", buffering=0) as memory:
         for _ in range(3):
@@ -93,6 +95,36 @@ def test_a_damaged_list_is_an_error(cli, resting, fault):
             nodes += struct.unpack("Q", memory.read(8))
     poke(child, nodes[2] + link, struct.pack("Q", nodes[1] if fault == "circle" else 8))
     assert fault in cli.refusal(USAGE, "ticky", "show", "--pid", child.pid)
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_zeroed"),
+    [
+        (["-lT"], True),
+        (["-la"], True),
+        (["-l"], False),
+        (["-la-T"], False),
+        (["-lT", "-l-a"], False),
+    ],
+)
+def test_counters_that_the_eventlog_zeroes_are_refused(
+    plain_cli, spawn, tmp_path, flags, is_zeroed
+):
+    image = program("plain").read_bytes()
+    if release() < (9, 2):  # That brought the samples, and kept the counters' layout.
+        image = image.replace(b"%d.%d.%d\0" % release(), b"9.2.8\0")
+    (tmp_path / "program").write_bytes(image)
+    (tmp_path / "program").chmod(0o755)
+    child = spawn(tmp_path / "program", "+RTS", *flags, cwd=tmp_path)
+    assert child.stdout.readline()
+    done = plain_cli("ticky", "show", "--pid", child.pid)
+    assert (done.returncode, "zeroes" in done.stderr) == (NO_STATS if is_zeroed else 0, is_zeroed)
+
+
+def test_a_newline_in_the_programs_path(plain_cli, spawn, tmp_path):
+    child = spawn(shutil.copy(program("plain"), tmp_path / "two\nlines"))
+    assert child.stdout.readline()
+    assert "grower" in plain_cli.output("ticky", "show", "--pid", child.pid)
 
 
 def test_a_program_without_ticky_is_told_how_to_get_it(cli, workload):

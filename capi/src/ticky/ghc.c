@@ -15,9 +15,10 @@
 #define MAX_RTS_ARGUMENTS 1024
 #define MAX_GLOBALS 128
 
-/* Reported from GHC 9.4 on. */
-static const char *const newer_globals[] = {"TAG_UNTAGGED_pred", "TAG_UNTAGGED_miss",
-                                            "TAG_TAGGED_pred"};
+/* Later releases report these too. */
+static const char *const newer_globals[] = {
+    "TAG_UNTAGGED_pred", "TAG_UNTAGGED_miss", "TAG_TAGGED_pred", "ENT_CONTINUATION_ctr",
+    "ALLOC_STACK_ctr",   "ALLOC_STACK_tot",   "ALLOC_TSO_ctr",   "ALLOC_TSO_tot"};
 
 typedef struct reader {
     rtss_ticky *ticky;
@@ -29,6 +30,7 @@ typedef struct reader {
     uint64_t addresses[MAX_GLOBALS];
     size_t name_count;
     bool in_program;
+    bool squeezes, is_sampled; /* From the runtime's options. */
 } reader;
 
 static void take_symbol(const char *name, uint64_t address, void *context)
@@ -71,6 +73,14 @@ static bool visit(const rtssi_mapping *mapping, void *context)
     return true;
 }
 
+static uint64_t *address_of(reader *r, const char *global)
+{
+    size_t i = 0;
+    while (strcmp(r->names[i], global) != 0)
+        i++;
+    return &r->addresses[i];
+}
+
 /* The program goes last, since its copy of a library's variable is the one in use. */
 static void find_symbols(reader *r)
 {
@@ -82,6 +92,9 @@ static void find_symbols(reader *r)
     r->in_program = true;
     if (r->status == RTSS_OK)
         r->status = rtssi_maps_visit(r->memory.process, visit, r, r->error);
+    /* Older releases have the first of this pair, but never count it. */
+    if (!*address_of(r, "ALLOC_TSO_tot"))
+        *address_of(r, "ALLOC_TSO_ctr") = 0;
 }
 
 static void refuse_list(reader *r, const char *what)
@@ -153,31 +166,38 @@ static void take_list(reader *r, const rtssi_ghc_ticky_layout *layout)
     }
 }
 
-/* Whether the runtime was given an option that starts with `option` and then has `letter`. */
-static bool has_option(reader *r, const char *option, char letter)
+/* In -lCLASSES, T is ticky and a is all. A minus before one turns it off, and the last counts. */
+static void take_option(reader *r, const char *option)
 {
+    r->squeezes &= strcmp(option, "-Z") != 0;
+    if (strncmp(option, "-l", 2) != 0 && strncmp(option, "-v", 2) != 0)
+        return;
+    for (const char *c = option + 2; *c; c++)
+        if (*c == 'T' || *c == 'a')
+            r->is_sampled = c[-1] != '-';
+}
+
+static void take_options(reader *r)
+{
+    r->squeezes = true;
     uint32_t count = 0;
     if (r->rts_argc && r->rts_argv)
         fetch(r, r->rts_argc, &count, sizeof count);
     uint64_t list = count > 0 ? fetch_word(r, r->rts_argv) : 0;
     for (uint64_t i = 0; i < RTSSI_MIN(count, MAX_RTS_ARGUMENTS) && r->status == RTSS_OK; i++) {
         uint64_t address = fetch_word(r, list + 8 * i);
-        const char *argument = address ? fetch_string(r, address) : "";
-        if (strncmp(argument, option, strlen(option)) == 0 && strchr(argument, letter))
-            return true;
+        take_option(r, address ? fetch_string(r, address) : "");
     }
-    return false;
 }
 
 static void take_globals(reader *r)
 {
-    bool squeezes = !has_option(r, "-Z", 'Z');
     for (size_t i = 0; i < r->name_count; i++) {
         rtss_ticky_global *global =
             r->addresses[i] ? rtssi_ticky_global(r->ticky, r->names[i]) : NULL;
         if (global) {
             global->value = fetch_word(r, r->addresses[i]);
-            global->present = !(squeezes && strstr(global->name, "_PERM_IND"));
+            global->present = !(r->squeezes && strstr(global->name, "_PERM_IND"));
         }
     }
     /* As GHC does when it prints them. */
@@ -193,10 +213,11 @@ static rtss_status read_counters(reader *r, const rtssi_ghc_ticky_layout *layout
 {
     const rtssi_process *process = r->memory.process;
     find_symbols(r);
-    if (r->status == RTSS_OK && has_option(r, "-l", 'T'))
+    take_options(r);
+    if (r->status == RTSS_OK && r->is_sampled && layout->is_sampled)
         return RTSSI_FAIL(r->error, RTSS_ERR_NO_STATS,
-                          "process %d (%s) runs with +RTS -lT, which zeroes its counters at each "
-                          "sample: read its eventlog instead",
+                          "process %d (%s) runs with +RTS -lT or -la, which zeroes its counters at "
+                          "each sample: read its eventlog instead",
                           process->pid, process->name);
     if (r->list)
         take_list(r, layout);

@@ -15,11 +15,19 @@ enum {
 #define MEGABLOCK_SIZE RTSSI_MIB
 #define WORD_SIZE 8
 
-static bool double_is_within(const unsigned char *raw, double low, double high)
+static double load_double(const unsigned char *raw)
 {
     double value;
     memcpy(&value, raw, sizeof value);
-    return value >= low && value <= high;
+    return value;
+}
+
+/* -F0 and -m0 are allowed. But small integers, which are common, read as the tiniest doubles. */
+static bool are_factors(double old_gen_factor, double pc_free_heap)
+{
+    return (old_gen_factor == 0 || (old_gen_factor >= 1e-3 && old_gen_factor <= 1e6)) &&
+           (pc_free_heap == 0 || (pc_free_heap >= 1e-3 && pc_free_heap <= 100)) &&
+           old_gen_factor + pc_free_heap > 0;
 }
 
 rtssi_ghc_flags rtssi_ghc_decode_flags(const rtssi_ghc_flags_layout *layout,
@@ -28,13 +36,13 @@ rtssi_ghc_flags rtssi_ghc_decode_flags(const rtssi_ghc_flags_layout *layout,
     uint32_t generations = rtssi_load32(raw + layout->generations);
     unsigned char nonmoving = layout->use_nonmoving ? raw[layout->use_nonmoving] : 0;
     uint32_t chunk_size = rtssi_load32(raw + STACK_CHUNK_SIZE);
-    bool plausible = generations >= 1 && generations <= MAX_GENERATIONS && nonmoving <= 1 &&
-                     rtssi_load32(raw + GIVE_STATS) <= VERBOSE_GC_STATS &&
-                     rtssi_load32(raw + INITIAL_STACK_SIZE) > 0 && chunk_size > 0 &&
-                     rtssi_load32(raw + STACK_CHUNK_BUFFER_SIZE) <= chunk_size / 2 &&
-                     rtssi_load32(raw + MIN_ALLOC_AREA_SIZE) > 0 &&
-                     double_is_within(raw + OLD_GEN_FACTOR, 1e-3, 1e6) &&
-                     double_is_within(raw + layout->pc_free_heap, 1e-3, 100);
+    bool plausible =
+        generations >= 1 && generations <= MAX_GENERATIONS && nonmoving <= 1 &&
+        rtssi_load32(raw + GIVE_STATS) <= VERBOSE_GC_STATS &&
+        rtssi_load32(raw + INITIAL_STACK_SIZE) > 0 && chunk_size > 0 &&
+        rtssi_load32(raw + STACK_CHUNK_BUFFER_SIZE) <= chunk_size / 2 &&
+        rtssi_load32(raw + MIN_ALLOC_AREA_SIZE) > 0 &&
+        are_factors(load_double(raw + OLD_GEN_FACTOR), load_double(raw + layout->pc_free_heap));
     return plausible ? (rtssi_ghc_flags){generations, nonmoving} : (rtssi_ghc_flags){0};
 }
 

@@ -50,6 +50,7 @@ typedef struct rtssi_ghc_flags_layout {
 typedef struct rtssi_ghc_ticky_layout {
     uint64_t first;
     uint16_t size, arity, allocd, str, arg_kinds, entry_count, allocs, link;
+    bool is_sampled; /* The eventlog can take samples, each of which zeroes the counters. */
 } rtssi_ghc_ticky_layout;
 
 /* For messages. */

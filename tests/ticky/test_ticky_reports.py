@@ -99,7 +99,6 @@ REFUSED = {
     "two reports": (TEXT + TEXT, "line 183: a second"),
     "rows after the end": (TEXT + BARE, "line 181: a second"),
     "a global with two values": (TEXT.replace(" STK_CHK_ctr", " HEAP_CHK_ctr"), "line 68: "),
-    "endless globals": (BARE + "1 A_ctr\n" * 30_000, "10,000"),
     "too large a global": (BARE + f"{2**63 + 1} A_ctr\n", "line 17: "),
     "twenty digits": (f"1 {10**19} 0 1 I f\n", "line 1: "),
     "too large a sum": (f"1 {2**62} 0 1 I f\n" * 2, "2^63"),

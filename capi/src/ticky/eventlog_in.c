@@ -67,7 +67,7 @@ static void skip_text(reader *r)
 {
     uint64_t length = take(r, 4);
     if (length > sizeof r->payload)
-        fail(r, "a description is too long");
+        fail(r, "a description is longer than 65,535 bytes");
     else
         take_bytes(r, r->payload, (size_t)length);
 }
@@ -104,8 +104,10 @@ static bool make_room(reader *r)
         return true;
     size_t count = 2 * r->slot_count + 1021;
     slot *slots = calloc(count, sizeof *slots);
-    if (!slots)
+    if (!slots) {
+        rtssi_ticky_lacks_memory(r->ticky);
         return false;
+    }
     for (size_t i = 0; i < r->slot_count; i++)
         if (r->slots[i].place != 0)
             *slot_for(slots, count, r->slots[i].id) = r->slots[i];

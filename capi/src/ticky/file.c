@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "ticky/model.h"
@@ -13,18 +14,39 @@
 static rtss_status refuse(const char *path, rtss_error *error)
 {
     rtss_status status = errno == EACCES ? RTSS_ERR_PERMISSION : RTSS_ERR_SYSTEM;
-    return RTSSI_FAIL(error, status, "cannot read %.200s: %s; check the path and its permissions",
-                      path, strerror(errno));
+    return RTSSI_FAIL_OS(error, status, errno,
+                         "cannot read %.200s: %s; check the path and its permissions", path,
+                         strerror(errno));
+}
+
+static rtss_status refuse_size(const char *path, rtss_error *error)
+{
+    return RTSSI_FAIL(error, RTSS_ERR_BAD_DATA,
+                      "%.200s goes on past 1 GiB, the limit for a report: check the path", path);
+}
+
+/* 0 for a pipe, whose size shows only as it is read. */
+static uint64_t size_of(FILE *stream)
+{
+    struct stat file;
+    return fstat(fileno(stream), &file) == 0 && S_ISREG(file.st_mode) ? (uint64_t)file.st_size : 0;
 }
 
 /* `start` is what has been read of the stream so far. */
 static rtss_status read_report(rtss_ticky *ticky, FILE *stream, const char *start, size_t length,
                                const char *path, rtss_error *error)
 {
-    for (size_t capacity = FIRST_CAPACITY;; capacity *= 2) {
+    uint64_t size = size_of(stream);
+    if (size > RTSSI_TICKY_MAX_TEXT)
+        return refuse_size(path, error);
+    /* The first piece is small, so that a file of another kind is refused before it is loaded. */
+    for (size_t capacity = FIRST_CAPACITY;;) {
         char *grown = realloc(ticky->file, capacity + 2);
         if (!grown)
-            return RTSSI_FAIL_MEMORY(error);
+            return RTSSI_FAIL(error, RTSS_ERR_SYSTEM,
+                              "out of memory for %zu MiB of %.200s: a report is held whole, up to "
+                              "the limit of 1 GiB",
+                              capacity >> 20, path);
         if (!ticky->file)
             memcpy(grown, start, length);
         ticky->file = grown;
@@ -38,11 +60,10 @@ static rtss_status read_report(rtss_ticky *ticky, FILE *stream, const char *star
                 "eventlog: if it is UTF-16, save it as UTF-8",
                 path, nul - grown);
         if (length > RTSSI_TICKY_MAX_TEXT)
-            return RTSSI_FAIL(error, RTSS_ERR_BAD_DATA,
-                              "%.200s goes on past 1 GiB, the limit for a report: check the path",
-                              path);
+            return refuse_size(path, error);
         if (length <= capacity)
             break;
+        capacity = (size_t)(size > capacity ? size : RTSSI_MIN(2 * capacity, RTSSI_TICKY_MAX_TEXT));
     }
     ticky->file[length] = '\0';
     return ferror(stream) ? RTSS_ERR_SYSTEM
@@ -88,6 +109,7 @@ rtss_status rtssi_ticky_close_output(FILE *stream, rtss_error *error)
 {
     bool failed = !stream || ferror(stream);
     if ((stream && fclose(stream) != 0) || failed)
-        return RTSSI_FAIL(error, RTSS_ERR_SYSTEM, "cannot write the counters: %s", strerror(errno));
+        return RTSSI_FAIL_OS(error, RTSS_ERR_SYSTEM, errno, "cannot write the counters: %s",
+                             strerror(errno));
     return RTSS_OK;
 }

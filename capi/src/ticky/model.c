@@ -9,7 +9,6 @@ struct rtssi_ticky_text {
 };
 
 static const char no_memory[] = "memory ran out";
-static const char too_many_globals[] = "there are more than 10,000 global counters";
 
 rtss_ticky *rtssi_ticky_new(void)
 {
@@ -24,6 +23,11 @@ static void *fail(rtss_ticky *ticky, const char *fault)
     if (!ticky->fault)
         ticky->fault = fault;
     return NULL;
+}
+
+void rtssi_ticky_lacks_memory(rtss_ticky *ticky)
+{
+    fail(ticky, no_memory);
 }
 
 /* The length of the well-formed UTF-8 character at `c`, or 0. */
@@ -100,28 +104,41 @@ rtss_ticky_counter *rtssi_ticky_add(rtss_ticky *ticky, rtss_ticky_counter counte
     return &ticky->counters[ticky->counter_count++];
 }
 
-static rtss_ticky_global *find_global(const rtss_ticky *ticky, const char *name)
+/* The global with this name. If there is none, `rank` is where it belongs in by_name. */
+static rtss_ticky_global *find_global(const rtss_ticky *ticky, const char *name, size_t *rank)
 {
-    for (size_t i = 0; i < ticky->global_count; i++)
-        if (strcmp(ticky->globals[i].name, name) == 0)
-            return &ticky->globals[i];
+    *rank = 0;
+    for (size_t end = ticky->global_count; *rank < end;) {
+        size_t middle = (*rank + end) / 2;
+        rtss_ticky_global *global = &ticky->globals[ticky->by_name[middle]];
+        int order = strcmp(global->name, name);
+        if (order == 0)
+            return global;
+        if (order < 0)
+            *rank = middle + 1;
+        else
+            end = middle;
+    }
     return NULL;
 }
 
 rtss_ticky_global *rtssi_ticky_global(rtss_ticky *ticky, const char *name)
 {
-    /* Each search is linear, so repeats are limited too. */
-    if (++ticky->global_searches > 2 * (size_t)RTSSI_TICKY_MAX_GLOBALS)
-        fail(ticky, too_many_globals);
-    rtss_ticky_global *found = ticky->fault ? NULL : find_global(ticky, name);
-    if (found || ticky->fault)
+    if (ticky->fault)
+        return NULL;
+    size_t rank;
+    rtss_ticky_global *found = find_global(ticky, name, &rank);
+    if (found)
         return found;
     if (ticky->global_count == RTSSI_TICKY_MAX_GLOBALS)
-        return fail(ticky, too_many_globals);
+        return fail(ticky, "there are more than 10,000 global counters");
     rtss_ticky_global *grown = realloc(ticky->globals, (ticky->global_count + 1) * sizeof *grown);
     if (!grown)
         return fail(ticky, no_memory);
     ticky->globals = grown;
+    uint16_t *place = &ticky->by_name[rank];
+    memmove(place + 1, place, (ticky->global_count - rank) * sizeof *place);
+    *place = (uint16_t)ticky->global_count;
     grown[ticky->global_count] = (rtss_ticky_global){
         .size = sizeof *grown, .present = 1, .name = rtssi_ticky_copy(ticky, name, strlen(name))};
     return &grown[ticky->global_count++];
@@ -129,7 +146,8 @@ rtss_ticky_global *rtssi_ticky_global(rtss_ticky *ticky, const char *name)
 
 uint64_t rtssi_ticky_value(const rtss_ticky *ticky, const char *name)
 {
-    const rtss_ticky_global *global = find_global(ticky, name);
+    size_t rank;
+    const rtss_ticky_global *global = find_global(ticky, name, &rank);
     return global ? global->value : 0;
 }
 
@@ -158,7 +176,10 @@ rtss_status rtssi_ticky_finish(rtss_ticky *ticky, rtss_status status, rtss_ticky
     if (status == RTSS_OK && !sums_fit(ticky))
         fail(ticky, "they add up to more than 2^63");
     if (ticky->fault == no_memory)
-        status = RTSSI_FAIL_MEMORY(error);
+        status = RTSSI_FAIL(error, RTSS_ERR_SYSTEM,
+                            "out of memory after %zu counters: all are held at once, up to the "
+                            "limit of 20 million",
+                            ticky->counter_count);
     else if (ticky->fault)
         status = RTSSI_FAIL(error, RTSS_ERR_BAD_DATA,
                             "the counters are refused, as %s: see if the input is damaged",

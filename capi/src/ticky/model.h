@@ -18,9 +18,10 @@ struct rtss_ticky {
     rtss_ticky_counter *counters;
     size_t counter_count, counter_capacity;
     rtss_ticky_global *globals;
-    size_t global_count, global_searches;
-    char *file;                      /* A report's text, which most names point into. */
-    struct rtssi_ticky_text *copies; /* The other names. */
+    size_t global_count;
+    uint16_t by_name[RTSSI_TICKY_MAX_GLOBALS]; /* The globals' indices, sorted by name. */
+    char *file;                                /* A report's text, which most names point into. */
+    struct rtssi_ticky_text *copies;           /* The other names. */
     size_t copied_bytes;
     int64_t taken_ns; /* On the monotonic clock. */
     /* What went wrong in building it, so that the builders need not check each step. */
@@ -39,6 +40,9 @@ const char *rtssi_ticky_copy(rtss_ticky *ticky, const char *text, size_t length)
 rtss_ticky_counter *rtssi_ticky_add(rtss_ticky *ticky, rtss_ticky_counter counter);
 /* The global with this name, which starts as 0 if it is new. The name is copied. */
 rtss_ticky_global *rtssi_ticky_global(rtss_ticky *ticky, const char *name);
+
+/* Note as its fault that a builder ran out of memory. */
+void rtssi_ticky_lacks_memory(rtss_ticky *ticky);
 
 /* A global's figure, valid or not; 0 if there is none. */
 uint64_t rtssi_ticky_value(const rtss_ticky *ticky, const char *name);

@@ -43,6 +43,14 @@ def test_c(migrate):
     ]
 
 
+@pytest.mark.parametrize("ending", [" \n", " \t\r\n"])
+def test_c_with_blanks_after_its_directives(migrate, ending):
+    code = C + "#define BARE\nGCStats last;\nint gcs(void) { return last.num_gcs; }\n#include <a.h>"
+    clean = migrate({"a.c": code + "\n"})
+    assert found(clean[1])[-1] == (8, 29, "last.gcs")
+    assert migrate({"a.c": code.replace("\n", ending)}) == clean
+
+
 def test_python(migrate):
     own = "import rtsstats\ndef getGCStats(): pass\ngetGCStats().numGcs\n"
     status, report = migrate({"a.py": PYTHON, "own.py": own})
@@ -54,12 +62,13 @@ def test_python(migrate):
     ("code", "cause"),
     [
         (OLD + "f = (\n", "does not parse"),
+        ("MORE_IMPORTS\n" + OLD, "an import follows a declaration or a macro"),
         (OLD + "#if A\n", "#if without #endif"),
         (OLD + "\0", "UTF-8"),
         (OLD + " " * 2**21, "larger than 2 MiB"),
         (OLD + "f = " + "1 : " * 3000 + "[]", "nested"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_bad_file_is_named_and_the_others_go_on(migrate, tmp_path, code, cause):
     status, report = migrate({"Bad.hs": code, "Good.hs": OLD}, "--write")

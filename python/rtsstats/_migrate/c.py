@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 import tree_sitter_c
 from tree_sitter import Language, Node, Parser
@@ -17,6 +18,7 @@ MEMBERS = {each.c_name: each for each in FIELDS if each.in_ghc_8_0}
 MEMBERS |= {name[4:]: each for name, each in MEMBERS.items() if name.startswith("par_")}
 MENTION = re.compile(b"GCStats")
 OLD_HEADER = re.compile(r"\b(Rts|RtsAPI|gcstats)\.h\b")
+TRAILING_BLANKS = re.compile(rb"(?<![ \t])([ \t]+)(\r?\n)")
 DECLARATIONS = {"declaration", "parameter_declaration", "field_declaration", "function_definition"}
 
 
@@ -25,7 +27,8 @@ class Unit:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.nodes = parse(PARSER, source.data)
+        # The grammar misses the end of a directive that blanks follow. No token moves.
+        self.nodes = parse(PARSER, TRAILING_BLANKS.sub(rb"\2\1", source.data + b"\n"))
         self.includes = [text(child(n, "path")) for n in self.nodes if n.type == "preproc_include"]
         self.defined = {name for node in self.nodes for name in _defines(node)} & set(NAMES)
         self.types: set[str] = set()
@@ -110,8 +113,22 @@ def _renamed(node: Node, base: int = 0) -> Use:
     return Use(base + node.start_byte, text(node), NAMES[text(node)])
 
 
-def search(units: list[Unit]) -> None:
-    """Fill in the uses of all the C files of a run."""
-    own = {name for unit in units for name in unit.defined}
-    for unit in units:
-        unit.source.uses = list(unit.uses(own))
+class Project:
+    """The C files of a run, since one may define a name that another uses."""
+
+    def __init__(self) -> None:
+        self.units: dict[Path, Unit] = {}
+        self.own: set[str] = set()
+
+    def add(self, source: Source) -> None:
+        """Take in a file that has been read."""
+        unit = self.units[source.path] = Unit(source)
+        self.own |= unit.defined
+
+    def sources(self) -> list[Source]:
+        """The files that were added."""
+        return [unit.source for unit in self.units.values()]
+
+    def check(self, source: Source) -> None:
+        """Fill in a file's uses."""
+        source.uses = list(self.units[source.path].uses(self.own))

@@ -10,6 +10,7 @@ from pathlib import Path
 from .source import Source, UncheckedError
 
 MAX_BYTES = 2 * 2**20
+MAX_FOLDERS = 200
 LANGUAGES = {
     ".hs": "haskell",
     ".lhs": "haskell",
@@ -42,6 +43,10 @@ def _under(top: Path) -> Iterator[Source]:
     for folder, folders, names in os.walk(top, onerror=errors.append):
         if Path(folder) != top and BUILD_MARKERS.intersection(folders + names):
             folders.clear()
+            continue
+        if len(Path(folder).parts) - len(top.parts) > MAX_FOLDERS:
+            folders.clear()
+            yield Source(Path(folder), b"", problem=f"is more than {MAX_FOLDERS} folders deep")
             continue
         folders[:] = sorted(f for f in folders if f[0] != "." and f not in BUILD_FOLDERS)
         paths = (Path(folder, name) for name in sorted(names) if name[0] != ".")

@@ -1,7 +1,9 @@
 """A source file, and what is found in it. Every position is an offset in its bytes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from tree_sitter import Node, Parser
@@ -9,6 +11,8 @@ from tree_sitter import Node, Parser
 from .._gcstats import FIELDS
 
 MAX_DEPTH = 2000
+MAX_TOKENS = 150_000
+TOKEN = re.compile(rb"\w+|\S")
 BY_NAME = {each.name: each for each in FIELDS}
 RENAMED = {
     "GCStats": "RTSStats",
@@ -56,6 +60,9 @@ class Source:
 
 def parse(parser: Parser, code: bytes) -> list[Node]:
     """Every node of a file that parses, parents first."""
+    # The parser takes up to a kilobyte for a token, and crashes if memory runs out.
+    if any(islice(TOKEN.finditer(code), MAX_TOKENS, None)):
+        raise UncheckedError(f"has more than {MAX_TOKENS:,} words and signs")
     root = parser.parse(code).root_node
     nodes = list(walk(root))
     if root.has_error:
@@ -73,7 +80,7 @@ def walk(root: Node) -> Iterator[Node]:
     while stack:
         node, depth = stack.pop()
         if depth > MAX_DEPTH:
-            raise UncheckedError(f"is nested more than {MAX_DEPTH} deep")
+            raise UncheckedError(f"is nested more than {MAX_DEPTH:,} deep")
         yield node
         stack += [(child, depth + 1) for child in reversed(node.children)]
 

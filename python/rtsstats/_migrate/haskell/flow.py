@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ..source import BY_NAME, ancestors, child, children, parent, text, walk
+from ..source import BY_NAME, UncheckedError, ancestors, child, children, parent, text, walk
 from .module import (
     NAMES,
     TYPE_DECLARATIONS,
@@ -46,6 +46,7 @@ WRAPPERS = _words(
     "parens tuple list signature match alternative alternatives lambda lambda_case let_in case"
     " conditional multi_way_if list_comprehension"
 )
+MAX_OPERATORS = 300
 SHOWN = "the text of `show` and `read` differs for RTSStats: format the fields that you need"
 
 # The grammar nests all operators to the right, so a part of a chain is a list of its nodes.
@@ -58,6 +59,8 @@ def _chain(node: Node) -> Term:
         left, right = children(node, "left_operand"), children(node, "right_operand")
         term += [*_chain(left[0]), *children(node, "operator")]
         node = right[0]
+        if len(term) > 2 * MAX_OPERATORS:  # Each may cost _split a level of recursion.
+            raise UncheckedError(f"has a GCStats in a chain of more than {MAX_OPERATORS} operators")
     return [*term, node]
 
 

@@ -6,7 +6,18 @@ from dataclasses import dataclass, field
 import tree_sitter_haskell
 from tree_sitter import Language, Node, Parser
 
-from ..source import BY_NAME, OLD_NAMES, ancestors, child, children, parent, parse, text, walk
+from ..source import (
+    BY_NAME,
+    OLD_NAMES,
+    UncheckedError,
+    ancestors,
+    child,
+    children,
+    parent,
+    parse,
+    text,
+    walk,
+)
 
 PARSER = Parser(Language(tree_sitter_haskell.language()))
 STATS = "GHC.Stats"
@@ -143,6 +154,9 @@ class Module:
         self.code, self.project = code, project
         self.nodes = parse(PARSER, code)
         root = self.nodes[0]
+        # The grammar allows it, as when a CPP macro stands among the imports.
+        if any(n.type == "import" and parent(n).type == "declarations" for n in self.nodes):
+            raise UncheckedError("does not parse: an import follows a declaration or a macro")
         header = next((each for each in root.children if each.type == "header"), None)
         self.name = text(child(header, "module")) or "Main"
         self.exports = child(header, "exports")

@@ -7,7 +7,9 @@ import re
 
 from ..source import UncheckedError
 
+MAX_CONDITIONALS = 64
 MAX_VIEWS = 32
+TOO_MANY_VIEWS = f"has more than {MAX_VIEWS} alternative CPP branches"
 CPP = "if|ifdef|ifndef|elif|else|endif|define|undef|include|error|warning|line|pragma"
 DIRECTIVE = re.compile(rf"^(?:#!|#[ \t]*({CPP})\b)(?:\\\r?\n|.)*".encode(), re.MULTILINE)
 HSC_STATEMENT = re.compile(rb"#\s*\{?\s*(enum|let|def)\b")
@@ -78,6 +80,10 @@ def _branches(code: bytes) -> list[tuple[bytes, dict[int, int]]]:
                 raise UncheckedError(f"does not parse: #{word.decode()} without #if")
             conditional, branch = stack.pop()
             stack += [(conditional, branch + 1)] * (word != b"endif")
+        if len(stack) > MAX_CONDITIONALS:
+            raise UncheckedError(f"has #if nested more than {MAX_CONDITIONALS} deep")
+        if stack and stack[-1][1] == MAX_VIEWS:
+            raise UncheckedError(TOO_MANY_VIEWS)
     if stack:
         raise UncheckedError("does not parse: #if without #endif")
     return [*pieces, (code[at:], {})]
@@ -96,7 +102,7 @@ def views(code: bytes) -> list[bytes]:
     result: list[bytes] = []
     while unseen:
         if len(result) == MAX_VIEWS:
-            raise UncheckedError(f"has more than {MAX_VIEWS} alternative CPP branches")
+            raise UncheckedError(TOO_MANY_VIEWS)
         chosen: dict[int, int] = {}
         for needs in unseen + [needs for _, needs in pieces]:
             if all(chosen.get(key, branch) == branch for key, branch in needs.items()):

@@ -76,6 +76,13 @@ def test_a_file_as_an_editor_saves_it(text, report):
     assert report("\ufeff\r\n" + text.replace("\n", "\r\n\r\n")) == clean
 
 
+def test_csv_as_a_spreadsheet_saves_it(report):
+    text = CSV.replace("partial", "gcs").replace("false", "").replace("true", "3")
+    clean = report(text)
+    assert clean.status == 0
+    assert report(text.replace(",", ", ") + ",,,,\n") == clean
+
+
 @FORMATS
 def test_a_cut_last_line_is_left_out_with_a_warning(text, report):
     done = report(text[:-3])
@@ -91,8 +98,9 @@ def test_a_cut_last_line_is_left_out_with_a_warning(text, report):
         ("", "no whole sample"),
         ("TIME GCS\n", "line 1: not UTF-8 JSON lines"),
         (line(0) + "{\n" + line(1), "line 2: broken JSON"),
-        (line(0) + "[" * 60_000 + "\n", "line 2: JSON that is nested too deeply"),
+        (line(0) + "[" * 500 + "]" * 500 + "\n", "line 2: not a JSON object"),
         (line(0) + "x" * 70_000, "line 2: longer than"),
+        ("{" + '"gcs":' + "1" * 5000 + "}\n", "line 1: a number with thousands of digits"),
         (line(0, gcs="3"), "line 1: gcs is not an integer"),
         (line(0, gcs=10**400), "line 1: gcs is not an integer"),
         (line(0, format_version=2), "line 1: not a sample with format_version 1"),

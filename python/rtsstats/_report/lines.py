@@ -8,6 +8,8 @@ from typing import Any
 
 Sample = dict[str, Any]
 
+MAX_BRACKETS = 500
+
 #: The numbers that a report uses.
 NUMBERS = (
     "sampled_ns", "gcs", "major_gcs", "allocated_bytes", "max_live_bytes", "mutator_elapsed_ns",
@@ -38,12 +40,14 @@ _PROPERTIES = {
 
 
 def _json(line: str) -> Sample:
+    if line.count("{") + line.count("[") > MAX_BRACKETS:  # It bounds the parser's recursion.
+        raise ValueError(f"JSON with more than {MAX_BRACKETS} opening brackets")
     try:
         sample = json.loads(line)
     except json.JSONDecodeError as error:
         raise ValueError(f"broken JSON at column {error.colno}") from None
-    except RecursionError:
-        raise ValueError("JSON that is nested too deeply") from None
+    except ValueError:  # Python's own words would advise a change to its settings.
+        raise ValueError("a number with thousands of digits") from None
     if not isinstance(sample, dict):
         raise ValueError("not a JSON object")
     if isinstance(gc := sample.get("gc"), dict):
@@ -74,7 +78,7 @@ def _isabelle(line: str) -> Sample:
 
 def _cells(line: str) -> list[str]:
     try:
-        return next(csv.reader([line], strict=True))
+        return [cell.strip() for cell in next(csv.reader([line], strict=True))]
     except csv.Error as error:
         raise ValueError(f"broken CSV: {error}") from None
 
@@ -88,7 +92,9 @@ class _Csv:
     def __call__(self, line: str) -> Sample | None:
         cells = _cells(line)
         if "format_version" in line.lower():
-            self.header = [cell.strip().lower() for cell in cells]
+            self.header = [cell.lower() for cell in cells]
+            return None
+        if not any(cells):  # A spreadsheet's blank line.
             return None
         if len(cells) != len(self.header):
             raise ValueError(f"{len(cells)} columns under a header of {len(self.header)}")
@@ -102,12 +108,12 @@ class _Csv:
 
 
 def parser_for(first: str) -> Callable[[str], Sample | None]:
-    """The parser of a file that starts so. It raises ValueError, and gives None for a header."""
+    """The parser of a file that starts so. It raises ValueError, and gives None for no sample."""
     if first.startswith("{"):
         return _json
     if re.match(r"\w+=", first):
         return _isabelle
-    if "format_version" in map(str.strip, _cells(first.lower())):
+    if "format_version" in _cells(first.lower()):
         return _Csv()
     raise ValueError(
         "not UTF-8 JSON lines, comma-separated CSV or Isabelle's properties: "

@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import matplotlib
 import numpy as np
-from matplotlib.figure import Figure
 
 from .recording import Column
 from .series import Chart, Series
@@ -33,6 +32,9 @@ def thinned(series: Series) -> tuple[Column, Column]:
 
 def svg(chart: Chart, duration: float) -> str:
     """An element for an HTML page."""
+    # Imported here, because it takes half a second, which a refusal should not wait for.
+    from matplotlib.figure import Figure
+
     step, time_unit = scale_for(duration, "seconds")
     size, unit = scale_for(max(np.nanmax(each.values) for each in chart.series), chart.unit)
     out = io.StringIO()

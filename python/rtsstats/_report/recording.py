@@ -16,7 +16,10 @@ from .lines import NUMBERS, Sample, parser_for
 
 Column = NDArray[np.float64]
 
+MAX_GIB = 32
+MAX_LINES = 10_000_000
 MAX_LINE = 65536
+_SHORTEN = "split the file, or keep every tenth sample"
 _PROGRESS_EVERY = 10_000
 
 
@@ -38,7 +41,9 @@ def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
     show_from = time.monotonic() + 0.5 if sys.stderr.isatty() else math.inf
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
         if len(line) > MAX_LINE:
-            raise ValueError(f"line {number}: longer than {MAX_LINE} characters")
+            raise ValueError(f"line {number}: longer than {MAX_LINE:,} characters")
+        if number > MAX_LINES:
+            raise ValueError(f"has more than {MAX_LINES:,} lines: {_SHORTEN}")
         if number % _PROGRESS_EVERY == 0 and time.monotonic() > show_from:
             print(f"read {number:,} lines", end="\r", file=sys.stderr, flush=True)
         if not line.isspace():
@@ -94,6 +99,8 @@ def _samples(file: TextIO, warnings: list[str]) -> Iterator[tuple[int, Sample]]:
 
 def read(path: Path, pid: int | None) -> Recording:
     """The samples of the only process, or of `pid`. Damage raises ValueError."""
+    if path.stat().st_size > MAX_GIB << 30:
+        raise ValueError(f"is larger than {MAX_GIB} GiB: {_SHORTEN}")
     values = array("d")
     warnings: list[str] = []
     first: Sample = {}

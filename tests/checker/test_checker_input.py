@@ -73,9 +73,10 @@ def test_a_target_without_system_headers(abi, pair, monkeypatch):
         ('"library": null\n}', "", "damaged"),
         ('"returns"', '"enum"', "damaged"),
         ("@i386", "@i368", "damaged"),
+        ("@i386 armhf", "", "'' is no list of targets"),
         ('"only": []', '"only": ' + "[" * 100_000, "damaged"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_baseline(abi, pair, was, now, message):
     old, new = pair("long f(void);")

@@ -8,12 +8,14 @@ import json
 from pathlib import Path
 from typing import Any
 
-from .model import Baseline, CheckError, Interface
+from .model import Baseline, CheckError, Interface, require_file
 from .targets import TARGETS
 
 FORMAT = "rtsstats-abi"
 FORMAT_VERSION = 1
-MAX_BYTES = 256 * 2**20
+MAX_MIB = 256
+MAX_DEPTH = 100
+_TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep"
 _WIDTH = 100
 _MISSING = object()
 
@@ -71,18 +73,19 @@ def _merge_entry(values: dict[str, Any], key: str) -> Any:
     return merged if len(present) == len(values) else {f"@{' '.join(present)}": merged}
 
 
-def _select(value: Any, target: str, targets: set[str]) -> Any:
+def _select(value: Any, target: str, targets: set[str], depth: int = 1) -> Any:
+    _require(depth <= MAX_DEPTH, _TOO_DEEP)
     if isinstance(value, list):
-        return [_select(item, target, targets) for item in value]
+        return [_select(item, target, targets, depth + 1) for item in value]
     if not isinstance(value, dict):
         return value
     if any(key.startswith("@") for key in value):
         for key in value:  # A misspelt target would drop an entry from the check.
             listed = set(key[1:].split())
-            _require(key[0] == "@" and set() < listed <= targets, f"{key!r} is no list of targets")
+            _require(key[:1] == "@" and set() < listed <= targets, f"{key!r} is no list of targets")
         chosen = (item for key, item in value.items() if target in key[1:].split())
-        return _select(next(chosen, _MISSING), target, targets)
-    selected = {key: _select(item, target, targets) for key, item in value.items()}
+        return _select(next(chosen, _MISSING), target, targets, depth + 1)
+    selected = {key: _select(item, target, targets, depth + 1) for key, item in value.items()}
     return {key: item for key, item in selected.items() if item is not _MISSING}
 
 
@@ -108,8 +111,7 @@ def is_baseline(path: Path) -> bool:
 
 
 def load(path: Path) -> Baseline:
-    if not path.is_file() or path.stat().st_size > MAX_BYTES:
-        raise CheckError(f"{path} is not a file, or is above 256 MiB: check the path")
+    require_file(path, "a baseline", MAX_MIB)
     try:
         document = json.loads(path.read_bytes())
         _require(document["format"] == FORMAT, "it is not a baseline")
@@ -121,7 +123,7 @@ def load(path: Path) -> Baseline:
             )
         return _decode(document)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        cause = {KeyError: f"{error} is missing", RecursionError: _TOO_DEEP}.get(type(error), error)
         raise CheckError(
             f"{path} is damaged ({cause}): restore it, or make it again with `rtsstats abi dump`"
         ) from error

@@ -19,9 +19,12 @@ from clang.cindex import (
 )
 
 from . import macros, targets
-from .model import Declaration, Interface
+from .model import CheckError, Declaration, Interface
 from .parse import MAIN_FILE, Headers, kind_of, parse
 
+MAX_TYPE_DEPTH = 100
+#: Typedefs are resolved, so a few lines can make a type of any length.
+MAX_TYPE_LENGTH = 16384
 _KEYWORDS = {
     CursorKind.STRUCT_DECL: "struct",
     CursorKind.UNION_DECL: "union",
@@ -97,6 +100,7 @@ class _Reader:
         self._interface: Interface = {}
         self._keys: dict[int, str] = {}
         self._waiting: dict[str, Cursor] = {}
+        self._depth = 0
 
     def declare(self, cursor: Cursor) -> None:
         name = cursor.spelling
@@ -200,7 +204,16 @@ class _Reader:
 
     def _spell(self, c_type: Type, context: str, by_pointer: bool = False) -> str:
         """A type that reads from left to right: "int32 const *[4]" is an array of pointers."""
-        c_type = c_type.get_canonical()
+        self._depth += 1
+        if self._depth > MAX_TYPE_DEPTH:
+            raise _past_limit(context, f"is nested more than {MAX_TYPE_DEPTH} deep")
+        spelt = self._spell_canonical(c_type.get_canonical(), context, by_pointer)
+        if len(spelt) > MAX_TYPE_LENGTH:
+            raise _past_limit(context, f"takes more than {MAX_TYPE_LENGTH:,} characters")
+        self._depth -= 1
+        return spelt
+
+    def _spell_canonical(self, c_type: Type, context: str, by_pointer: bool) -> str:
         kind = kind_of(c_type)
         qualifiers = (
             " const" * c_type.is_const_qualified() + " volatile" * c_type.is_volatile_qualified()
@@ -223,6 +236,10 @@ class _Reader:
         else:
             base = _plain(c_type)
         return f"{base}{qualifiers}"
+
+
+def _past_limit(context: str, fault: str) -> CheckError:
+    return CheckError(f"a type in {context.partition('.')[0]} {fault}: leave that header out")
 
 
 def _plain(c_type: Type) -> str:

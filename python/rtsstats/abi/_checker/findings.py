@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from .model import CheckError
+from .model import CheckError, require_file
 
 Breaks = Literal["binary", "source"]
 _ID = re.compile(r"\[?([a-z][a-z\d-]*:[^\s:\]]+)\]?:?(?:\s+(.*))?", re.IGNORECASE)
-MAX_WAIVERS_BYTES = 16 * 2**20
+MAX_WAIVERS_MIB = 16
 
 
 class Change(NamedTuple):
@@ -63,8 +63,7 @@ def gather(changes: dict[str, list[Change]]) -> list[Finding]:
 
 def read_waivers(path: Path) -> dict[str, str]:
     """The reason for each id, from lines of "ID REASON"."""
-    if not path.is_file() or path.stat().st_size > MAX_WAIVERS_BYTES:
-        raise CheckError(f"{path} is not a file, or is above 16 MiB: check the path")
+    require_file(path, "waivers", MAX_WAIVERS_MIB)
     waivers = {}
     for number, line in enumerate(path.read_text("utf-8-sig", "replace").splitlines(), 1):
         if not line.strip() or line.lstrip().startswith("#"):

@@ -22,6 +22,7 @@ import fnmatch
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 Declaration = dict[str, Any]
@@ -32,6 +33,13 @@ TAGGED_TYPE = re.compile(r"\b(?:struct|union|enum) [\w.$]+")
 
 class CheckError(Exception):
     """The check cannot be made. The message names the cause and the remedy."""
+
+
+def require_file(path: Path, what: str, max_mib: int) -> None:
+    if not path.is_file():
+        raise CheckError(f"{path} is not a file: check the path")
+    if path.stat().st_size > max_mib << 20:
+        raise CheckError(f"{path} is above {max_mib} MiB, the limit for {what}: check the path")
 
 
 class Member(NamedTuple):

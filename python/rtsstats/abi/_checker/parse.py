@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from clang.cindex import Cursor, Diagnostic, Index, TranslationUnit, Type
+from clang.cindex import Cursor, Diagnostic, Index, TranslationUnit, TranslationUnitLoadError, Type
 
 from . import targets
-from .model import CheckError
+from .model import CheckError, require_file
 
-MAX_HEADER_BYTES = 64 * 2**20
+MAX_HEADER_MIB = 64
 MAIN_FILE = "<rtsstats>.c"
 # Older compilers only warned about these, and they change no layout.
 _LENIENCE = "implicit-function-declaration", "int-conversion", "incompatible-pointer-types"
@@ -34,10 +34,9 @@ class Headers:
             if not re.match(r"[A-Za-z_]", define):
                 raise CheckError(f"{define!r} is not a macro's name: check -D")
         for path in self.paths:
-            if not path.is_file():
-                raise CheckError(f"{path} is not a file: check the path")
-            if path.stat().st_size > MAX_HEADER_BYTES or re.search('["\n]', str(path.absolute())):
-                raise CheckError(f"{path} is above 64 MiB or has a quote in its path: use a copy")
+            require_file(path, "a header", MAX_HEADER_MIB)
+            if re.search('["\n]', str(path.absolute())):
+                raise CheckError(f"{path} has a quote or a line break in its path: use a copy")
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.paths))
@@ -79,7 +78,13 @@ def parse(headers: Headers, target: str, appendix: str = "") -> TranslationUnit:
     source += "typedef int __rtss_end_of_headers;\n"
     options = 0 if appendix else TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
     unsaved = [(MAIN_FILE, os.fsencode(source + appendix))]
-    unit = Index.create().parse(MAIN_FILE, list(map(os.fsencode, arguments)), unsaved, options)
+    try:
+        unit = Index.create().parse(MAIN_FILE, list(map(os.fsencode, arguments)), unsaved, options)
+    except TranslationUnitLoadError as error:
+        raise CheckError(
+            f"libclang gave up on {headers}, as it does when memory runs out: see if clang "
+            "compiles it"
+        ) from error
     errors = [d for d in unit.diagnostics if d.severity >= Diagnostic.Error]
     if errors and not appendix:
         raise CheckError(_explain(headers, target, errors[0]))

@@ -167,6 +167,17 @@ command_options = {
   'link_with': [libformat, librtsstats_static],
 }
 executable('rtsstats', command_sources, kwargs: command_options, install: true)
+
+# A wheel has no place for man pages, and its place for data is the prefix itself.
+share_dir = wheel ? get_option('datadir') / 'share' : get_option('datadir')
+man_dir = wheel ? share_dir / 'man' : get_option('mandir')
+install_data(
+  'cli/completion.bash',
+  rename: 'rtsstats',
+  install_dir: share_dir / 'bash-completion/completions',
+)
+install_data('../docs/rtsstats.1', install_dir: man_dir / 'man1')
+
 executable(
   'rtsstats-static',
   command_sources,

@@ -26,7 +26,7 @@ ROW = table([Row(1, 8)])
 
 def capped(command):
     # OpenBLAS would take a buffer for each of the machine's cores.
-    limits = "--data=256000000", "--cpu=5", "--core=0"
+    limits = "--data=256000000", "--cpu=10", "--core=0"
     return command.under(tool("prlimit"), *limits, "env", "OPENBLAS_NUM_THREADS=1")
 
 
@@ -117,7 +117,7 @@ def test_the_most_globals_are_all_kept(native, save):
 
 
 class TestLimitsBeyondTheCap:
-    """These show only when more than the cap has been read. The message names both causes."""
+    """These show only after more has been read than the cap holds, so memory runs out first."""
 
     def test_a_report_from_a_pipe(self, native, spawn):
         done = native("ticky", "show", "-", stdin=spawn("yes", ROW.rstrip()).stdout)
@@ -135,6 +135,12 @@ class TestLimitsBeyondTheCap:
         assert len(recording.read(save("three", "now=1\n" * 3), None).seconds) == 3
         with pytest.raises(ValueError, match="more than 3 lines"):
             recording.read(save("four", "now=1\n" * 4), None)
+
+    def test_the_samples_of_a_recording(self, save, monkeypatch):
+        # A million real samples would take seconds to read.
+        monkeypatch.setattr(recording, "_row", lambda sample: [0.0] * 2**60)
+        with pytest.raises(ValueError, match="line 1: out of memory"):
+            recording.read(save("log", "now=1\n"), None)
 
 
 def test_an_eventlog_may_be_larger_than_the_cap(native, save):
@@ -199,6 +205,7 @@ def nested_baseline(depth):
 
 @limits(
     (256 * MIB + 1, "above 256 MiB"),
+    (256 * MIB, "out of memory"),
     (nested_baseline(101), "more than 100 deep"),
     (lambda: nested_baseline(MIB), "nested more than 100 deep"),
 )

@@ -112,9 +112,11 @@ def read(path: Path, pid: int | None) -> Recording:
                 if pid is not None and sample.get("pid") != pid:
                     continue
                 _check_follows(last or sample, sample)
+                values.fromlist(row)
             except ValueError as error:
                 raise ValueError(f"line {number}: {error}") from None
-            values.fromlist(row)
+            except MemoryError:
+                raise ValueError(f"line {number}: out of memory: {_SHORTEN}") from None
             first, last = first or sample, sample
     if not first:
         raise ValueError("holds no whole sample" + ("" if pid is None else f" of process {pid}"))

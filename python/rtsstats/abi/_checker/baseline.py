@@ -122,6 +122,8 @@ def load(path: Path) -> Baseline:
                 f"{FORMAT_VERSION}: upgrade rtsstats"
             )
         return _decode(document)
+    except MemoryError:
+        raise CheckError(f"out of memory for {path}: dump a smaller one with --only") from None
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         cause = {KeyError: f"{error} is missing", RecursionError: _TOO_DEEP}.get(type(error), error)
         raise CheckError(

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cli.h"
+#include "linux/constants.h"
 #include "linux/pids.h"
 
 #define OPTIONS                                                                                    \

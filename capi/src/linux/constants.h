@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/ptrace.h>
 
 #ifndef F_ADD_SEALS
 #define F_ADD_SEALS 1033
@@ -27,6 +28,10 @@
 
 #ifndef MADV_WIPEONFORK
 #define MADV_WIPEONFORK 18
+#endif
+
+#ifndef PTRACE_EVENT_STOP
+#define PTRACE_EVENT_STOP 128
 #endif
 
 /* musl comes without the kernel's headers. */

@@ -5,6 +5,7 @@ import random
 import shutil
 import signal
 import struct
+from pathlib import Path
 
 import pytest
 
@@ -64,6 +65,14 @@ def test_a_deleted_or_replaced_shared_runtime(cli, with_own_runtime, gc_log, suc
     target, runtime = with_own_runtime
     remove(runtime, successor)
     gc_log.check(flat(cli.get(target.pid)))
+
+
+def test_a_programs_own_runtime_goes_before_a_plugins(plain_cli, workload, start, gc_log):
+    maps = Path(f"/proc/{workload('dynamic').pid}/maps").read_text()
+    libraries = ":".join({word for word in maps.split() if "/libHS" in word})
+    target = start("stripped", env=os.environ | {"LD_PRELOAD": libraries})
+    assert shared_runtime(target)
+    gc_log.check(flat(plain_cli.get(target.pid)))
 
 
 def test_a_path_in_another_mount_namespace_is_not_opened_here(cli, start, gc_log, tmp_path):

@@ -120,6 +120,20 @@ static bool visit(const rtssi_mapping *mapping, void *context)
     return search->status != RTSSI_NOT_HERE || search->place == PROGRAM;
 }
 
+/* A program with a runtime linked in may load a plugin that brings a second, unused one. */
+static void prefer_the_programs(const struct search *found)
+{
+    rtssi_ghc_runtime own = {0};
+    struct search search = {.process = found->process,
+                            .runtime = &own,
+                            .place = PROGRAM,
+                            .budget = found->budget,
+                            .status = RTSSI_NOT_HERE};
+    rtssi_maps_visit(found->process, visit, &search, NULL);
+    if (own.gc_allocated_bytes)
+        *found->runtime = own;
+}
+
 rtss_status rtssi_ghc_find(rtssi_process *process, bool insist, rtssi_ghc_runtime *runtime,
                            rtss_error *error)
 {
@@ -135,6 +149,8 @@ rtss_status rtssi_ghc_find(rtssi_process *process, bool insist, rtssi_ghc_runtim
         rtss_status status = rtssi_maps_visit(process, visit, &search, error);
         if (status != RTSS_OK)
             return status;
+        if (search.place == SHARED_LIBRARY && search.status == RTSS_OK)
+            prefer_the_programs(&search);
     }
     return search.status;
 }

@@ -10,7 +10,7 @@ import pytest
 from support.gclog import ROUNDING_NS, flat
 from support.host import ROOT, TESTS, output_of, tool
 from support.linked import HOOK, WRAP, hooked_workload, linked
-from support.workload import compiler
+from support.workload import release
 
 RECORDER = ("--recorder", "ghc")
 WORK = ("retain 6", "allocate 20", "major", "release", "allocate 20", "major", "minor")
@@ -33,7 +33,7 @@ def hooked(workload):
 
 @pytest.mark.parametrize("way", WAYS)
 def test_the_events_equal_the_log_row_for_row(way, hooked, gc_log, plain_cli, spawn):
-    target = hooked(way, gc_log.flag)
+    target = hooked(way, gc_log.flag, "-A1m")
     watch = spawn(*plain_cli.argv, "watch", target.pid, *RECORDER, "--each-gc", "--format=json")
     target.do("minor")
     first = watch.stdout.readline()
@@ -74,8 +74,8 @@ def test_it_names_the_release_and_keeps_times_with_no_flag(way, hooked, plain_cl
     target = hooked(way)
     target.do("retain 2", "major")
     sample = plain_cli.get(target.pid, *RECORDER)
-    release = output_of(compiler(way), "--numeric-version").strip()
-    assert (sample["runtime_version"], sample["consistency"]) == (f"ghc {release}", "exact")
+    version = ".".join(map(str, release(way)))
+    assert (sample["runtime_version"], sample["consistency"]) == (f"ghc {version}", "exact")
     assert sample["gc_elapsed_ns"] > 0
     assert (sample["init_cpu_ns"] is None) == (way == "8.2")
     assert plain_cli.get(target.pid)["runtime"] == "ghc"
@@ -87,8 +87,9 @@ def test_the_nonmoving_collectors_faults_are_absent(hooked, plain_cli):
     while not (sample := flat(plain_cli.get(target.pid, *RECORDER)))["nonmoving_gc_cpu_ns"]:
         target.do("major")
     assert sample["nonmoving_gc_cpu_ns"] <= target.own_stats()["nonmoving_gc_cpu_ns"]
-    for name in ("major_live_bytes", "nonmoving_gc_sync_cpu_ns", "nonmoving_gc_elapsed_ns"):
+    for name in ("major_live_bytes", "nonmoving_gc_sync_cpu_ns"):
         assert sample[name] is None
+    assert (sample["nonmoving_gc_elapsed_ns"] is None) == (release() < (9, 2))
 
 
 @pytest.mark.parametrize("way", ["threaded", "8.2"])

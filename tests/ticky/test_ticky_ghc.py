@@ -65,8 +65,11 @@ def test_a_live_read_equals_the_report_at_exit(cli, resting, saved, way, flags):
     assert found.keys() == final.keys()
     # These move on as the runtime wakes the program and ends it.
     moving = ("HEAP_CHK", "STK_CHK", "ALLOC_PAP", "ALLOC_PRIM", "RET_UNBOXED_TUP")
+    if way != "8.2" and release() >= (9, 2):  # Its hand-written code counts far more.
+        moving += ("ALLOC_HEAP", "ALLOC_RTS", "ALLOC_STACK", "ALLOC_TSO", "CATCHF", "ENT_", "GC_")
+        moving += ("SLOW_CALL", "UNKNOWN_CALL", "UPD_")
     for name, value in found.items():
-        assert value <= final[name] if name.startswith(moving) else value == final[name], name
+        assert value == final[name] or (name.startswith(moving) and value < final[name]), name
 
 
 def test_diff_puts_the_changed_function_first(cli, saved):

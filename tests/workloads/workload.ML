@@ -31,8 +31,10 @@ fun remoteStats pid =
       [("threadsTotal", #threadsTotal s), ("threadsInML", #threadsInML s),
        ("threadsWaitIO", #threadsWaitIO s), ("threadsWaitMutex", #threadsWaitMutex s),
        ("threadsWaitCondVar", #threadsWaitCondVar s), ("threadsWaitSignal", #threadsWaitSignal s),
-       ("gcFullGCs", #gcFullGCs s), ("gcPartialGCs", #gcPartialGCs s), ("sizeHeap", #sizeHeap s),
-       ("sizeHeapFreeLastGC", #sizeHeapFreeLastGC s),
+       ("gcFullGCs", #gcFullGCs s), ("gcPartialGCs", #gcPartialGCs s)]
+    (* Their type is int in 5.7.1, and LargeInt.int in 5.8.1. *)
+    val sizes = map (fn (name, n) => name ^ " " ^ PolyML.makestring n)
+      [("sizeHeap", #sizeHeap s), ("sizeHeapFreeLastGC", #sizeHeapFreeLastGC s),
        ("sizeHeapFreeLastFullGC", #sizeHeapFreeLastFullGC s),
        ("sizeAllocation", #sizeAllocation s), ("sizeAllocationFree", #sizeAllocationFree s)]
     val users = List.tabulate (8, fn i => ("user" ^ Int.toString i, Vector.sub (#userCounters s, i)))
@@ -40,7 +42,7 @@ fun remoteStats pid =
       [("timeNonGCUser", #timeNonGCUser s), ("timeNonGCSystem", #timeNonGCSystem s),
        ("timeGCUser", #timeGCUser s), ("timeGCSystem", #timeGCSystem s)]
   in
-    String.concatWith " " (map count (counts @ users) @ map time times)
+    String.concatWith " " (map count (counts @ users) @ sizes @ map time times)
   end;
 
 fun nanosecondsPerRead pid =

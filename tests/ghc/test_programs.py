@@ -1,5 +1,6 @@
 """Samples of real programs, and of the workload built in each way, equal their own +RTS -S."""
 
+import json
 import os
 import re
 import select
@@ -8,7 +9,7 @@ import pytest
 
 from support.command import NO_STATS
 from support.gclog import flat
-from support.host import cached_program, output_of, tool
+from support.host import ROOT, cached_program, output_of, tool
 from support.processes import PATIENCE, is_idle, wait_until
 from support.workload import WAYS
 
@@ -70,6 +71,15 @@ def test_pandoc_started_with_no_flags(plain_cli, stalled, version):
     assert sample["gcs"] > sample["major_gcs"] > 0
     assert sample["allocated_bytes"] > sample["max_live_bytes"] > len(MARKDOWN)
     assert sample["gc_cpu_ns"] is sample["elapsed_ns"] is sample["gc.elapsed_ns"] is None
+
+
+def test_the_manual_has_each_layout_and_calls_tested_only_what_is():
+    page = (ROOT / "docs/runtimes.md").read_text()
+    rows = re.findall(r"layout `(.*?)` \|.*?\|(.*?)\|", page)
+    layouts = json.loads((ROOT / "abi/ghc-layouts.json").read_text())["layouts"]
+    assert [name for name, _ in rows] == [layout["name"] for layout in layouts]
+    tested = {release for _, cell in rows for release in re.findall(r"[\d.]+", cell)}
+    assert tested == {release for release, _ in PANDOCS.values()} | {"8.2.2", "9.0.2"}
 
 
 def test_ghc_8_0_is_refused_by_name(cli, stalled):

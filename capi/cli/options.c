@@ -61,6 +61,13 @@ static int take_recorder(arguments *args, const char *value)
     return EXIT_DONE;
 }
 
+static int take_no_os_fields(arguments *args, const char *value)
+{
+    (void)value;
+    args->options.flags &= ~(uint32_t)RTSS_OPEN_OS_FIELDS;
+    return EXIT_DONE;
+}
+
 static int take_each_gc(arguments *args, const char *value)
 {
     (void)value;
@@ -73,8 +80,8 @@ static int take_interval(arguments *args, const char *value)
     char *end;
     double seconds = strtod(value, &end);
     if (*end != '\0' || !(seconds >= MIN_INTERVAL_SECONDS && seconds <= MAX_INTERVAL_SECONDS))
-        return usage_error(args->command, "--interval takes seconds above 0, such as 0.5, not '%s'",
-                           value);
+        return usage_error(args->command,
+                           "--interval takes seconds, from 0.000001 to 1000000, not '%s'", value);
     args->has_interval = true;
     args->interval_ns = (int64_t)(seconds * (double)RTSSI_SECOND);
     return EXIT_DONE;
@@ -203,6 +210,8 @@ const option_row option_rows[] = {
     {"runtime", 0, TAKES_SOURCE, "WORD", "Where there are several: ghc, polyml or native",
      take_runtime},
     {"recorder", 0, TAKES_SOURCE, "NAME", "Read the recorder with this name", take_recorder},
+    {"no-os-fields", 0, TAKES_SOURCE, NULL,
+     "Leave out RSS and the like, which can slow a large process", take_no_os_fields},
     {"names", 0, TAKES_NAMES, "SET", "For prometheus: rtsstats (the default), ghc or ekg",
      take_names},
     {"fail-if", 0, TAKES_RUN, "CONDITION", "Exit 122 if it holds; may be repeated", take_fail_if},

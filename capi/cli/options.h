@@ -5,7 +5,7 @@
 
 #include "cli.h"
 
-#define OPTION_COUNT 21
+#define OPTION_COUNT 22
 
 typedef struct option_row {
     const char *name;

@@ -843,7 +843,7 @@ class Fields(View):
     def process_lazy_free_bytes(self) -> int | None:
         """Resident memory that the process gave back and the kernel has not yet taken.
 
-        A gauge. Updated: at most once a second. Since ABI 1.0.
+        A gauge. Updated: at most once a second; less often in a large process. Since ABI 1.0.
         """
         return self._c.process_lazy_free_bytes or self._zero(1, 56)
 

@@ -1,9 +1,10 @@
-"""What watching at 100 Hz costs the target."""
+"""What watching costs the target."""
 
 import os
 import signal
 import time
 from functools import partial
+from pathlib import Path
 
 from bench.measure import Figure, median_ms, ms_of
 from support.build import built
@@ -34,9 +35,11 @@ def figures(children):
         used = cpu_ms(watcher.pid) - before
         yield Figure("The watcher's CPU time", used, "the time that passed", passed, None, "ms")
         watcher.kill()
+        if mib > 1:
+            [walk] = median_ms(partial(ms_of, Path(f"/proc/{target.pid}/smaps_rollup").read_bytes))
+            yield Figure("One walk of its pages", walk, "a second", 1000, None, "ms")
         target.finish()
 
 
 def cpu_ms(pid):
-    with open(f"/proc/{pid}/schedstat") as file:
-        return int(file.read().split()[0]) / 1e6
+    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e6

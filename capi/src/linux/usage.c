@@ -6,6 +6,9 @@
 #include "core/stats.h"
 #include "linux/procfs.h"
 
+#define REST_PER_WALK 100
+#define MAX_REST_NS (300 * RTSSI_SECOND)
+
 void rtssi_usage_init(rtssi_usage *usage, const rtssi_process *process)
 {
     *usage = (rtssi_usage){0};
@@ -23,14 +26,20 @@ static uint64_t resident_pages(const rtssi_process *process)
     return known ? pages : 0;
 }
 
-static bool read_lazy_free(const rtssi_process *process, uint64_t *bytes)
+/*
+ * The kernel walks every resident page for this, and the target's mmap() waits meanwhile. So the
+ * walk may take only a small share of the time.
+ */
+static void refresh_lazy_free(rtssi_usage *usage, const rtssi_process *process)
 {
-    uint64_t kib;
+    int64_t start = rtssi_clock(CLOCK_MONOTONIC);
     rtssi_proc_value value = rtssi_process_value(process, "smaps_rollup", "LazyFree:");
-    if (!rtssi_parse_number(value.text, 10, &kib))
-        return false;
-    *bytes = kib * 1024;
-    return true;
+    int64_t rest_ns = (rtssi_clock(CLOCK_MONOTONIC) - start) * REST_PER_WALK;
+    usage->lazy_free_due_ns = start + RTSSI_MIN(RTSSI_MAX(rest_ns, RTSSI_SECOND), MAX_REST_NS);
+
+    uint64_t kib = 0;
+    usage->has_lazy_free = rtssi_parse_number(value.text, 10, &kib);
+    usage->lazy_free_bytes = kib * 1024;
 }
 
 void rtssi_usage_fill(rtssi_usage *usage, rtssi_process *process, int64_t now_ns, rtss_stats *stats)
@@ -45,9 +54,10 @@ void rtssi_usage_fill(rtssi_usage *usage, rtssi_process *process, int64_t now_ns
     if (cpu_ns >= 0)
         RTSSI_SET(stats, process_cpu_ns, cpu_ns);
 
-    if (now_ns >= usage->refresh_at_ns) {
-        usage->refresh_at_ns = now_ns + RTSSI_SECOND;
-        usage->has_lazy_free = read_lazy_free(process, &usage->lazy_free_bytes);
+    if (now_ns >= usage->lazy_free_due_ns)
+        refresh_lazy_free(usage, process);
+    if (now_ns >= usage->limit_due_ns) {
+        usage->limit_due_ns = now_ns + RTSSI_SECOND;
         usage->has_limit =
             rtssi_cgroups_memory_limit(&usage->cgroups, process, &usage->limit_bytes);
     }

@@ -10,7 +10,7 @@ typedef struct rtssi_usage {
     bool has_cpu_clock;
     clockid_t cpu_clock;
     /* These two cost too much to take at every read. */
-    int64_t refresh_at_ns;
+    int64_t lazy_free_due_ns, limit_due_ns;
     bool has_lazy_free, has_limit;
     uint64_t lazy_free_bytes, limit_bytes;
 } rtssi_usage;

@@ -1,6 +1,7 @@
 """`rtsstats serve`: an exporter for Prometheus."""
 
 import argparse
+import functools
 import re
 import signal
 import time
@@ -11,6 +12,7 @@ from prometheus_client import CollectorRegistry, start_http_server
 from .._arguments import Parser
 from .._errors import Error, NoProcessError, NoStatsError, PermissionDeniedError
 from .._metrics import METRICS
+from .._process import attach
 from .._terminal import say
 from .metrics import Collector
 from .targets import Targets
@@ -60,6 +62,11 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         "--port", type=int, default=DEFAULT_PORT, help="its port (%(default)s), or 0 for any"
     )
     parser.add_argument("--ghc-layout", metavar="NAME", help="assume this for an unknown GHC")
+    parser.add_argument(
+        "--no-os-fields",
+        action="store_true",
+        help="leave out RSS and the like, which can slow a large process",
+    )
     args = parser.parse_args(argv)
     if not args.pids and args.match is None:
         parser.error("give pids, or --match")
@@ -69,7 +76,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
 
 def _serve(args: argparse.Namespace) -> NoReturn:
-    targets = Targets(args.pids, args.match, args.ghc_layout)
+    opener = functools.partial(attach, os_fields=not args.no_os_fields, ghc_layout=args.ghc_layout)
+    targets = Targets(args.pids, args.match, opener)
     targets.poll()
     registry = CollectorRegistry()
     registry.register(Collector(targets, args.names))

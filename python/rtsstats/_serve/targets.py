@@ -6,6 +6,7 @@ import os
 import re
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from .._errors import Error, NoProcessError
 from .._process import Process, attach
 from .._stats import Stats
 from .._terminal import say
+
+#: attach(), with the options that the user chose.
+Opener = Callable[[int], Process]
 
 PAUSE_BOUNDS = (1e-5, 1e-4, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 MAX_COMMAND = 300
@@ -66,9 +70,9 @@ class Pauses:
 class Target:
     """One process."""
 
-    def __init__(self, pid: int, ghc_layout: str | None) -> None:
+    def __init__(self, pid: int, opener: Opener) -> None:
         self.pid = pid
-        self._process = attach(pid, os_fields=True, ghc_layout=ghc_layout)
+        self._process = opener(pid)
         self.command = command_of(pid)[:MAX_COMMAND]
         self.has_ended = False
         self.pauses: Pauses | None = None
@@ -97,12 +101,10 @@ def _maps_of(pid: int) -> bytes:
 class Targets:
     """One thread polls. Any may ask for `current`."""
 
-    def __init__(
-        self, pids: list[int], pattern: re.Pattern[str] | None, ghc_layout: str | None
-    ) -> None:
-        self._pattern, self._ghc_layout = pattern, ghc_layout
+    def __init__(self, pids: list[int], pattern: re.Pattern[str] | None, opener: Opener) -> None:
+        self._pattern, self._opener = pattern, opener
         #: Those that were named stay, so that their `up` can fall to 0.
-        self._named = {pid: Target(pid, ghc_layout) for pid in pids}
+        self._named = {pid: Target(pid, opener) for pid in pids}
         self._matched: dict[int, Target] = {}
         #: For a pid and its command line: when to try again, and the wait that led there.
         self._refused: dict[tuple[int, str], tuple[float, float]] = {}
@@ -144,7 +146,7 @@ class Targets:
         if time.monotonic() < retry_at:
             return None
         try:
-            return Target(pid, self._ghc_layout)
+            return Target(pid, self._opener)
         except Error as error:
             if not wait and not isinstance(error, NoProcessError):
                 say(str(error))

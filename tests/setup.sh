@@ -59,6 +59,7 @@ install_pip() {
     [ $# -gt 0 ] || return 0
     say "installing into $venv: $*"
     if [ ! -x "$venv/bin/pip" ]; then
+        have python3 || { say "cannot go on without python3" && exit 1; }
         python3 -m venv "$venv"
         # Older ones keep only the last --config-settings of a name.
         "$venv/bin/pip" install --quiet 'pip>=23.1'

@@ -89,6 +89,7 @@ def test_a_truncated_file_is_refused(cli, probe, poly):
     # Running, it would die of SIGBUS.
     target.process.send_signal(signal.SIGSTOP)
     wait_for_state(target.pid, "T")
+    os.chmod(target.file, 0o600)
     os.truncate(target.file, 0)
     assert "at byte 0" in cli.refusal(USAGE, "get", target.pid)
     with pytest.raises(RefusedError, match=r"bad_data .* at byte 0"):

@@ -18,8 +18,8 @@ class Missing(Exception):  # noqa: N818 (it leads to a skip)
 
 
 def tool(name):
-    """The path of a program on PATH."""
-    path = shutil.which(name)
+    """The path of a program on PATH, or where Debian keeps it from users' PATH."""
+    path = shutil.which(name) or shutil.which(name, path="/usr/sbin")
     if path is None:
         raise Missing(f"{name} is not installed: see tests/packages.txt")
     return Path(path)

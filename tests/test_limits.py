@@ -76,7 +76,7 @@ def test_a_segment(native, plain_build, spawn):
         fcntl.fcntl(file, fcntl.F_ADD_SEALS, seals)
         held = file.fileno()
         holder = Workload(spawn(plain_build.program("hold_mapped"), held, pass_fds=[held]))
-    assert "its size is" in native.refusal(USAGE, "get", holder.pid)
+    assert "64 MiB" in native.refusal(USAGE, "get", holder.pid)
 
 
 def test_the_code_that_is_searched_for_ghc(native, spawn, save):
@@ -95,7 +95,7 @@ def test_the_code_that_is_searched_for_ghc(native, spawn, save):
 
 @limits(
     (["--fail-if=gcs>1"] * 65, "more than 64"),
-    (["--fail-if=gcs>" + "1" * 31], "digits"),
+    (["--fail-if=gcs>" + "1" * 31], "more than 30 digits"),
 )
 def test_conditions(native, content, words):
     assert words in native.refusal(RUN_FAILED, "run", *content, "--", "true")

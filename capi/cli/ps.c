@@ -28,28 +28,31 @@ static void read_command(int pid, char *text)
 }
 
 static void print_json(int pid, const char *runtime, const rtssi_sample *sample, const char *line,
-                       const char *problem)
+                       const rtss_error *error)
 {
+    const char *problem = error->status == RTSS_OK ? NULL : error->message;
     static char buffer[RTSSI_TEXT_CAPACITY];
     rtssi_text text = RTSSI_TEXT(buffer);
     const char *const strings[][2] = {{"runtime", runtime},
                                       {"runtime_version", sample->runtime_version},
                                       {"command", line},
+                                      {"status", rtss_code_word("status", (uint64_t)error->status)},
                                       {"problem", problem}};
     rtssi_text_add(&text, "{\"format_version\":%d,\"pid\":%d", RTSSI_FORMAT_VERSION, pid);
     for (size_t i = 0; i < RTSSI_COUNT(strings); i++) {
         rtssi_text_add(&text, ",\"%s\":", strings[i][0]);
         rtssi_text_add_json(&text, strings[i][1]);
     }
-    if (RTSS_HAS(sample->stats, pid)) {
-        rtssi_text_add(&text, ",\"stats\":");
+    rtssi_text_add(&text, ",\"stats\":");
+    if (RTSS_HAS(sample->stats, pid))
         rtssi_format_json(&text, sample);
-    }
+    else
+        rtssi_text_add(&text, "null");
     printf("%.*s}\n", (int)strcspn(buffer, "\n"), buffer);
 }
 
 static void print_row(const listing *l, int pid, const char *runtime, const rtssi_sample *sample,
-                      const char *line, const char *problem)
+                      const char *line, const rtss_error *error)
 {
     printf("%8d %-7s %-15s ", pid, runtime ? runtime : "-",
            sample->runtime_version ? sample->runtime_version : "-");
@@ -58,8 +61,8 @@ static void print_row(const listing *l, int pid, const char *runtime, const rtss
                rtssi_cell_human(sample->stats, "heap_bytes").text,
                rtssi_cell_human(sample->stats, "process_rss_bytes").text);
     puts(line);
-    if (problem)
-        printf("%8s cannot be read: %s\n", "", problem);
+    if (error->status != RTSS_OK)
+        printf("%8s cannot be read: %s\n", "", error->message);
 }
 
 static bool list_process(int pid, void *context)
@@ -84,12 +87,11 @@ static bool list_process(int pid, void *context)
     if (error.status != RTSSI_NOT_HERE && error.status != RTSS_ERR_NO_PROCESS &&
         (!is_forbidden || l->args->all)) {
         const char *runtime = source ? rtss_code_word("runtime", source->reader->runtime) : NULL;
-        const char *problem = error.status == RTSS_OK ? NULL : error.message;
         rtssi_sample sample = {.stats = &stats, .runtime_version = rtss_runtime_version(source)};
         if (l->as_json)
-            print_json(pid, runtime, &sample, line, problem);
+            print_json(pid, runtime, &sample, line, &error);
         else
-            print_row(l, pid, runtime, &sample, line, problem);
+            print_row(l, pid, runtime, &sample, line, &error);
     }
     rtss_close(source);
     return false;

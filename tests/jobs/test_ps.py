@@ -49,9 +49,10 @@ def test_it_lists_each_runtime_and_says_why_one_cannot_be_read(cli, tmp_path, pr
         ("native", False),
         (None, True),
     ]
-    assert (rows[0]["runtime_version"], "stats" in rows[0]) == (version, False)
+    assert (rows[0]["runtime_version"], rows[0]["stats"]) == (version, None)
     assert rows[0]["command"].endswith('a"b??[2J<script>')
     assert "--exportstats" in rows[3]["problem"]
+    assert (rows[0]["status"], rows[3]["status"]) == ("ok", "no_stats")
     assert len(table.splitlines()) == 6
     assert "\x1b" not in table
     assert json.loads(with_stats.splitlines()[0])["stats"]["gcs"] == 0

@@ -92,7 +92,7 @@ DAMAGE = {
         *({"size": size} for size in (4096, 2**63)),
         {"length": 8192},
     ],
-    "size is impossible": [{"length": size, "size": size} for size in (0, HEADER.size - 8, 2**40)],
+    "longer than 64 MiB": [{"length": size, "size": size} for size in (0, HEADER.size - 8, 2**40)],
     "not sealed": [{"seals": 0}, {"seals": SEALS & ~fcntl.F_SEAL_SHRINK}],
     "not allowed": [
         *({"name": name} for name in (b"", b"x" * 32, b"a\x1b[2J")),

@@ -53,7 +53,7 @@ static const char *take_limit(const char *at, rtssi_condition *condition)
         digits = digits * 10 + (*at - '0');
         divisor *= in_fraction ? 10 : 1;
         if (++count > MAX_DIGITS)
-            return "its number has too many digits";
+            return "its number has more than 30 digits";
     }
     if (count == 0)
         return "it needs a number after the comparison";

@@ -152,7 +152,7 @@ static rtssi_shared_found map_if_sound(int fd, size_t max_size)
         system.f_type != TMPFS_MAGIC)
         return (rtssi_shared_found){.fault = "it is not sealed against a change of size"};
     if (fstat(fd, &status) != 0 || status.st_size <= 0 || (uint64_t)status.st_size > max_size)
-        return (rtssi_shared_found){.fault = "its size is impossible"};
+        return (rtssi_shared_found){.fault = "it is shorter than a header or longer than 64 MiB"};
     size_t size = (size_t)status.st_size;
     void *address = map(NULL, size, PROT_READ, MAP_SHARED, fd);
     return (rtssi_shared_found){address, size, address ? NULL : "it cannot be mapped"};

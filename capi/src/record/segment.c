@@ -38,7 +38,7 @@ const char *rtssi_segment_open(rtssi_segment_view *view, void *base, size_t size
 {
     rtssi_segment_header *header = &view->header;
     if (size < MIN_HEADER_SIZE || size > RTSSI_SEGMENT_MAX_SIZE)
-        return "its size is impossible";
+        return "it is shorter than a header or longer than 64 MiB";
     memcpy(header, base, sizeof *header);
     view->base = base;
     if (memcmp(header->magic, RTSSI_SEGMENT_MAGIC, sizeof header->magic) != 0)

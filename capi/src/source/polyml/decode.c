@@ -194,7 +194,7 @@ rtssi_polyml_fault rtssi_polyml_decode(const unsigned char *bytes, size_t length
     if (bytes[0] != TAG_STATISTICS)
         return (rtssi_polyml_fault){0, "it does not start as Poly/ML's statistics do"};
     if (length > RTSSI_POLYML_MAX_SIZE)
-        return (rtssi_polyml_fault){RTSSI_POLYML_MAX_SIZE, "it goes on past the largest size"};
+        return (rtssi_polyml_fault){RTSSI_POLYML_MAX_SIZE, "it is larger than 64 KiB"};
 
     parser p = {.bytes = bytes};
     element file = {.end = length};

@@ -56,6 +56,21 @@ def test_the_verdict_on_a_haskell_program(name, workload, spawn, plain_build, re
     assert float(most) * size == pytest.approx(target.own_stats()["max_live_bytes"], rel=0.01)
 
 
+def test_a_leak_between_two_major_gcs_is_not_called_no_growth(workload, plain_cli, report):
+    target = workload("threaded", "-T", "-F100")
+    target.do("retain 8", "major")
+    samples = []
+    for second in range(STEPS):
+        target.do("retain 1", "minor")
+        samples.append(plain_cli.get(target.pid) | {"sampled_ns": second * 10**9})
+    assert samples[0]["major_gcs"] == samples[-1]["major_gcs"]
+    # As in an old service, whose last major GC left room for all of that.
+    level = {name: samples[-1][name] for name in ("heap_bytes", "process_rss_bytes")}
+    done = report("".join(json.dumps(sample | level) + "\n" for sample in samples))
+    assert done.headlines == ["Cannot tell yet."]
+    assert "upper bound of live data rose" in done.messages
+
+
 @pytest.mark.parametrize("form", ["json", "csv", "isabelle"])
 def test_each_format_of_a_program_without_timing(form, workload, plain_cli, report):
     target = workload("threaded")

@@ -72,12 +72,14 @@ def _live(r: Recording) -> _Trend | None:
 def _outside(r: Recording) -> Column:
     """Resident memory beyond the heap.
 
-    The count of pages given back is up to a second old, so the heap is taken at its recent peak.
+    The count of pages given back can be about a second old for each GiB that is resident, so the
+    heap is taken at its recent peak.
     """
-    _, starts, second = np.unique(np.floor(r.seconds), return_index=True, return_inverse=True)
+    span = np.fmax.reduce(r["process_rss_bytes"] / 2**30, initial=1)
+    _, starts, stretch = np.unique(r.seconds // span, return_index=True, return_inverse=True)
     peaks = np.fmax.reduceat(r["heap_bytes"], starts)
     recent = np.fmax(peaks, np.append(np.nan, peaks[:-1]))
-    return np.asarray(np.maximum(resident(r) - recent[second], 0))
+    return np.asarray(np.maximum(resident(r) - recent[stretch], 0))
 
 
 def _in_heap(live: _Trend | None, heap: _Trend | None) -> Finding | None:
@@ -106,6 +108,18 @@ def _in_heap(live: _Trend | None, heap: _Trend | None) -> Finding | None:
         "The growth is in memory that the runtime holds on to.",
         f"The runtime's heap rose {heap}, while live data went {live}. "
         "That is room for collecting, fragmentation or what a spike left, not a leak of live data.",
+    )
+
+
+def _unmeasured(r: Recording) -> Finding | None:
+    """A leak can fill the room that a major GC left, so a level heap is no proof against one."""
+    bound = _trend(r.seconds, r["last_gc_live_bytes"])
+    if not bound or not bound.grows():
+        return None
+    return Finding(
+        _UNKNOWN,
+        f"The upper bound of live data rose {bound}, within a heap that did not grow. "
+        "Only major GCs show whether that is garbage: record for longer.",
     )
 
 
@@ -143,9 +157,8 @@ def findings_of(r: Recording) -> list[Finding]:
     if len(r.seconds) < MIN_SAMPLES or r.seconds[-1] < MIN_SECONDS:
         return [Finding(_UNKNOWN, f"A trend takes {MIN_SAMPLES} samples and {MIN_SECONDS} s.")]
     live, heap = _live(r), _trend(r.seconds, r["heap_bytes"])
-    if found := [
-        each for each in (_in_heap(live, heap), _beyond_heap(r, heap), _spike(live)) if each
-    ]:
+    in_heap = _in_heap(live, heap) or (None if live else _unmeasured(r))
+    if found := [each for each in (in_heap, _beyond_heap(r, heap), _spike(live)) if each]:
         return found
     trends = {"Live data": live, "The runtime's heap": heap, "RSS": _trend(r.seconds, resident(r))}
     if not live and not heap:

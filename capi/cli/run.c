@@ -119,6 +119,21 @@ static int explain_absence(const session *s)
     return EXIT_OWN_FAILURE;
 }
 
+static const char *why_unknown(const arguments *args, const rtss_field *field, const reading *r)
+{
+    if (!r->is_final)
+        return "the totals are partial";
+    if (strcmp(field->group, "Operating system") == 0)
+        return args->options.flags & RTSS_OPEN_OS_FIELDS
+                   ? "the system does not give the field"
+                   : "the field is absent: leave out --no-os-fields";
+    if (field->unit != RTSS_UNIT_NS || RTSS_HAS(&r->stats, times_at) ||
+        r->stats.runtime != RTSS_RUNTIME_GHC)
+        return "this runtime lacks the field";
+    return args->timing ? "the program ignores GHCRTS: link it with -with-rtsopts=-T"
+                        : "the field is absent: add --timing";
+}
+
 /* A condition that is met outweighs one that cannot be judged. */
 static int judge(const arguments *args, const reading *r)
 {
@@ -128,12 +143,8 @@ static int judge(const arguments *args, const reading *r)
         bool holds;
         rtssi_cell value;
         if (!r->is_final || rtssi_condition_test(condition, &r->stats, &holds) != RTSS_OK) {
-            bool needs_timing =
-                condition->field->unit == RTSS_UNIT_NS && !RTSS_HAS(&r->stats, times_at);
-            const char *absent =
-                needs_timing ? "the field is absent: add --timing" : "this runtime lacks the field";
             say("cannot judge '%s', as %s", condition->text,
-                r->is_final ? absent : "the totals are partial");
+                why_unknown(args, condition->field, r));
             verdict = verdict == EXIT_DONE ? EXIT_OWN_FAILURE : verdict;
         } else if (holds && rtssi_cell_exact(&r->stats, condition->field, &value)) {
             say("failed: %s, for it is %s", condition->text, value.text);
@@ -171,6 +182,9 @@ static int run(const arguments *args)
     if (output_close(&s.out, s.output_status) != EXIT_DONE)
         return EXIT_OWN_FAILURE;
     status = judge(args, &s.family.choice);
+    if (status != EXIT_DONE && has_failed)
+        say("the command failed too, with %s %d", WIFEXITED(ended) ? "status" : "signal",
+            WIFEXITED(ended) ? WEXITSTATUS(ended) : WTERMSIG(ended));
     return status == EXIT_DONE ? tracer_imitate(ended) : status;
 }
 

@@ -113,6 +113,7 @@ def test_of_several_the_last_to_end_is_reported_unless_one_is_named(run, tmp_pat
         (["--fail-if", "gc_cpu_ns > 1min"], OWN_FAILURE, "--timing"),
         (["--timing", "--fail-if", "gc_cpu_ns > 1min"], 0, ""),
         (["--timing", "--fail-if", "gc_cpu_ns > 0.001ms"], THRESHOLD, "failed"),
+        (["--no-os-fields", "--fail-if", "process_rss_bytes > 1"], OWN_FAILURE, "leave out"),
         (["--fail-if", "code_bytes > 1"], OWN_FAILURE, "lacks"),
         (["--fail-if", "allocated_bytes > 2G"], OWN_FAILURE, "unit"),
         (["--fail-if", "gcs > 2MB"], OWN_FAILURE, "unit"),
@@ -196,6 +197,17 @@ def test_a_recorder_is_exported_and_read_after_its_end(run):
         4096,
         False,
     )
+
+
+def test_a_failure_of_the_command_is_named_when_a_condition_wins(run):
+    script = f"{executable()} </dev/null; exit 3"
+    done = run("--fail-if", "gcs > 0", "sh", "-c", script)
+    assert (done.returncode, "failed too, with status 3" in done.stderr) == (THRESHOLD, True)
+
+
+def test_timing_is_not_advised_to_a_program_that_ignored_it(run):
+    done = run("--timing", "--fail-if", "cpu_ns > 1s", "env", "-u", "GHCRTS", executable())
+    assert (done.returncode, "-with-rtsopts=-T" in done.stderr) == (OWN_FAILURE, True)
 
 
 def test_polyml_is_read_although_it_removes_its_file(run, tmp_path):

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <poll.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include "cli.h"
 
@@ -10,6 +11,8 @@ static void interrupt(int signal_number)
 {
     (void)signal_number;
     interrupted = 1;
+    /* A write that was about to begin has not been ended by this signal, and may block. */
+    alarm(1);
 }
 
 void ticker_start(ticker *ticks, int64_t interval_ns)
@@ -18,6 +21,7 @@ void ticker_start(ticker *ticks, int64_t interval_ns)
     struct sigaction action = {.sa_handler = interrupt};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGALRM, &action, NULL);
     *ticks = (ticker){interval_ns, rtssi_clock(CLOCK_MONOTONIC)};
 }
 

@@ -14,7 +14,7 @@ from support.gclog import flat
 from support.host import TESTS, output_of
 from support.isolation import own_pids, with_mounts
 from support.probe import RefusedError
-from support.processes import stat_of, threads_of, wait_for_state, wait_until
+from support.processes import stat_of, threads_of, wait_for_exit, wait_for_state, wait_until
 from support.workload import Workload, executable
 
 #: Seconds that a new process has to load its runtime.
@@ -25,7 +25,7 @@ PF_KTHREAD = 0x00200000  # linux/sched.h
 def kill(target):
     """Leave a zombie."""
     os.kill(target.pid, signal.SIGKILL)
-    os.waitid(os.P_PID, target.pid, os.WEXITED | os.WNOWAIT)
+    wait_for_exit(target.pid)
 
 
 def assert_gone(source):

@@ -47,7 +47,7 @@ def stalled(spawn, gc_log):
 
 @pytest.mark.parametrize("version", PANDOCS)
 def test_pandoc(cli, stalled, gc_log, version):
-    pandoc = stalled([cached_program("pandoc", version)], MARKDOWN, GHCRTS="-S")
+    pandoc = stalled([cached_program("pandoc", version)], MARKDOWN, GHCRTS="-S -I0")
     sample = gc_log.sample_at_rest(cli, pandoc.pid)
     gc_log.check(sample)
     assert sample["gcs"] == len(gc_log.rows()) > 2

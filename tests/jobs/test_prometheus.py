@@ -13,7 +13,7 @@ import pytest
 from support.command import NO_PROCESS, USAGE, Command
 from support.host import ROOT, TESTS, output_of, tool
 from support.isolation import own_pids
-from support.processes import PATIENCE, wait_until
+from support.processes import PATIENCE, stat_of, threads_of, wait_until
 from support.python import python_argv
 from support.serving import RTSSTATS, Server, fetch, samples_in
 from support.workload import executable
@@ -113,6 +113,7 @@ def test_pauses_are_a_histogram_only_while_every_gc_is_seen(spawn, ghc, recorder
     assert not any("pause" in name for name in server.values(ghc.pid))
 
     server.process.send_signal(signal.SIGSTOP)
+    wait_until(lambda: all(stat_of(thread)[0] == "T" for thread in threads_of(server.process.pid)))
     collect(recorder, 3000)
     server.process.send_signal(signal.SIGCONT)
     values = server.values(recorder.pid)
@@ -166,8 +167,10 @@ def test_a_real_prometheus_answers_a_rate_query(spawn, ghc, tmp_path):
             "--web.listen-address=127.0.0.1:0",
         ]
         spawn(tool("prometheus"), *options, cwd=tmp_path, stderr=log)
-    ready = r"Listening on.* address=(127\.0\.0\.1:\d+)(?s:.*)ready to receive"
-    listening = wait_until(lambda: re.search(ready, (tmp_path / "log").read_text()))[1]
+    # It logs these two lines in either order.
+    logged = (tmp_path / "log").read_text
+    wait_until(lambda: "ready to receive" in logged())
+    listening = wait_until(lambda: re.search(r"Listening on.* address=(\S+:\d+)\s", logged()))[1]
     query = urllib.parse.urlencode({"query": "rate(rtsstats_allocated_bytes_total[10s])"})
     (series,) = wait_until(
         lambda: json.loads(fetch(f"http://{listening}/api/v1/query?{query}"))["data"]["result"]

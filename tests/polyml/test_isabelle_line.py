@@ -8,7 +8,7 @@ import pytest
 
 from polyml.expected import SAVED, saved_bytes, saved_record
 from support.polyml import COUNTERS, FIXTURES
-from support.processes import PATIENCE, wait_for_state
+from support.processes import PATIENCE, wait_for_exit
 
 TASKS = ["tasks_ready", "tasks_pending", "tasks_running", "tasks_passive", "tasks_urgent"]
 WORKERS = ["workers_total", "workers_active", "workers_waiting"]
@@ -113,7 +113,7 @@ def test_the_monitor_ends_with_0_and_prints_nothing_for_a_dead_target(cli, poly,
         target.process.send_signal(end)
     else:
         target.process.stdin.close()
-    wait_for_state(target.pid, "Z")
+    wait_for_exit(target.pid)
     ended = time.time()
     assert monitor.wait(PATIENCE) == 0
     # It ends at its next sample. Counting those, unlike timing them, holds on a busy machine.

@@ -12,7 +12,7 @@ from support.command import NO_PROCESS, NO_STATS, PERMISSION, USAGE, Command
 from support.isolation import NOBODY, need_root, own_pids, unprivileged
 from support.polyml import COUNTERS, SCRIPT
 from support.probe import RefusedError
-from support.processes import wait_for_state, wait_until
+from support.processes import wait_for_exit, wait_for_state, wait_until
 
 
 def counters(sample):
@@ -70,7 +70,7 @@ def test_a_file_under_the_pid_of_another_program_is_not_used(cli, spawn, tmp_pat
 def test_the_file_that_a_killed_process_leaves_is_not_used(cli, poly, tmp_path):
     target = poly()
     target.process.kill()
-    wait_for_state(target.pid, "Z")
+    wait_for_exit(target.pid)
     assert target.file.exists()
     cli.under("env", f"HOME={tmp_path}").refusal(NO_PROCESS, "get", target.pid)
 

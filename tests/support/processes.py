@@ -50,6 +50,11 @@ def wait_for_state(pid, state):
     wait_until(lambda: stat_of(pid)[0] == state, f"process {pid} to reach state {state}")
 
 
+def wait_for_exit(pid):
+    """Wait until all of a child's threads have ended, which state Z does not tell. Reap nothing."""
+    os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+
+
 def threads_of(pid):
     return sorted(int(task.name) for task in Path(f"/proc/{pid}/task").iterdir())
 

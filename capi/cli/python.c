@@ -7,17 +7,19 @@
 
 #include "cli.h"
 
-#define ADVICE "needs the Python package: in a clone of rtsstats, run `pip install '.[%s]'`"
+#define ADVICE                                                                                     \
+    "needs the Python package: activate a virtual environment, and in a clone of rtsstats run "    \
+    "`pip install '.[%s]'`"
 
 /* Unlike `python -m`, this takes no module from the current folder. */
-static const char starter[] =
-    "import importlib.util, runpy, sys\n"
-    "sys.path[:] = filter(None, sys.path)\n"
-    "if not importlib.util.find_spec('rtsstats'):\n"
-    "    print(\"rtsstats: %s " ADVICE " with %s\" % (sys.argv[1], sys.argv[1], sys.executable),\n"
-    "          file=sys.stderr)\n"
-    "    sys.exit(2)\n"
-    "runpy.run_module('rtsstats', run_name='__main__')\n";
+static const char starter[] = "import importlib.util, runpy, sys\n"
+                              "sys.path[:] = filter(None, sys.path)\n"
+                              "if not importlib.util.find_spec('rtsstats'):\n"
+                              "    print(\"rtsstats: %s " ADVICE
+                              "; %s lacks it\" % (sys.argv[1], sys.argv[1], sys.executable),\n"
+                              "          file=sys.stderr)\n"
+                              "    sys.exit(2)\n"
+                              "runpy.run_module('rtsstats', run_name='__main__')\n";
 
 /* pip puts this program beside the Python that it installed the package for. */
 static bool find_neighbour(char *path, size_t capacity)

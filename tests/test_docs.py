@@ -2,10 +2,18 @@
 
 import os
 import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
-from support.host import ROOT, output_of
+from support.host import ROOT, TESTS, output_of, tool
+from support.isolation import own_pids
+from support.ticky import PLAIN
+from support.workload import executable
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -33,6 +41,27 @@ def test_the_readmes_python_example(workload, capsys):
     target.do("major")
     exec(blocks("README.md", "python")[0], {"pid": target.pid})
     assert capsys.readouterr().out.split()[2] == str(target.own_stats()["gcdetails_live_bytes"])
+
+
+def test_the_readmes_table_of_jobs(spawn, tmp_path):
+    *ending, serve = re.findall(r"\| `rtsstats (.*)` \|", (ROOT / "README.md").read_text())
+    (tmp_path / "bench").symlink_to(executable())
+    for name in ("before.ticky", "after.ticky"):
+        shutil.copy(PLAIN, tmp_path / name)
+    command = [*own_pids(), Path(sys.executable).with_name("rtsstats")]
+    assert len(ending) == 3
+    for line in ending:
+        output_of(*command, *shlex.split(line), cwd=tmp_path, input="")
+    server = spawn(*command, *shlex.split(serve), "--port=0", stderr=subprocess.PIPE)
+    assert "serving http://127.0.0.1:" in server.stderr.readline()
+
+
+def test_the_demo_watches_a_haskell_program(plain_build):
+    tool("shellcheck")
+    printed = output_of(TESTS / "demo.sh", plain_build.command, sys.executable)
+    gcs = [int(count) for count in re.findall(r"^\d\d:\d\d:\d\d +(\d+)", printed, re.MULTILINE)]
+    assert len(gcs) == 12
+    assert min(gcs[5], gcs[11]) > 0
 
 
 def test_the_command_line_examples(plain_build, workload, tmp_path):

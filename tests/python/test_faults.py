@@ -19,26 +19,33 @@ from support.workload import Workload
 
 ROUNDS = int(os.environ.get("FAULT_ROUNDS", "10"))
 RECORDER = """
-import os, signal
+import os, threading
 from rtsstats.record import Recorder
-signal.signal(signal.SIGUSR1, lambda *_: os.execvp("sleep", ["sleep", "600"]))
+def obey():
+    _, *argv = input().split()
+    os.execvp(argv[0], argv)
+threading.Thread(target=obey).start()
 with Recorder("busy", export=True) as recorder:
     recorder.record_gc(gen=0, allocated_bytes=4096)
     print("ready", flush=True)
     while True:
         recorder.record_gc(gen=0, allocated_bytes=4096)
 """
+FAULTS = {
+    "kill": lambda process: process.send_signal(signal.SIGKILL),
+    "stop": lambda process: process.send_signal(signal.SIGSTOP),
+    "exec": lambda process: print("exec sleep 600", file=process.stdin, flush=True),
+}
 
 
 def start(runtime, children, home):
     if runtime == "recorder":
         return Workload(children.spawn(sys.executable, "-c", RECORDER))
     if runtime == "ghc":
-        target, work = Workload.start(children, "threaded", "-T", "-A64k"), "allocate 10000000"
+        target = Workload.start(children, "threaded", "-T", "-A64k")
     else:
-        target, work = Poly.start(children, home), "storm"
-    target.do("major")
-    print(work, file=target.process.stdin, flush=True)
+        target = Poly.start(children, home)
+    target.do("major", "storm")
     return target
 
 
@@ -60,28 +67,22 @@ def read_for(seconds, samples):
         next(samples)
 
 
-@pytest.mark.parametrize(
-    ("runtime", "fault"),
-    [
-        *((r, f) for r in ("ghc", "polyml", "recorder") for f in ("SIGKILL", "SIGSTOP")),
-        ("recorder", "SIGUSR1"),
-    ],
-)
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("runtime", ["ghc", "polyml", "recorder"])
 def test_no_hang_false_sample_or_leaked_descriptor(runtime, fault, tmp_path):
     moments = random.Random(f"{runtime} {fault}")
     descriptors = len(os.listdir("/proc/self/fd"))
     for _ in range(ROUNDS):
         with Children() as children:
-            pid = start(runtime, children, tmp_path).pid
+            target = start(runtime, children, tmp_path)
+            pid = target.pid
             with rtsstats.attach(pid) as process:
                 samples = checked_samples(process, pid)
                 next(samples)
-                strike = threading.Timer(
-                    moments.uniform(0, 0.02), os.kill, (pid, signal.Signals[fault])
-                )
+                strike = threading.Timer(moments.uniform(0, 0.02), FAULTS[fault], [target.process])
                 strike.start()
                 children.callback(strike.join)
-                if fault == "SIGSTOP":
+                if fault == "stop":
                     read_for(0.025, samples)
                     wait_for_state(pid, "T")
                     next(samples)

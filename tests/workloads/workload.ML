@@ -63,6 +63,7 @@ fun obey ("set" :: values) = (setCounters values; "done")
   | obey ["storm"] = (fork storm; "done")
   | obey ["stats", pid] = remoteStats (int pid)
   | obey ["time", pid] = nanosecondsPerRead (int pid)
+  | obey ("exec" :: argv) = Posix.Process.execp (hd argv, argv)
   | obey ["version"] = PolyML.Compiler.compilerVersion
   | obey _ = raise Fail "unknown command";
 

@@ -19,7 +19,7 @@
 #define RTSS_ABI_VERSION             65536      /**< ABI 1.0: major << 16 | minor. */
 #define RTSS_GC_OFFSET               360        /**< The offset of gc in rtss_stats. */
 #define RTSS_TIME_RESOLUTION         1000000000 /**< Time units in a second. */
-#define RTSS_OPEN_OS_FIELDS          256        /**< A flag of rtss_options: also fill the operating system's fields. */
+#define RTSS_OPEN_OS_FIELDS          256        /**< A flag of rtss_options: also fill the operating system's fields. They can delay the target's mmap(). */
 #define RTSS_RECORDER_TIMING         1          /**< A flag of a recorder: keep times, as GHC does with +RTS -T. Without it no clock is read. */
 #define RTSS_RECORDER_EXPORTED       2          /**< A flag that rtss_recorder_flags() reports: other processes can read the recorder. */
 #define RTSS_USER_COUNTERS           8          /**< How many user counters there are, in every release. */

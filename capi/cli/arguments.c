@@ -78,6 +78,9 @@ int parse_and_run(const command *cmd, int argc, char **argv)
         if (status != EXIT_DONE)
             return status;
     }
+    /* They cost the target something, so they are taken only to be shown or judged. */
+    if (!output_has_os_fields(&args) && args.condition_count == 0)
+        args.options.flags &= ~(uint32_t)RTSS_OPEN_OS_FIELDS;
     args.operands = argv + optind;
     args.operand_count = argc - optind;
     return cmd->run(&args);

@@ -106,6 +106,7 @@ typedef struct output {
     bool hinted;
 } output;
 
+bool output_has_os_fields(const arguments *args);
 /* `table` is what the command means by that format. */
 int output_prepare(output *out, const arguments *args, rtssi_formatter *table);
 int output_write(output *out, const rtssi_sample *sample);

@@ -8,13 +8,14 @@
 static const struct {
     const char *name;
     rtssi_formatter *sample, *gc;
+    bool has_os_fields;
 } formats[] = {
-    {"table", NULL, rtssi_format_gc_row},
-    {"json", rtssi_format_json, rtssi_format_gc_json},
-    {"csv", rtssi_format_csv, rtssi_format_gc_csv},
-    {"isabelle", rtssi_format_isabelle, NULL},
-    {"prometheus", rtssi_format_prometheus, NULL},
-    {"gcstats", rtssi_format_gcstats, NULL},
+    {"table", NULL, rtssi_format_gc_row, true},
+    {"json", rtssi_format_json, rtssi_format_gc_json, true},
+    {"csv", rtssi_format_csv, rtssi_format_gc_csv, true},
+    {"isabelle", rtssi_format_isabelle, NULL, false},
+    {"prometheus", rtssi_format_prometheus, NULL, true},
+    {"gcstats", rtssi_format_gcstats, NULL, false},
 };
 
 void say(const char *format, ...)
@@ -77,6 +78,14 @@ static const char *default_format(const char *path)
         return "table";
     const char *extension = strrchr(path, '.');
     return extension && strcasecmp(extension, ".csv") == 0 ? "csv" : "json";
+}
+
+bool output_has_os_fields(const arguments *args)
+{
+    for (size_t i = 0; args->format && i < RTSSI_COUNT(formats); i++)
+        if (strcasecmp(args->format, formats[i].name) == 0 && !formats[i].has_os_fields)
+            return false;
+    return !args->each_gc;
 }
 
 int output_prepare(output *out, const arguments *args, rtssi_formatter *table)

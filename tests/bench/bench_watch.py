@@ -10,7 +10,7 @@ from bench.measure import Figure, median_ms, ms_of
 from support.build import built
 from support.workload import Workload
 
-WORK = "allocate 10000"
+WORK = "allocate 2000"
 
 
 def figures(children):
@@ -25,7 +25,7 @@ def figures(children):
             return ms_of(target.do, WORK)
 
         turns = (partial(work_ms, sign) for sign in (signal.SIGCONT, signal.SIGSTOP))
-        watched, alone = median_ms(*turns, turns=31)
+        watched, alone = median_ms(*turns, turns=201)
         what = f"A busy GHC program that holds {mib:,} MiB"
         yield Figure(what, watched, "unwatched", alone, None, "ms")
 

@@ -37,7 +37,7 @@ int main(int argc, char **argv)
     remote[1] = (struct iovec){(void *)strtoul(argv[4], NULL, 0), 8};
     CHECK(rtss_open_pid(pid, NULL, &source, NULL) == RTSS_OK);
     const subject subjects[] = {{"library", library}, {"bare", bare}};
-    compare(subjects, sizeof subjects, 1000);
+    compare(subjects, sizeof subjects, 500);
     rtss_close(source);
     return 0;
 }

@@ -19,7 +19,7 @@ int main(int argc, char **argv)
     CHECK(argc == 2);
     CHECK(rtss_open_pid(strtol(argv[1], NULL, 10), NULL, &source, NULL) == RTSS_OK);
     const subject subjects[] = {{"library", library}};
-    compare(subjects, sizeof subjects, 5000);
+    compare(subjects, sizeof subjects, 1000);
     rtss_close(source);
     return 0;
 }

@@ -7,7 +7,7 @@
 #include <time.h>
 
 #define MAX_SUBJECTS 16
-#define ROUNDS 40
+#define ROUNDS 200
 
 typedef struct subject {
     const char *name;

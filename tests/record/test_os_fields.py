@@ -33,11 +33,13 @@ def test_memory_that_was_given_back_is_resident_and_lazily_free(cli, pid):
     assert 56 * MIB < sample["process_lazy_free_bytes"] <= 64 * MIB < sample["process_rss_bytes"]
 
 
-@pytest.mark.parametrize(("options", "walks"), [([], 1), (["--no-os-fields"], 0)])
+@pytest.mark.parametrize(
+    ("options", "walks"), [([], 1), (["--no-os-fields"], 0), (["--format=isabelle"], 0)]
+)
 def test_a_slow_walk_is_not_repeated_each_second(plain_cli, pid, tmp_path, options, walks):
     slow = ["-P", f"/proc/{pid}/smaps_rollup", "--inject=read:delay_exit=500ms:when=1"]
     traced = plain_cli.under(tool("strace"), *slow, "--trace=read,close", "-o", tmp_path / "calls")
-    table = traced.output("watch", pid, "--count=4", *options)
+    table = traced.output("watch", pid, f"--count={1 + 3 * walks}", *options)
     assert (tmp_path / "calls").read_text().count("close(") == walks
     assert ("MiB" in table) == bool(walks)
 

@@ -82,10 +82,11 @@ bool rtssi_segment_has_ended(const rtssi_segment_view *view)
 }
 
 /* Mask word `i` of a shared rtss_stats, less what a recorder may not say or has no room for. */
-static uint64_t mask_of(rtssi_shared *stats, const rtssi_area *area, size_t i)
+static inline uint64_t mask_of(rtssi_shared *stats, const rtssi_area *area, size_t i)
 {
-    return load(&stats[FIRST_MASK_WORD + i]) & rtssi_recorded_masks[i] &
-           rtssi_bits_before(512 * i, (size_t)area->stride);
+    uint64_t mask = load(&stats[FIRST_MASK_WORD + i]) & rtssi_recorded_masks[i];
+    bool is_older = area->stride < sizeof(rtss_stats);
+    return is_older ? mask & rtssi_bits_before(512 * i, (size_t)area->stride) : mask;
 }
 
 static void copy_words(rtssi_shared *from, uint64_t *to, uint64_t mask)

@@ -15,10 +15,10 @@ def figures(children):
     under, alone = median_ms(process(*run, *short), process(*short), turns=41)
     what = "What `run` adds to `shellcheck --version`"
     yield Figure(what, under - alone, "the goal", 15, 1, "ms")
-    busy, work = executable("threaded"), b"allocate 15000\n"
-    traced, alone = in_turns(process(*run, busy, input=work), process(busy, input=work), turns=31)
+    busy, work = executable("threaded"), b"allocate 30000\n"
+    traced, alone = in_turns(process(*run, busy, input=work), process(busy, input=work), turns=21)
     yield Figure(
-        "A program that allocates 15,000 MiB, under `run`", traced, "alone", alone, 1.02, "ms"
+        "A program that allocates 30,000 MiB, under `run`", traced, "alone", alone, 1.02, "ms"
     )
 
     targets = [Workload.start(children, "threaded", "-T") for _ in range(200)]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bench.measure import Figure, median_ms, ms_of
 from support.build import built
+from support.command import Command
 from support.workload import Workload
 
 WORK = "allocate 2000"
@@ -37,7 +38,9 @@ def figures(children):
         watcher.kill()
         if mib > 1:
             [walk] = median_ms(partial(ms_of, Path(f"/proc/{target.pid}/smaps_rollup").read_bytes))
-            yield Figure("One walk of its pages", walk, "a second", 1000, None, "ms")
+            resident = Command(built().command).get(target.pid)["process_rss_bytes"] / 2**30
+            what = f"One walk of its {resident:.1f} GiB of resident pages"
+            yield Figure(what, walk, "a second", 1000, None, "ms")
         target.finish()
 
 

@@ -3,21 +3,12 @@
 #include "linux/permission.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 #define OWN_STATUS "/proc/self/status"
 #define CAP_SYS_PTRACE_BIT (UINT64_C(1) << 19)
 #define SECCOMP_FILTERED 2
 #define YAMA_FORBIDS_ALL 3
-
-/* 0 if there is none. */
-static uint64_t read_number(const char *path, const char *key, int base)
-{
-    uint64_t number;
-    rtssi_proc_value value = rtssi_read_value(AT_FDCWD, path, key);
-    return rtssi_parse_number(value.text, base, &number) ? number : 0;
-}
 
 /* Whether its real, effective and saved ids all equal ours. */
 static bool ids_match(const rtssi_process *process, const char *key, uint64_t ours)
@@ -33,10 +24,10 @@ static bool ids_match(const rtssi_process *process, const char *key, uint64_t ou
 
 static const char *find_cause(const rtssi_process *process, bool is_of_memory)
 {
-    bool capable = read_number(OWN_STATUS, "CapEff:", 16) & CAP_SYS_PTRACE_BIT;
+    bool capable = rtssi_read_number(OWN_STATUS, "CapEff:", 16) & CAP_SYS_PTRACE_BIT;
     char byte[2];
     bool may_see_maps = rtssi_process_text(process, "maps", byte, sizeof byte);
-    uint64_t yama = read_number("/proc/sys/kernel/yama/ptrace_scope", "", 10);
+    uint64_t yama = rtssi_read_number("/proc/sys/kernel/yama/ptrace_scope", "", 10);
 
     if (!capable && !may_see_maps) {
         if (geteuid() == 0)
@@ -56,7 +47,7 @@ static const char *find_cause(const rtssi_process *process, bool is_of_memory)
     if (only_memory_is_shut && yama > 0 && !capable)
         return "Yama limits which processes you may read: run with sudo (in a container, with "
                "--cap-add SYS_PTRACE), or set kernel.yama.ptrace_scope to 0";
-    if (only_memory_is_shut && read_number(OWN_STATUS, "Seccomp:", 10) == SECCOMP_FILTERED)
+    if (only_memory_is_shut && rtssi_read_number(OWN_STATUS, "Seccomp:", 10) == SECCOMP_FILTERED)
         return "a seccomp filter blocks process_vm_readv, as in a container: "
                "start the container with --cap-add SYS_PTRACE";
     return "a security module or a user namespace protects it: "

@@ -58,10 +58,8 @@ bool rtssi_pid_is_open_to_us(pid_t pid)
 /* 0 if the process has gone. */
 static uint64_t status_number(pid_t pid, const char *key)
 {
-    uint64_t number;
     rtssi_proc_path path = path_of(pid, "status");
-    rtssi_proc_value value = rtssi_read_value(AT_FDCWD, path.text, key);
-    return rtssi_parse_number(value.text, 10, &number) ? number : 0;
+    return rtssi_read_number(path.text, key, 10);
 }
 
 bool rtssi_pid_has_several_threads(pid_t pid)

@@ -84,6 +84,13 @@ rtssi_proc_value rtssi_read_value(int directory, const char *path, const char *k
     return lookup.value;
 }
 
+uint64_t rtssi_read_number(const char *path, const char *key, int base)
+{
+    uint64_t number;
+    rtssi_proc_value value = rtssi_read_value(AT_FDCWD, path, key);
+    return rtssi_parse_number(value.text, base, &number) ? number : 0;
+}
+
 bool rtssi_parse_number(const char *text, int base, uint64_t *number)
 {
     if (!text)

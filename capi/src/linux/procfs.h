@@ -26,6 +26,8 @@ typedef struct rtssi_proc_value {
     char text[288]; /* Enough for a pid in each of the 33 levels of namespace. */
 } rtssi_proc_value;
 rtssi_proc_value rtssi_read_value(int directory, const char *path, const char *key);
+/* The number that such a value starts with; 0 if there is none. */
+uint64_t rtssi_read_number(const char *path, const char *key, int base);
 
 /* The number at the start of `text`, after blanks; `text` may be NULL. */
 bool rtssi_parse_number(const char *text, int base, uint64_t *number);

@@ -150,11 +150,8 @@ static void write_predictions(const report *r)
 static int write_text(const report *r, const char *text, char lowest)
 {
     int length = 0;
-    for (const unsigned char *c = (const void *)text; *c; c++, length++) {
-        bool is_c1 = c[0] == 0xC2 && c[1] < 0xA0;
-        fputc(*c < lowest || *c == 0x7F || is_c1 ? '?' : *c, r->out);
-        c += is_c1;
-    }
+    for (const unsigned char *c = (const void *)text; *c; c++, length++)
+        fputc(rtssi_take_control(&c) >= 0 || *c < lowest ? '?' : *c, r->out);
     return length;
 }
 

@@ -100,8 +100,7 @@ static void say_whose(const session *s)
             strerror(s->tracer.refusal));
     else if (!r->is_final)
         say("the totals are partial, because the runtime did not shut down: they date from its "
-            "last "
-            "GC; let the program return from main");
+            "last GC; let the program return from main");
 }
 
 static int explain_absence(const session *s)
@@ -113,8 +112,7 @@ static int explain_absence(const session *s)
             strerror(s->tracer.refusal));
     else
         say("no process of the command%s%s had statistics: run a GHC program, poly --exportstats, "
-            "or "
-            "one with a recorder",
+            "or one with a recorder",
             s->args->process ? " named " : "", s->args->process ? s->args->process : "");
     return EXIT_OWN_FAILURE;
 }

@@ -72,8 +72,10 @@ static int show(const arguments *args)
 
 static int judge(const arguments *args, const rtss_ticky *before, const rtss_ticky *after)
 {
+    if (!args->has_threshold)
+        return EXIT_DONE;
     double growth = rtssi_ticky_growth(before, after);
-    if (!args->has_threshold || growth <= args->threshold_percent)
+    if (growth <= args->threshold_percent)
         return EXIT_DONE;
     say("allocation grew by %.4g%%, which is above %g%%", growth, args->threshold_percent);
     return EXIT_CHECK_FAILED;

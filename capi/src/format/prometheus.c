@@ -44,11 +44,13 @@ static void add_value(rtssi_text *text, const struct metric *metric, bool is_sig
 void rtssi_format_prometheus(rtssi_text *text, const rtssi_sample *sample)
 {
     const rtss_stats *stats = sample->stats;
+    const char *names = sample->metric_names ? sample->metric_names : "rtsstats";
     for (const struct metric *m = metrics; m < metrics + RTSSI_COUNT(metrics); m++) {
+        if (strcmp(m->names, names) != 0)
+            continue;
         const rtss_field *field = rtss_field_find(m->field);
         uint64_t value;
-        if (strcmp(m->names, sample->metric_names ? sample->metric_names : "rtsstats") != 0 ||
-            rtss_peek(stats, stats->size, field, &value) != RTSS_OK)
+        if (rtss_peek(stats, stats->size, field, &value) != RTSS_OK)
             continue;
         rtssi_text_add(text, "# HELP %s %s\n# TYPE %s %s\n%s", m->name, m->help, m->name, m->type,
                        m->name);

@@ -102,7 +102,7 @@ class Project:
             interface.own.add(name)
             interface.givers.update([name] * (binder in flow.carriers))
             interface.takers.update([name] * (binder in flow.takers))
-            if source.uses and binder in flow.carriers | flow.takers:
+            if source.uses and (binder in flow.carriers or binder in flow.takers):
                 _manual(source, Use(binder.start_byte, name, warning=EXPORTED))
         _pass_on(module, interface)
 

@@ -6,11 +6,10 @@ import shlex
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
-from support.host import ROOT, TESTS, output_of, tool
+from support.host import ROOT, RTSSTATS, TESTS, output_of, tool
 from support.isolation import own_pids
 from support.ticky import PLAIN
 from support.workload import executable
@@ -48,7 +47,7 @@ def test_the_readmes_table_of_jobs(spawn, tmp_path):
     (tmp_path / "bench").symlink_to(executable())
     for name in ("before.ticky", "after.ticky"):
         shutil.copy(PLAIN, tmp_path / name)
-    command = [*own_pids(), Path(sys.executable).with_name("rtsstats")]
+    command = [*own_pids(), RTSSTATS]
     assert len(ending) == 3
     for line in ending:
         output_of(*command, *shlex.split(line), cwd=tmp_path, input="")

@@ -4,7 +4,6 @@ The cap is on data, which is what a command allocates. One on address space woul
 code of libclang and NumPy. Time is CPU time, since that does not grow with the machine's load.
 """
 
-import fcntl
 import json
 import os
 import struct
@@ -16,6 +15,7 @@ from rtsstats._report import recording
 from support.command import NO_STATS, USAGE, Command
 from support.host import tool
 from support.polyml import FIXTURES
+from support.segments import hold
 from support.ticky import Row, eventlog, sample, table
 from support.workload import Workload
 
@@ -70,13 +70,8 @@ def test_a_polyml_file(native, save):
 
 
 def test_a_segment(native, plain_build, spawn):
-    with open(os.memfd_create("rtsstats", os.MFD_ALLOW_SEALING), "wb") as file:
-        file.truncate(64 * MIB + 8)
-        seals = fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SEAL
-        fcntl.fcntl(file, fcntl.F_ADD_SEALS, seals)
-        held = file.fileno()
-        holder = Workload(spawn(plain_build.program("hold_mapped"), held, pass_fds=[held]))
-    assert "64 MiB" in native.refusal(USAGE, "get", holder.pid)
+    pid = hold(spawn, plain_build, lambda _: b"", 64 * MIB + 8)
+    assert "64 MiB" in native.refusal(USAGE, "get", pid)
 
 
 def test_the_code_that_is_searched_for_ghc(native, spawn, save):

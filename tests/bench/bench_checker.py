@@ -6,16 +6,13 @@ import re
 import signal
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 from bench.measure import Figure
 from support.abi_pairs import PAIRS
-from support.host import output_of, tool
-
-RTSSTATS = Path(sys.executable).with_name("rtsstats")
+from support.host import RTSSTATS, output_of, tool
 
 
 def build_library(header):

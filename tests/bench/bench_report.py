@@ -2,15 +2,14 @@
 
 import json
 import random
-import sys
 import tempfile
 from pathlib import Path
 
 from bench.measure import Figure, process
 from support.command import Command
+from support.host import RTSSTATS
 from support.workload import Workload
 
-RTSSTATS = Path(sys.executable).with_name("rtsstats")
 DAY = 170_000
 
 

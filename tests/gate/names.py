@@ -2,14 +2,11 @@
 
 import inspect
 import re
-import sys
-from pathlib import Path
 
 import rtsstats
 from rtsstats._metrics import METRICS
-from support.host import output_of
+from support.host import RTSSTATS, output_of
 
-RTSSTATS = Path(sys.executable).with_name("rtsstats")
 SUBCOMMANDS = {"ticky": ("show", "diff"), "abi": ("dump", "check", "ghc")}
 #: Functions return these, and callers do not make them.
 NOT_CONSTRUCTED = {"Collection", "Counter", "Field", "Process", "Profile", "RunResult"}

@@ -8,7 +8,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from gate import names, stored
 from support.build import built
-from support.host import ROOT, output_of, tool
+from support.host import ROOT, RTSSTATS, output_of, tool
 
 BASELINES = ROOT / "abi/baselines"
 RELEASES = sorted(path.name for path in BASELINES.iterdir() if path.is_dir())
@@ -40,7 +40,7 @@ def record(release):
     for library in LIBRARIES:
         for header in headers_of(library):
             shutil.copy(header, folder / "include/rtsstats")
-        output_of(names.RTSSTATS, "abi", *dump_arguments(library, folder / f"{library}.json"))
+        output_of(RTSSTATS, "abi", *dump_arguments(library, folder / f"{library}.json"))
         options = ["--no-corpus-path", "--no-comp-dir-path", "--no-show-locs", "--short-locs"]
         options += ["--no-elf-needed", "--drop-undefined-syms", "--exported-interfaces-only"]
         options += ["--drop-private-types", "--headers-dir", folder / "include"]

@@ -15,7 +15,7 @@ from gate.releases import BASELINES, RELEASES
 from gate.stored import SAMPLES, STORED, client_of
 from rtsstats._report.recording import read
 from support.gclog import flat
-from support.host import ROOT, TESTS, output_of, tool
+from support.host import ROOT, RTSSTATS, TESTS, output_of, tool
 from support.segments import hold
 
 pytestmark = pytest.mark.parametrize("release", RELEASES)
@@ -74,7 +74,7 @@ def test_its_recording_opens_whole(release, name, tmp_path):
     recording = read(path, None)
     assert not recording.warnings
     assert list(recording["gcs"]) == [int(row["gcs"]) for row in rows]
-    output_of(names.RTSSTATS, "report", path, "-o", tmp_path / "page.html")
+    output_of(RTSSTATS, "report", path, "-o", tmp_path / "page.html")
     assert f"{SAMPLES} samples over" in (tmp_path / "page.html").read_text()
 
 

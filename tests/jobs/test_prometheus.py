@@ -11,11 +11,11 @@ import urllib.parse
 import pytest
 
 from support.command import NO_PROCESS, USAGE, Command
-from support.host import ROOT, TESTS, output_of, tool
+from support.host import ROOT, RTSSTATS, TESTS, output_of, tool
 from support.isolation import own_pids
 from support.processes import PATIENCE, stat_of, threads_of, wait_until
 from support.python import python_argv
-from support.serving import RTSSTATS, Server, fetch, samples_in
+from support.serving import Server, fetch, samples_in
 from support.workload import executable
 
 EXAMPLES = ROOT / "docs/examples"

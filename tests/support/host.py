@@ -5,11 +5,14 @@ import fcntl
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
 ROOT = TESTS.parent
 BUILD = Path(os.environ.get("RTSSTATS_BUILD", ROOT / "build"))
+#: The command as pip installed it, which has the Python package beside it.
+RTSSTATS = Path(sys.executable).with_name("rtsstats")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rtsstats-tests"
 
 

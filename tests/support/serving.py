@@ -2,13 +2,12 @@
 
 import re
 import subprocess
-import sys
 import urllib.request
-from pathlib import Path
 
 from prometheus_client.parser import text_string_to_metric_families
 
-RTSSTATS = Path(sys.executable).with_name("rtsstats")
+from .host import RTSSTATS
+
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 

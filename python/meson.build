@@ -23,7 +23,7 @@ if meson.version().version_compare('>= 1.3.0')
   )
   python.extension_module(
     '_collector',
-    'ffi/collector.c',
+    'rtsstats/_collector.c',
     dependencies: rtsstats_dep,
     link_args: '-Wl,-rpath,$ORIGIN',
     limited_api: '3.10',

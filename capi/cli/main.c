@@ -1,27 +1,27 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include <signal.h>
+#include <stdio.h>
 
-#include "cli.h"
+#include "command.h"
+#include "startup.h"
 
-static const command abi_command = {.name = "abi",
-                                    .summary = "Check that a header stays compatible"};
-static const command serve_command = {.name = "serve",
-                                      .summary = "Serve processes' statistics to Prometheus"};
-static const command report_command = {.name = "report",
-                                       .summary = "Turn a recording into a page of charts"};
-static const command migrate_command = {.name = "migrate", .summary = "Move code off getGCStats"};
+/* In the order of the help. A file in commands/ defines each. */
+#define FOR_EACH_COMMAND(DO)                                                                       \
+    DO(get_command)                                                                                \
+    DO(watch_command)                                                                              \
+    DO(run_command)                                                                                \
+    DO(ps_command)                                                                                 \
+    DO(fields_command)                                                                             \
+    DO(serve_command)                                                                              \
+    DO(report_command)                                                                             \
+    DO(ticky_command)                                                                              \
+    DO(abi_command)                                                                                \
+    DO(migrate_command)
 
-static const command *const commands[] = {
-    &get_command,   &watch_command,  &run_command,   &ps_command,  &fields_command,
-    &serve_command, &report_command, &ticky_command, &abi_command, &migrate_command,
-};
+#define DECLARE(name) extern const command name;
+#define ADDRESS(name) &(name),
 
-static void (*usual_sigpipe)(int);
-
-void restore_sigpipe(void)
-{
-    (void)signal(SIGPIPE, usual_sigpipe);
-}
+FOR_EACH_COMMAND(DECLARE)
+static const command *const commands[] = {FOR_EACH_COMMAND(ADDRESS)};
 
 static int print_help(void)
 {
@@ -58,13 +58,13 @@ static int start(const command *cmd, int argc, char **argv)
 {
     for (const command *const *sub = cmd->subcommands; sub && *sub && argc > 1; sub++)
         if (strcmp(argv[1], strchr((*sub)->name, ' ') + 1) == 0)
-            return parse_and_run(*sub, argc - 1, argv + 1);
-    return cmd->run ? parse_and_run(cmd, argc, argv) : run_in_python(argc, argv);
+            return (*sub)->run(*sub, argc - 1, argv + 1);
+    return cmd->run(cmd, argc, argv);
 }
 
 int main(int argc, char **argv)
 {
-    usual_sigpipe = signal(SIGPIPE, SIG_IGN);
+    prepare_process();
     if (argc < 2)
         return usage_error(NULL, "no command was given");
     const char *name = argv[1];

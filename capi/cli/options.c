@@ -2,12 +2,108 @@
 #include "options.h"
 
 #include <errno.h>
-#include <math.h>
+#include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
-#define MIN_INTERVAL_SECONDS 1e-6
-#define MAX_INTERVAL_SECONDS 1e6
+#include "format/text.h"
+
+#define MIN_SECONDS 1e-6
+#define MAX_SECONDS 1e6
+/* getopt_long(3) returns a row's index plus this, or else a letter. */
+#define FIRST_ROW 256
+
+static int print_help(const command *cmd, const option *table, size_t count)
+{
+    printf("%s\nOptions:\n", cmd->help);
+    for (size_t i = 0; i < count; i++) {
+        const option *row = &table[i];
+        char letter[] = {'-', row->letter, ',', '\0'};
+        char synopsis[40];
+        (void)snprintf(synopsis, sizeof synopsis, "%3s --%s %s", row->letter ? letter : "",
+                       row->name, row->value_name ? row->value_name : "");
+        printf("  %-24s %s\n", synopsis, row->help);
+    }
+    printf("  %-24s %s\n", "-h, --help", "Show this");
+    return finish_stdout();
+}
+
+static int take_option(const command *cmd, const option *table, size_t count, int code,
+                       const char *as_typed)
+{
+    if (code == ':')
+        return usage_error(cmd, "%s needs a value", as_typed);
+    for (size_t i = 0; i < count; i++) {
+        const option *row = &table[i];
+        if (code != FIRST_ROW + (int)i && code != row->letter)
+            continue;
+        /* An abbreviation would break as soon as a second option began like it. */
+        if (code != row->letter && strcspn(as_typed, "=") != strlen("--") + strlen(row->name))
+            return usage_error(cmd, "spell %s out as --%s", as_typed, row->name);
+        return row->take(cmd, row, optarg);
+    }
+    if (optopt > ' ' && optopt <= '~')
+        return usage_error(cmd, "%s takes no -%c", cmd->name, optopt);
+    return usage_error(cmd, "%s takes no %s", cmd->name, as_typed);
+}
+
+operands parse_options(const command *cmd, const option *table, size_t count, int argc, char **argv)
+{
+    struct option *names = calloc(count + 2, sizeof *names);
+    if (!names)
+        exit(report_out_of_memory());
+    char buffer[128];
+    rtssi_text letters = RTSSI_TEXT(buffer);
+    rtssi_text_add(&letters, "%s:h", cmd->takes_a_command ? "+" : "");
+    for (size_t i = 0; i < count; i++) {
+        const option *row = &table[i];
+        names[i] = (struct option){row->name, row->value_name != NULL, NULL, FIRST_ROW + (int)i};
+        if (row->letter)
+            rtssi_text_add(&letters, "%c%s", row->letter, row->value_name ? ":" : "");
+    }
+    names[count] = (struct option){"help", no_argument, NULL, 'h'};
+
+    int code;
+    int status = EXIT_DONE;
+    while (status == EXIT_DONE && (code = getopt_long(argc, argv, buffer, names, NULL)) != -1 &&
+           code != 'h') {
+        bool value_is_apart = code >= FIRST_ROW && optarg == argv[optind - 1];
+        status = take_option(cmd, table, count, code, argv[optind - 1 - value_is_apart]);
+    }
+    free(names);
+    if (code == 'h')
+        exit(print_help(cmd, table, count));
+    if (status != EXIT_DONE)
+        exit(status);
+    return (operands){argv + optind, argc - optind};
+}
+
+static int take_flag(const command *cmd, const option *self, const char *value)
+{
+    (void)cmd;
+    (void)value;
+    *(bool *)self->target = true;
+    return EXIT_DONE;
+}
+
+option flag_option(const char *name, const char *help, bool *target)
+{
+    return (option){.name = name, .help = help, .take = take_flag, .target = target};
+}
+
+static int take_text(const command *cmd, const option *self, const char *value)
+{
+    (void)cmd;
+    *(const char **)self->target = value;
+    return EXIT_DONE;
+}
+
+option text_option(const char *name, const char *value_name, const char *help, const char **target)
+{
+    return (option){
+        .name = name, .value_name = value_name, .help = help, .take = take_text, .target = target};
+}
 
 static bool parse_positive(const char *text, int64_t *number)
 {
@@ -17,83 +113,39 @@ static bool parse_positive(const char *text, int64_t *number)
     return errno == 0 && *end == '\0' && *number > 0;
 }
 
-static int take_format(arguments *args, const char *value)
-{
-    args->format = value;
-    return EXIT_DONE;
-}
-
-static int take_file(arguments *args, const char *value)
-{
-    args->file = value;
-    return EXIT_DONE;
-}
-
-static int take_output(arguments *args, const char *value)
-{
-    args->output = strcmp(value, "-") == 0 ? NULL : value;
-    if (!args->output && (args->command->takes & TAKES_RUN))
-        return usage_error(args->command,
-                           "standard output is the command's own, so -o takes a file");
-    return EXIT_DONE;
-}
-
-static int take_ghc_layout(arguments *args, const char *value)
-{
-    args->options.ghc_layout = value;
-    return EXIT_DONE;
-}
-
-static int take_runtime(arguments *args, const char *value)
-{
-    const char *word;
-    for (uint32_t code = 1; (word = rtss_code_word("runtime", code)); code++)
-        if (strcasecmp(word, value) == 0)
-            args->options.runtime = code;
-    if (args->options.runtime == 0)
-        return usage_error(args->command, "there is no runtime '%s'", value);
-    return EXIT_DONE;
-}
-
-static int take_recorder(arguments *args, const char *value)
-{
-    args->options.recorder = value;
-    return EXIT_DONE;
-}
-
-static int take_no_os_fields(arguments *args, const char *value)
-{
-    (void)value;
-    args->options.flags &= ~(uint32_t)RTSS_OPEN_OS_FIELDS;
-    return EXIT_DONE;
-}
-
-static int take_each_gc(arguments *args, const char *value)
-{
-    (void)value;
-    args->each_gc = true;
-    return EXIT_DONE;
-}
-
-static int take_interval(arguments *args, const char *value)
-{
-    char *end;
-    double seconds = strtod(value, &end);
-    if (*end != '\0' || !(seconds >= MIN_INTERVAL_SECONDS && seconds <= MAX_INTERVAL_SECONDS))
-        return usage_error(args->command,
-                           "--interval takes seconds, from 0.000001 to 1000000, not '%s'", value);
-    args->has_interval = true;
-    args->interval_ns = (int64_t)(seconds * (double)RTSSI_SECOND);
-    return EXIT_DONE;
-}
-
-static int take_count(arguments *args, const char *value)
+static int take_count(const command *cmd, const option *self, const char *value)
 {
     int64_t count;
     if (!parse_positive(value, &count))
-        return usage_error(args->command, "--count takes a whole number above 0, not '%s'", value);
-    args->count = (uint64_t)count;
+        return usage_error(cmd, "--%s takes a whole number above 0, not '%s'", self->name, value);
+    *(uint64_t *)self->target = (uint64_t)count;
     return EXIT_DONE;
+}
+
+option count_option(const char *name, const char *help, uint64_t *target)
+{
+    return (option){
+        .name = name, .value_name = "N", .help = help, .take = take_count, .target = target};
+}
+
+static int take_seconds(const command *cmd, const option *self, const char *value)
+{
+    char *end;
+    double seconds = strtod(value, &end);
+    if (*end != '\0' || !(seconds >= MIN_SECONDS && seconds <= MAX_SECONDS))
+        return usage_error(cmd, "--%s takes seconds, from 0.000001 to 1000000, not '%s'",
+                           self->name, value);
+    *(int64_t *)self->target = (int64_t)(seconds * (double)RTSSI_SECOND);
+    return EXIT_DONE;
+}
+
+option seconds_option(const char *name, const char *help, int64_t *target_ns)
+{
+    return (option){.name = name,
+                    .value_name = "SECONDS",
+                    .help = help,
+                    .take = take_seconds,
+                    .target = target_ns};
 }
 
 int parse_pid(const command *cmd, const char *text, int64_t *pid)
@@ -103,131 +155,44 @@ int parse_pid(const command *cmd, const char *text, int64_t *pid)
     return EXIT_DONE;
 }
 
-static int take_pid(arguments *args, const char *value)
+static int take_pid(const command *cmd, const option *self, const char *value)
 {
-    return parse_pid(args->command, value, &args->pid);
+    return parse_pid(cmd, value, self->target);
 }
 
-static int take_sort(arguments *args, const char *value)
+option pid_option(const char *name, const char *help, int64_t *target)
 {
-    static const char *const words[] = {
-        [RTSSI_BY_ALLOC] = "alloc", [RTSSI_BY_ENTRIES] = "entries", [RTSSI_BY_ALLOCD] = "allocd"};
-    for (size_t i = 0; i < RTSSI_COUNT(words); i++) {
-        if (strcasecmp(value, words[i]) == 0) {
-            args->query.order = (rtssi_ticky_order)i;
+    return (option){
+        .name = name, .value_name = "PID", .help = help, .take = take_pid, .target = target};
+}
+
+static int take_word(const command *cmd, const option *self, const char *value)
+{
+    char buffer[256] = "";
+    rtssi_text choices = RTSSI_TEXT(buffer);
+    for (size_t i = 0; self->words[i]; i++) {
+        if (strcasecmp(value, self->words[i]) == 0) {
+            *(size_t *)self->target = i;
             return EXIT_DONE;
         }
+        const char *separator = self->words[i + 1] ? ", " : " or ";
+        rtssi_text_add(&choices, "%s%s", i == 0 ? "" : separator, self->words[i]);
     }
-    return usage_error(args->command, "--sort takes alloc, entries or allocd, not '%s'", value);
+    return usage_error(cmd, "--%s takes %s, not '%s'", self->name, buffer, value);
 }
 
-static int take_top(arguments *args, const char *value)
+option word_option(const char *name, const char *value_name, const char *help,
+                   const char *const *words, size_t *target)
 {
-    int64_t count;
-    if (!parse_positive(value, &count))
-        return usage_error(args->command, "--top takes a whole number above 0, not '%s'", value);
-    args->query.top = (size_t)RTSSI_MIN(count, INT32_MAX);
-    return EXIT_DONE;
+    return (option){.name = name,
+                    .value_name = value_name,
+                    .help = help,
+                    .take = take_word,
+                    .target = target,
+                    .words = words};
 }
 
-static int take_filter(arguments *args, const char *value)
+option format_option(const char *const *formats, size_t *target)
 {
-    args->query.filter = value;
-    return EXIT_DONE;
+    return word_option("format", "FORMAT", "One of the formats above", formats, target);
 }
-
-static int take_by_module(arguments *args, const char *value)
-{
-    (void)value;
-    args->query.by_module = true;
-    return EXIT_DONE;
-}
-
-static int take_fail_above(arguments *args, const char *value)
-{
-    char *end;
-    args->threshold_percent = strtod(value, &end);
-    args->has_threshold = true;
-    if (end == value || (*end != '\0' && strcmp(end, "%") != 0) ||
-        !isfinite(args->threshold_percent))
-        return usage_error(args->command, "--fail-above takes a percentage, such as 2.5, not '%s'",
-                           value);
-    return EXIT_DONE;
-}
-
-static int take_timing(arguments *args, const char *value)
-{
-    (void)value;
-    args->timing = true;
-    return EXIT_DONE;
-}
-
-static int take_all(arguments *args, const char *value)
-{
-    (void)value;
-    args->all = true;
-    return EXIT_DONE;
-}
-
-static int take_stats(arguments *args, const char *value)
-{
-    (void)value;
-    args->with_stats = true;
-    return EXIT_DONE;
-}
-
-static int take_process(arguments *args, const char *value)
-{
-    args->process = value;
-    return EXIT_DONE;
-}
-
-static int take_fail_if(arguments *args, const char *value)
-{
-    const char *fault =
-        args->condition_count < MAX_CONDITIONS
-            ? rtssi_condition_parse(value, &args->conditions[args->condition_count++])
-            : "there are more than 64";
-    return fault ? usage_error(args->command, "'%s' is refused as a condition: %s", value, fault)
-                 : EXIT_DONE;
-}
-
-static int take_names(arguments *args, const char *value)
-{
-    args->metric_names = value;
-    if (!rtssi_are_metric_names(value))
-        return usage_error(args->command, "--names takes rtsstats, ghc or ekg, not '%s'", value);
-    return EXIT_DONE;
-}
-
-const option_row option_rows[] = {
-    {"format", 0, TAKES_FORMAT, "FORMAT", "One of the formats above", take_format},
-    {"file", 0, TAKES_FILE, "FILE", "Read a saved Poly/ML statistics file", take_file},
-    {"interval", 0, TAKES_INTERVAL, "SECONDS", "The time between samples", take_interval},
-    {"count", 0, TAKES_COUNT, "N", "Stop after N samples", take_count},
-    {"output", 'o', TAKES_OUTPUT, "FILE", "Write to FILE", take_output},
-    {"each-gc", 0, TAKES_EACH_GC, NULL, "Print collections instead of samples", take_each_gc},
-    {"runtime", 0, TAKES_SOURCE, "WORD", "Where there are several: ghc, polyml or native",
-     take_runtime},
-    {"recorder", 0, TAKES_SOURCE, "NAME", "Read the recorder with this name", take_recorder},
-    {"no-os-fields", 0, TAKES_SOURCE, NULL,
-     "Leave out RSS and the like, which can slow a large process", take_no_os_fields},
-    {"names", 0, TAKES_NAMES, "SET", "For prometheus: rtsstats (the default), ghc or ekg",
-     take_names},
-    {"fail-if", 0, TAKES_RUN, "CONDITION", "Exit 122 if it holds; may be repeated", take_fail_if},
-    {"timing", 0, TAKES_RUN, NULL, "Turn GHC's timing on, with GHCRTS=-T", take_timing},
-    {"process", 0, TAKES_RUN, "NAME", "Report the process with this name", take_process},
-    {"stats", 0, TAKES_PS, NULL, "Also take a sample of each", take_stats},
-    {"all", 0, TAKES_PS, NULL, "Also list those that you may not look into", take_all},
-    {"pid", 0, TAKES_TICKY_SHOW, "PID", "Read a running process", take_pid},
-    {"sort", 0, TAKES_TICKY_SHOW, "WORD", "By alloc (the default), entries or allocd", take_sort},
-    {"top", 0, TAKES_ROWS, "N", "How many rows a table lists (20)", take_top},
-    {"filter", 0, TAKES_ROWS, "TEXT", "Only the names that have TEXT in them", take_filter},
-    {"by-module", 0, TAKES_ROWS, NULL, "Add up each module's counters", take_by_module},
-    {"fail-above", 0, TAKES_THRESHOLD, "PERCENT", "Exit 1 if allocation grew by more",
-     take_fail_above},
-    {"ghc-layout", 0, TAKES_SOURCE | TAKES_LAYOUT, "NAME",
-     "Assume this layout, such as 9.6, for an unknown GHC", take_ghc_layout},
-};
-
-_Static_assert(RTSSI_COUNT(option_rows) == OPTION_COUNT, "count the options again");

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
+#include "ticker.h"
+
 #include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "core/util.h"
 
 static volatile sig_atomic_t interrupted;
 

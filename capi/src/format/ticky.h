@@ -22,14 +22,14 @@ typedef struct rtssi_ticky_query {
     size_t top; /* How many rows a table has in each part. */
 } rtssi_ticky_query;
 
-/* ticky_names.c. Each writes no more than the name's size, or two bytes. */
+/* ticky/names.c. Each writes no more than the name's size, or two bytes. */
 
 /* The name without the uniques, which change with every build. */
 void rtssi_ticky_key(const char *name, char *key);
 /* Its Haskell module, or "-". */
 void rtssi_ticky_module(const char *name, char *module);
 
-/* ticky_groups.c */
+/* ticky/groups.c */
 
 typedef struct rtssi_ticky_groups {
     rtss_ticky_counter *rows; /* In order of name. */
@@ -44,13 +44,7 @@ void rtssi_ticky_groups_free(rtssi_ticky_groups *groups);
 void rtssi_ticky_add_figures(rtss_ticky_counter *sum, const rtss_ticky_counter *counter);
 rtss_ticky_counter rtssi_ticky_total(const rtss_ticky *ticky);
 
-/* ticky_text.c: a target's text, made harmless for each place. */
-
-void rtssi_print_plain(FILE *out, const char *text);
-void rtssi_print_json(FILE *out, const char *text);
-void rtssi_print_csv(FILE *out, const char *text);
-
-/* ticky_show.c and ticky_diff.c. `format` is "table", "json" or "csv". False if memory ran out. */
+/* ticky/show.c and ticky/diff.c. `format` is "table", "json" or "csv". False if memory ran out. */
 
 bool rtssi_ticky_show(FILE *out, const char *format, const rtss_ticky *ticky,
                       const rtssi_ticky_query *query);

@@ -1,21 +1,34 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "cli.h"
+#include "samples.h"
+#include "source.h"
+#include "ticker.h"
 
-static int watch_samples(const arguments *args, rtss_source *source, output *out)
+#define DEFAULT_INTERVAL_NS (500 * RTSSI_MS)
+
+typedef struct watch_options {
+    sample_writer writer;
+    rtss_options source;
+    int64_t interval_ns;
+    uint64_t count; /* 0 for no limit. */
+    bool each_gc;
+} watch_options;
+
+static int watch_samples(watch_options *options, rtss_source *source)
 {
+    sample_writer *writer = &options->writer;
     rtss_stats stats = RTSS_STATS_INIT;
     rtss_stats previous = RTSS_STATS_INIT;
     rtssi_sample sample = {.stats = &stats, .runtime_version = rtss_runtime_version(source)};
     ticker ticks;
-    ticker_start(&ticks, args->interval_ns);
+    ticker_start(&ticks, options->interval_ns);
     for (uint64_t taken = 1;; taken++) {
         rtss_error error = RTSS_ERROR_INIT;
         if (rtss_read(source, &stats, &error) != RTSS_OK)
             return error.status == RTSS_ERR_NO_PROCESS && sample.previous ? EXIT_DONE
                                                                           : report_error(&error);
-        int status = output_write(out, &sample);
-        if (status != EXIT_DONE || out->closed_by_reader || taken == args->count ||
-            !ticker_wait(&ticks, out->file))
+        int status = samples_write(writer, &sample);
+        if (status != EXIT_DONE || writer->closed_by_reader || taken == options->count ||
+            !ticker_wait(&ticks, writer->out.file))
             return status;
         if (!sample.previous || stats.gcs != previous.gcs)
             previous = stats;
@@ -23,22 +36,23 @@ static int watch_samples(const arguments *args, rtss_source *source, output *out
     }
 }
 
-static int watch_collections(const arguments *args, rtss_source *source, output *out)
+static int watch_collections(watch_options *options, rtss_source *source)
 {
+    sample_writer *writer = &options->writer;
     rtss_stats stats = RTSS_STATS_INIT;
     rtssi_sample sample = {.stats = &stats};
     ticker ticks;
-    ticker_start(&ticks, args->interval_ns);
+    ticker_start(&ticks, options->interval_ns);
     for (uint64_t taken = 0; !ticker_is_interrupted();) {
         rtss_error error = RTSS_ERROR_INIT;
         rtss_status found = rtss_read_gc(source, &stats.gc, &sample.missed, &error);
-        if (found == RTSS_ERR_ABSENT && ticker_wait(&ticks, out->file))
+        if (found == RTSS_ERR_ABSENT && ticker_wait(&ticks, writer->out.file))
             continue;
         if (found != RTSS_OK)
             return found == RTSS_ERR_ABSENT || found == RTSS_ERR_NO_PROCESS ? EXIT_DONE
                                                                             : report_error(&error);
-        int status = output_write(out, &sample);
-        if (status != EXIT_DONE || out->closed_by_reader || ++taken == args->count)
+        int status = samples_write(writer, &sample);
+        if (status != EXIT_DONE || writer->closed_by_reader || ++taken == options->count)
             return status;
         sample.previous = &stats;
     }
@@ -46,16 +60,15 @@ static int watch_collections(const arguments *args, rtss_source *source, output 
 }
 
 /* GHC holds only its last collection. A program that links the hook has a recorder with more. */
-static void prefer_recorder(const arguments *args, rtss_source **source)
+static void prefer_recorder(rtss_options options, rtss_source **source)
 {
     rtss_stats stats = RTSS_STATS_INIT;
     if (rtss_read(*source, &stats, NULL) != RTSS_OK || stats.runtime != RTSS_RUNTIME_GHC)
         return;
-    rtss_options options = args->options;
+    bool may_choose = options.runtime == 0;
     options.runtime = RTSS_RUNTIME_NATIVE;
     rtss_source *recorder;
-    if (args->options.runtime == 0 &&
-        rtss_open_pid((int64_t)stats.pid, &options, &recorder, NULL) == RTSS_OK) {
+    if (may_choose && rtss_open_pid((int64_t)stats.pid, &options, &recorder, NULL) == RTSS_OK) {
         rtss_close(*source);
         *source = recorder;
     } else {
@@ -63,20 +76,32 @@ static void prefer_recorder(const arguments *args, rtss_source **source)
     }
 }
 
-static int watch(const arguments *args)
+static int watch(const command *cmd, int argc, char **argv)
 {
-    output out;
+    watch_options options = {.source = DEFAULT_SOURCE_OPTIONS, .interval_ns = DEFAULT_INTERVAL_NS};
+    const option table[] = {
+        SAMPLE_OPTIONS(&options.writer),
+        seconds_option("interval", "The time between samples", &options.interval_ns),
+        count_option("count", "Stop after N samples", &options.count),
+        flag_option("each-gc", "Print collections instead of samples", &options.each_gc),
+        SOURCE_OPTIONS(&options.source),
+    };
+    operands given = parse_options(cmd, table, RTSSI_COUNT(table), argc, argv);
+
     rtss_source *source = NULL;
-    int status = output_prepare(&out, args, rtssi_format_row);
+    int status = options.each_gc ? samples_prepare_collections(&options.writer, cmd)
+                                 : samples_prepare(&options.writer, cmd, rtssi_format_row);
+    if (!options.writer.shows_os_fields)
+        drop_os_fields(&options.source);
     if (status == EXIT_DONE)
-        status = open_source(args, &source);
+        status = open_process(cmd, given, &options.source, &source);
     if (status != EXIT_DONE)
         return status;
-    if (args->each_gc)
-        prefer_recorder(args, &source);
-    status = (args->each_gc ? watch_collections : watch_samples)(args, source, &out);
+    if (options.each_gc)
+        prefer_recorder(options.source, &source);
+    status = (options.each_gc ? watch_collections : watch_samples)(&options, source);
     rtss_close(source);
-    return output_close(&out, status);
+    return samples_close(&options.writer, status);
 }
 
 const command watch_command = {
@@ -101,7 +126,5 @@ const command watch_command = {
             "  rtsstats watch 4242\n"
             "  rtsstats watch 4242 --each-gc\n"
             "  rtsstats watch 4242 --interval 10 --count 360 -o hour.jsonl\n",
-    .takes = TAKES_FORMAT | TAKES_NAMES | TAKES_SOURCE | TAKES_OUTPUT | TAKES_INTERVAL |
-             TAKES_COUNT | TAKES_EACH_GC,
     .run = watch,
 };

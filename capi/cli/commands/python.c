@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "command.h"
+#include "startup.h"
 
 #define ADVICE                                                                                     \
     "needs the Python package: activate a virtual environment, and in a clone of rtsstats run "    \
@@ -32,7 +33,7 @@ static bool find_neighbour(char *path, size_t capacity)
     return slash && access(path, X_OK) == 0;
 }
 
-int run_in_python(int argc, char **argv)
+static int run_in_python(const command *cmd, int argc, char **argv)
 {
     char neighbour[PATH_MAX];
     const char **words = calloc((size_t)argc + 4, sizeof *words);
@@ -41,10 +42,34 @@ int run_in_python(int argc, char **argv)
         words[1] = "-c";
         words[2] = starter;
         memcpy(words + 3, argv, (size_t)argc * sizeof *argv);
-        restore_sigpipe();
+        restore_process();
         execvp(words[0], (char **)words);
     }
-    say("cannot start python3 (%s), and %s " ADVICE, strerror(errno), argv[0], argv[0]);
+    say("cannot start python3 (%s), and %s " ADVICE, strerror(errno), cmd->name, cmd->name);
     free(words);
     return EXIT_BAD_INPUT;
 }
+
+const command abi_command = {
+    .name = "abi",
+    .summary = "Check that a header stays compatible",
+    .run = run_in_python,
+};
+
+const command serve_command = {
+    .name = "serve",
+    .summary = "Serve processes' statistics to Prometheus",
+    .run = run_in_python,
+};
+
+const command report_command = {
+    .name = "report",
+    .summary = "Turn a recording into a page of charts",
+    .run = run_in_python,
+};
+
+const command migrate_command = {
+    .name = "migrate",
+    .summary = "Move code off getGCStats",
+    .run = run_in_python,
+};

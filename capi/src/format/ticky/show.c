@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "format/format.h"
+#include "format/print.h"
 #include "format/ticky.h"
 
 typedef struct row {

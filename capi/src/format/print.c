@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
+#include "format/print.h"
+
 #include <string.h>
 
 #include "core/util.h"
-#include "format/ticky.h"
 
 void rtssi_print_plain(FILE *out, const char *text)
 {

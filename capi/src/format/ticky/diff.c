@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "format/format.h"
+#include "format/print.h"
 #include "format/ticky.h"
 
 /* In the order of printing. */

@@ -1,17 +1,29 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <inttypes.h>
-#include <strings.h>
+#include <stdio.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "format/format.h"
 #include "linux/pids.h"
+#include "source.h"
 #include "source/open.h"
 
 #define MAX_COMMAND 4096
 
+enum {
+    TABLE,
+    JSON
+};
+static const char *const formats[] = {[TABLE] = "table", [JSON] = "json", NULL};
+
+typedef struct ps_options {
+    size_t format;
+    rtss_options source;
+    bool with_stats, all;
+} ps_options;
+
 typedef struct listing {
-    const arguments *args;
-    bool as_json;
+    ps_options options;
     size_t forbidden;
 } listing;
 
@@ -56,7 +68,7 @@ static void print_row(const listing *l, int pid, const char *runtime, const rtss
 {
     printf("%8d %-7s %-15s ", pid, runtime ? runtime : "-",
            sample->runtime_version ? sample->runtime_version : "-");
-    if (l->args->with_stats)
+    if (l->options.with_stats)
         printf("%8s %9s %9s ", rtssi_cell_human(sample->stats, "gcs").text,
                rtssi_cell_human(sample->stats, "heap_bytes").text,
                rtssi_cell_human(sample->stats, "process_rss_bytes").text);
@@ -76,19 +88,19 @@ static bool list_process(int pid, void *context)
     rtss_source *source;
     rtss_error error = RTSS_ERROR_INIT;
     rtss_stats stats = RTSS_STATS_INIT;
-    rtssi_purpose purpose = l->args->with_stats ? RTSSI_FOR_WATCHING : RTSSI_FOR_LISTING;
-    if (rtssi_open_pid_for(purpose, pid, &l->args->options, &source, &error) == RTSS_OK &&
-        l->args->with_stats)
+    rtssi_purpose purpose = l->options.with_stats ? RTSSI_FOR_WATCHING : RTSSI_FOR_LISTING;
+    if (rtssi_open_pid_for(purpose, pid, &l->options.source, &source, &error) == RTSS_OK &&
+        l->options.with_stats)
         rtss_read(source, &stats, &error);
     /* Any other refusal is about a runtime that has been found. */
     bool is_forbidden = error.status == RTSS_ERR_PERMISSION && !rtssi_pid_is_open_to_us(pid);
     l->forbidden += is_forbidden;
 
     if (error.status != RTSSI_NOT_HERE && error.status != RTSS_ERR_NO_PROCESS &&
-        (!is_forbidden || l->args->all)) {
+        (!is_forbidden || l->options.all)) {
         const char *runtime = source ? rtss_code_word("runtime", source->reader->runtime) : NULL;
         rtssi_sample sample = {.stats = &stats, .runtime_version = rtss_runtime_version(source)};
-        if (l->as_json)
+        if (l->options.format == JSON)
             print_json(pid, runtime, &sample, line, &error);
         else
             print_row(l, pid, runtime, &sample, line, &error);
@@ -97,25 +109,30 @@ static bool list_process(int pid, void *context)
     return false;
 }
 
-static int ps(const arguments *args)
+static int ps(const command *cmd, int argc, char **argv)
 {
-    listing l = {.args = args, .as_json = args->format && strcasecmp(args->format, "json") == 0};
-    if (args->operand_count > 0)
-        return usage_error(args->command, "ps takes no '%s'", args->operands[0]);
-    if (args->format && !l.as_json && strcasecmp(args->format, "table") != 0)
-        return usage_error(args->command, "ps has no format '%s'", args->format);
+    listing l = {.options = {.format = TABLE, .source = DEFAULT_SOURCE_OPTIONS}};
+    const option table[] = {
+        format_option(formats, &l.options.format),
+        flag_option("stats", "Also take a sample of each", &l.options.with_stats),
+        flag_option("all", "Also list those that you may not look into", &l.options.all),
+        ghc_layout_option(&l.options.source),
+    };
+    operands given = parse_options(cmd, table, RTSSI_COUNT(table), argc, argv);
+    if (given.count > 0)
+        return usage_error(cmd, "ps takes no '%s'", given.words[0]);
     rtss_error error = RTSS_ERROR_INIT;
     if (rtssi_check_proc(&error) != RTSS_OK) {
         say("%s", error.message);
         return EXIT_BAD_INPUT;
     }
 
-    if (!l.as_json)
+    if (l.options.format == TABLE)
         printf("%8s %-7s %-15s %sCOMMAND\n", "PID", "RUNTIME", "VERSION",
-               args->with_stats ? "     GCS      HEAP       RSS " : "");
+               l.options.with_stats ? "     GCS      HEAP       RSS " : "");
     rtssi_any_pid(list_process, &l);
     int status = finish_stdout();
-    if (l.forbidden > 0 && !args->all)
+    if (l.forbidden > 0 && !l.options.all)
         say("you may not look into %zu other processes: --all lists them with the reason",
             l.forbidden);
     return status;
@@ -132,6 +149,5 @@ const command ps_command = {
             "Examples:\n"
             "  rtsstats ps\n"
             "  rtsstats ps --stats\n",
-    .takes = TAKES_FORMAT | TAKES_PS | TAKES_LAYOUT,
     .run = ps,
 };

@@ -3,9 +3,10 @@
 #ifndef FAMILY_H
 #define FAMILY_H
 
+#include <stdbool.h>
 #include <sys/types.h>
 
-#include "cli.h"
+#include <rtsstats/rtsstats.h>
 
 /* A sample, and whose it is. */
 typedef struct reading {
@@ -15,8 +16,9 @@ typedef struct reading {
 } reading;
 
 typedef struct family {
-    const arguments *args;
-    struct member *members; /* The living, oldest first. */
+    const rtss_options *options;
+    const char *wanted_name; /* NULL if any process will do. */
+    struct member *members;  /* The living, oldest first. */
     size_t count;
     bool has_choice;
     reading choice;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "tracer.h"
+#include "run/tracer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,9 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "cli.h"
 #include "linux/constants.h"
 #include "linux/pids.h"
+#include "messages.h"
+#include "startup.h"
 
 #define OPTIONS                                                                                    \
     (PTRACE_O_TRACEEXIT | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |          \
@@ -35,7 +36,7 @@ static _Noreturn void become(char **argv, int go, const sigset_t *mask, bool ign
     char byte;
     while (read(go, &byte, 1) < 0 && errno == EINTR)
         continue;
-    restore_sigpipe();
+    restore_process();
     if (ignores_children)
         (void)signal(SIGCHLD, SIG_IGN);
     sigprocmask(SIG_SETMASK, mask, NULL);

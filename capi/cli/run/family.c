@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "family.h"
+#include "run/family.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
@@ -74,7 +75,7 @@ void family_exec(family *f, pid_t pid)
     struct member *member = &grown[f->count];
     *member = (struct member){.pid = pid};
     take_name(member);
-    if (!f->args->process || strcmp(member->last.name, f->args->process) == 0)
+    if (!f->wanted_name || strcmp(member->last.name, f->wanted_name) == 0)
         f->count++;
 }
 
@@ -82,8 +83,8 @@ static bool take_reading(family *f, struct member *member, rtssi_purpose purpose
 {
     rtss_error error = RTSS_ERROR_INIT;
     rtss_stats stats = RTSS_STATS_INIT;
-    if (member->source || rtssi_open_pid_for(purpose, member->pid, &f->args->options,
-                                             &member->source, &error) == RTSS_OK)
+    if (member->source ||
+        rtssi_open_pid_for(purpose, member->pid, f->options, &member->source, &error) == RTSS_OK)
         rtss_read(member->source, &stats, &error);
     if (error.status != RTSS_OK) {
         if (error.status != RTSSI_NOT_HERE && error.status != RTSS_ERR_NO_PROCESS)
@@ -101,7 +102,7 @@ static bool take_reading(family *f, struct member *member, rtssi_purpose purpose
 void family_thread(family *f, pid_t pid)
 {
     struct member *member = find(f, pid);
-    rtss_options options = f->args->options;
+    rtss_options options = *f->options;
     if (!member || member->source || member->threads_started++ >= EARLY_TRIES || options.recorder ||
         (options.runtime != 0 && options.runtime != RTSS_RUNTIME_POLYML))
         return;

@@ -1,8 +1,15 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <inttypes.h>
-#include <strings.h>
+#include <stdio.h>
 
-#include "cli.h"
+#include "format/format.h"
+#include "options.h"
+
+enum {
+    TABLE,
+    JSON
+};
+static const char *const formats[] = {[TABLE] = "table", [JSON] = "json", NULL};
 
 #define COLUMNS "%-37s %6s %-6s %-7s %-7s %s\n"
 
@@ -38,24 +45,26 @@ static void print_object(const rtss_field *field)
     printf("%s}", buffer);
 }
 
-static int fields(const arguments *args)
+static int fields(const command *cmd, int argc, char **argv)
 {
+    size_t format = TABLE;
+    const option table[] = {format_option(formats, &format)};
+    operands given = parse_options(cmd, table, RTSSI_COUNT(table), argc, argv);
+    if (given.count > 0)
+        return usage_error(cmd, "fields takes no '%s'", given.words[0]);
+
     const rtss_field *field;
-    if (args->operand_count > 0)
-        return usage_error(args->command, "fields takes no '%s'", args->operands[0]);
-    if (!args->format || strcasecmp(args->format, "table") == 0) {
+    if (format == TABLE) {
         printf(COLUMNS, "NAME", "OFFSET", "TYPE", "UNIT", "KIND", "MEANING");
         for (size_t i = 0; (field = rtss_field_at(i)); i++)
             print_row(field);
-    } else if (strcasecmp(args->format, "json") == 0) {
+    } else {
         printf("{\"format_version\":%d,\"fields\":", RTSSI_FORMAT_VERSION);
         for (size_t i = 0; (field = rtss_field_at(i)); i++) {
             puts(i == 0 ? "[" : ",");
             print_object(field);
         }
         puts("\n]}");
-    } else {
-        return usage_error(args->command, "fields has no format '%s'", args->format);
     }
     return finish_stdout();
 }
@@ -70,6 +79,5 @@ const command fields_command = {
             "\n"
             "Example:\n"
             "  rtsstats fields | grep live\n",
-    .takes = TAKES_FORMAT,
     .run = fields,
 };

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "samples.h"
+#include "source.h"
+
+typedef struct get_options {
+    sample_writer writer;
+    rtss_options source;
+    const char *file; /* NULL to read a process. */
+} get_options;
+
+static int open_source(const command *cmd, operands given, const get_options *options,
+                       rtss_source **source)
+{
+    if (!options->file)
+        return open_process(cmd, given, &options->source, source);
+    if (given.count > 0)
+        return usage_error(cmd, "give a pid or --file, not both");
+    rtss_error error = RTSS_ERROR_INIT;
+    if (rtss_open_file(options->file, &options->source, source, &error) != RTSS_OK)
+        return report_error(&error);
+    return EXIT_DONE;
+}
+
+static int get(const command *cmd, int argc, char **argv)
+{
+    get_options options = {.source = DEFAULT_SOURCE_OPTIONS};
+    const option table[] = {
+        SAMPLE_OPTIONS(&options.writer),
+        text_option("file", "FILE", "Read a saved Poly/ML statistics file", &options.file),
+        SOURCE_OPTIONS(&options.source),
+    };
+    operands given = parse_options(cmd, table, RTSSI_COUNT(table), argc, argv);
+
+    rtss_source *source = NULL;
+    int status = samples_prepare(&options.writer, cmd, rtssi_format_table);
+    if (!options.writer.shows_os_fields)
+        drop_os_fields(&options.source);
+    if (status == EXIT_DONE)
+        status = open_source(cmd, given, &options, &source);
+    if (status != EXIT_DONE)
+        return status;
+
+    rtss_stats stats = RTSS_STATS_INIT;
+    rtss_error error = RTSS_ERROR_INIT;
+    if (rtss_read(source, &stats, &error) == RTSS_OK)
+        status = samples_write(
+            &options.writer,
+            &(rtssi_sample){.stats = &stats, .runtime_version = rtss_runtime_version(source)});
+    else
+        status = report_error(&error);
+    rtss_close(source);
+    return samples_close(&options.writer, status);
+}
+
+const command get_command = {
+    .name = "get",
+    .summary = "Print one sample",
+    .help = "Usage: rtsstats get PID [OPTION...]\n"
+            "       rtsstats get --file FILE [OPTION...]\n"
+            "\n"
+            "Print one sample. A field that the runtime does not know is -, null or empty.\n"
+            "Formats: table (the default), json, csv, prometheus, isabelle, gcstats.\n"
+            "With -o the default is json, or csv for a name that ends in .csv.\n"
+            "\n"
+            "Examples:\n"
+            "  rtsstats get 4242\n"
+            "  rtsstats get 4242 --format json | jq .gc.live_bytes\n",
+    .run = get,
+};

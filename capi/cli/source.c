@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "source.h"
+
+#include <strings.h>
+
+static int take_runtime(const command *cmd, const option *self, const char *value)
+{
+    const char *word;
+    for (uint32_t code = 1; (word = rtss_code_word("runtime", code)); code++) {
+        if (strcasecmp(word, value) == 0) {
+            ((rtss_options *)self->target)->runtime = code;
+            return EXIT_DONE;
+        }
+    }
+    return usage_error(cmd, "there is no runtime '%s'", value);
+}
+
+option runtime_option(rtss_options *target)
+{
+    return (option){.name = "runtime",
+                    .value_name = "WORD",
+                    .help = "Where there are several: ghc, polyml or native",
+                    .take = take_runtime,
+                    .target = target};
+}
+
+option recorder_option(rtss_options *target)
+{
+    return text_option("recorder", "NAME", "Read the recorder with this name", &target->recorder);
+}
+
+void drop_os_fields(rtss_options *options)
+{
+    options->flags &= ~(uint32_t)RTSS_OPEN_OS_FIELDS;
+}
+
+static int take_no_os_fields(const command *cmd, const option *self, const char *value)
+{
+    (void)cmd;
+    (void)value;
+    drop_os_fields(self->target);
+    return EXIT_DONE;
+}
+
+option no_os_fields_option(rtss_options *target)
+{
+    return (option){.name = "no-os-fields",
+                    .help = "Leave out RSS and the like, which can slow a large process",
+                    .take = take_no_os_fields,
+                    .target = target};
+}
+
+option ghc_layout_option(rtss_options *target)
+{
+    return text_option("ghc-layout", "NAME", "Assume this layout, such as 9.6, for an unknown GHC",
+                       &target->ghc_layout);
+}
+
+int parse_pid_operand(const command *cmd, operands given, int64_t *pid)
+{
+    if (given.count != 1)
+        return usage_error(cmd, "%s takes one pid, and got %d", cmd->name, given.count);
+    return parse_pid(cmd, given.words[0], pid);
+}
+
+int open_process(const command *cmd, operands given, const rtss_options *options,
+                 rtss_source **source)
+{
+    int64_t pid = 0;
+    int status = parse_pid_operand(cmd, given, &pid);
+    rtss_error error = RTSS_ERROR_INIT;
+    if (status == EXIT_DONE && rtss_open_pid(pid, options, source, &error) != RTSS_OK)
+        return report_error(&error);
+    return status;
+}

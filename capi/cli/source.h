@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The options that say which source to read, and opening it. */
+#ifndef CLI_SOURCE_H
+#define CLI_SOURCE_H
+
+#include "options.h"
+
+#define DEFAULT_SOURCE_OPTIONS                                                                     \
+    {                                                                                              \
+        .size = sizeof(rtss_options), .flags = RTSS_OPEN_OS_FIELDS                                 \
+    }
+
+option runtime_option(rtss_options *target);
+option recorder_option(rtss_options *target);
+option no_os_fields_option(rtss_options *target);
+option ghc_layout_option(rtss_options *target);
+
+/* All four, as rows of a table. */
+#define SOURCE_OPTIONS(target)                                                                     \
+    runtime_option(target), recorder_option(target), no_os_fields_option(target),                  \
+        ghc_layout_option(target)
+
+/* The operating system's fields cost the target something, so a command drops those it won't use.
+ */
+void drop_os_fields(rtss_options *options);
+
+/* The pid that is a command's only operand. Returns an exit status. */
+int parse_pid_operand(const command *cmd, operands given, int64_t *pid);
+
+/* Open the process whose pid is the only operand. Returns an exit status. */
+int open_process(const command *cmd, operands given, const rtss_options *options,
+                 rtss_source **source);
+
+#endif

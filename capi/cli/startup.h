@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What the command changes in its own process at its start. */
+#ifndef CLI_STARTUP_H
+#define CLI_STARTUP_H
+
+/* Ignore SIGPIPE, so that a reader that has gone away is an error of write(2). */
+void prepare_process(void);
+
+/* Undo that, for a program that is about to be run. */
+void restore_process(void);
+
+#endif

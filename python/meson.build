@@ -54,6 +54,7 @@ python.install_sources(
   'rtsstats/_ffi.pyi',
   'rtsstats/_file.py',
   'rtsstats/_formats.py',
+  'rtsstats/_latch.py',
   'rtsstats/_layout.py',
   'rtsstats/_output.py',
   'rtsstats/_process.py',

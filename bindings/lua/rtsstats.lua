@@ -149,6 +149,10 @@ local function closable(name)
     core.close(expect(self, "table", "self").handle)
   end
   class.__close = class.close
+  -- The handle is freed next, and another object's finaliser may still call this one after that.
+  function class:__gc()
+    self.handle = nil
+  end
   return class
 end
 

@@ -4,12 +4,21 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/queue.h>
 
-/* cffi lets go of the GIL around each call, so waiting for the lock holds up no other thread. */
+/*
+ * cffi lets go of the GIL around each call, so waiting for the lock holds up no other thread.
+ * fork() waits for the lock too, so its holder must take no lock that fork() may already have:
+ * that rules out opening and closing a source.
+ */
 struct rtsspy_reader {
     pthread_mutex_t lock;
     rtss_source *source; /* NULL once closed. */
+    LIST_ENTRY(rtsspy_reader) link;
 };
+
+static pthread_mutex_t readers_lock = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, rtsspy_reader) readers;
 
 static const rtss_error closed_error = {
     .size = sizeof(rtss_error),
@@ -19,14 +28,41 @@ static const rtss_error closed_error = {
 
 static _Thread_local rtss_error thread_error = RTSS_ERROR_INIT;
 
+/* A child has no thread but the one that forked, so no other may be in the middle of a read. */
+static void lock_all(void)
+{
+    pthread_mutex_lock(&readers_lock);
+    for (rtsspy_reader *reader = LIST_FIRST(&readers); reader; reader = LIST_NEXT(reader, link))
+        pthread_mutex_lock(&reader->lock);
+}
+
+static void unlock_all(void)
+{
+    for (rtsspy_reader *reader = LIST_FIRST(&readers); reader; reader = LIST_NEXT(reader, link))
+        pthread_mutex_unlock(&reader->lock);
+    pthread_mutex_unlock(&readers_lock);
+}
+
+static bool forks_are_guarded;
+
+static void guard_forks(void)
+{
+    forks_are_guarded = pthread_atfork(lock_all, unlock_all, unlock_all) == 0;
+}
+
 rtsspy_reader *rtsspy_adopt(rtss_source *source)
 {
-    rtsspy_reader *reader = malloc(sizeof *reader);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, guard_forks);
+    rtsspy_reader *reader = forks_are_guarded ? malloc(sizeof *reader) : NULL;
     if (!reader) {
         rtss_close(source);
         return NULL;
     }
     *reader = (rtsspy_reader){.lock = PTHREAD_MUTEX_INITIALIZER, .source = source};
+    pthread_mutex_lock(&readers_lock);
+    LIST_INSERT_HEAD(&readers, reader, link);
+    pthread_mutex_unlock(&readers_lock);
     return reader;
 }
 
@@ -73,13 +109,17 @@ rtss_status rtsspy_timing_enabled(rtsspy_reader *reader, int *enabled)
 void rtsspy_close(rtsspy_reader *reader)
 {
     pthread_mutex_lock(&reader->lock);
-    rtss_close(reader->source);
+    rtss_source *source = reader->source;
     reader->source = NULL;
     pthread_mutex_unlock(&reader->lock);
+    rtss_close(source);
 }
 
 void rtsspy_free(rtsspy_reader *reader)
 {
+    pthread_mutex_lock(&readers_lock);
+    LIST_REMOVE(reader, link);
+    pthread_mutex_unlock(&readers_lock);
     rtss_close(reader->source);
     pthread_mutex_destroy(&reader->lock);
     free(reader);

@@ -3,6 +3,7 @@
 #include "recorder.h"
 
 #include <pthread.h>
+#include <stdbool.h>
 
 /*
  * One lock for all recorders, so that fork() can wait for it. No Python code runs while it is
@@ -11,9 +12,18 @@
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static rtss_gc_details recorded;
 
+/*
+ * An export keeps other calls out with this flag and not with the mutex. It takes the lock of the
+ * ticky counters, which fork() may be holding while it waits for the mutex.
+ */
+static bool is_exporting;
+static pthread_cond_t export_ended = PTHREAD_COND_INITIALIZER;
+
 static void lock(void)
 {
     pthread_mutex_lock(&mutex);
+    while (is_exporting)
+        pthread_cond_wait(&export_ended, &mutex);
 }
 
 static void unlock(void)
@@ -27,9 +37,21 @@ static rtss_status unlock_with(rtss_status status)
     return status;
 }
 
+static void before_fork(void)
+{
+    pthread_mutex_lock(&mutex);
+}
+
+static void after_fork_in_child(void)
+{
+    is_exporting = false;
+    pthread_cond_init(&export_ended, NULL);
+    unlock();
+}
+
 static void guard_forks(void)
 {
-    pthread_atfork(lock, unlock, unlock);
+    pthread_atfork(before_fork, unlock, after_fork_in_child);
 }
 
 static void keep_recorded(const rtss_gc_details *gc, void *context)
@@ -54,7 +76,15 @@ rtss_status rtsspy_create(rtss_recorder **place, const char *name, rtss_recorder
 rtss_status rtsspy_export(rtss_recorder **place, rtss_error *error)
 {
     lock();
-    return unlock_with(rtss_recorder_export(*place, error));
+    is_exporting = true;
+    unlock();
+
+    rtss_status status = rtss_recorder_export(*place, error);
+
+    pthread_mutex_lock(&mutex);
+    is_exporting = false;
+    pthread_cond_broadcast(&export_ended);
+    return unlock_with(status);
 }
 
 uint32_t rtsspy_flags(rtss_recorder **place)

@@ -10,6 +10,7 @@ from ._checks import check_pid
 from ._errors import InvalidError, NoProcessError, last_error
 from ._ffi import ffi, lib
 from ._fields import GCDetails
+from ._latch import Latch
 from ._source import open_source
 from ._stats import Stats
 from ._view import blank_stats
@@ -26,7 +27,8 @@ _POLL_SECONDS = 0.01
 class Process:
     """A process whose runtime can be read, as `attach` returns it.
 
-    Any thread may read, watch or close it at any time. As a context manager it closes itself.
+    Any thread or signal handler may read, watch or close it at any time, and a forked child gets
+    a copy of its own. As a context manager it closes itself.
     """
 
     __module__ = "rtsstats"
@@ -34,7 +36,7 @@ class Process:
 
     def __init__(self, pid: int, reader: Any, runtime_version: str | None) -> None:
         self._reader = reader
-        self._closed = threading.Event()
+        self._closed = Latch()
         self._pid = pid
         self._runtime_version = runtime_version
         self._runtime = str(self.read().runtime)
@@ -74,7 +76,7 @@ class Process:
         """
         if not 0 < interval <= threading.TIMEOUT_MAX:
             raise InvalidError(f"the interval must be a positive number of seconds, not {interval}")
-        if self._closed.is_set():
+        if self._closed.is_set:
             raise InvalidError("this Process is closed; attach again to watch it")
         return self._samples(interval)
 
@@ -86,7 +88,7 @@ class Process:
             except NoProcessError:
                 return
             except InvalidError:
-                if self._closed.is_set():
+                if self._closed.is_set:
                     return
                 raise
             yield stats
@@ -100,7 +102,7 @@ class Process:
         the runtime's start. A `Process` gives each collection once, so a second call carries on
         from the first. With `wait=False` it also ends as soon as it has caught up.
         """
-        if self._closed.is_set():
+        if self._closed.is_set:
             raise InvalidError("this Process is closed; attach again to read its collections")
         return self._collections(wait)
 
@@ -115,7 +117,7 @@ class Process:
             elif status == lib.RTSS_ERR_ABSENT:
                 if not wait or self._closed.wait(_POLL_SECONDS):
                     return
-            elif status == lib.RTSS_ERR_NO_PROCESS or self._closed.is_set():
+            elif status == lib.RTSS_ERR_NO_PROCESS or self._closed.is_set:
                 return
             else:
                 raise last_error()
@@ -139,7 +141,7 @@ class Process:
 
     def __repr__(self) -> str:
         runtime = " ".join(filter(None, [self._runtime, self._runtime_version]))
-        state = ", closed" if self._closed.is_set() else ""
+        state = ", closed" if self._closed.is_set else ""
         return f"<rtsstats.Process {self._pid}, {runtime}{state}>"
 
     def __reduce__(self) -> NoReturn:

@@ -1,8 +1,10 @@
 """Running a command for its final totals."""
 
+import contextlib
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -52,6 +54,38 @@ def _stats_from(sample: dict[str, Any]) -> Stats:
     return stats
 
 
+def _kill(runner: subprocess.Popen[bytes]) -> None:
+    """Kill `rtsstats run` and its command, which would otherwise go on without it."""
+    runner.send_signal(signal.SIGSTOP)
+    if runner.returncode is not None:
+        return
+    try:
+        # While it is stopped it starts no child and reaps none, so these pids stay its children's.
+        os.waitid(os.P_PID, runner.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+        for children in Path(f"/proc/{runner.pid}/task").glob("*/children"):
+            for pid in children.read_text().split():
+                with contextlib.suppress(PermissionError, ProcessLookupError):
+                    os.kill(int(pid), signal.SIGKILL)
+    finally:
+        runner.kill()
+        runner.wait()
+
+
+def _run_to_end(command: list[Any], input: bytes | None, **options: Any) -> int:
+    """The status that `subprocess.run` would give, which kills only the process that it starts."""
+    if input is not None:
+        if options["stdin"] is not None:
+            raise InvalidError("give input or stdin, not both")
+        options["stdin"] = subprocess.PIPE
+    with subprocess.Popen(command, **options) as runner:
+        try:
+            runner.communicate(input)
+        except BaseException:
+            _kill(runner)
+            raise
+    return runner.returncode
+
+
 def run(
     argv: Sequence[str | os.PathLike[str]],
     *,
@@ -68,6 +102,8 @@ def run(
     stderr: _Stream = None,
 ) -> RunResult:
     """Run a command to its end, as `rtsstats run` does, and return its final totals.
+
+    As in `subprocess.run`, an exception such as KeyboardInterrupt kills the command.
 
     Args:
         argv: The command and its arguments.
@@ -93,10 +129,10 @@ def run(
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "totals.json")
         command = [native_command(), "run", *flags, "-o", output, "--", *argv]
-        returncode = subprocess.run(
-            command, cwd=cwd, env=env, input=input, stdin=stdin, stdout=stdout, stderr=stderr
-        ).returncode
-        if not output.exists():
+        returncode = _run_to_end(
+            command, input, cwd=cwd, env=env, stdin=stdin, stdout=stdout, stderr=stderr
+        )
+        if not output.exists() or not output.stat().st_size:
             raise NoStatsError(
                 f"{os.fspath(argv[0])} gave no statistics (exit status {returncode}): "
                 "its standard error has the cause"

@@ -1,7 +1,6 @@
 """Reading this process."""
 
 import functools
-import os
 from typing import Any
 
 from ._errors import last_error
@@ -18,10 +17,6 @@ _read = lib.rtsspy_read
 @functools.lru_cache(maxsize=16)
 def _source(recorder: str | None) -> tuple[Any, str | None]:
     return open_source(lib.rtss_open_self, recorder=recorder)
-
-
-# A thread that the child lacks may have been reading.
-os.register_at_fork(after_in_child=_source.cache_clear)
 
 
 def get_rts_stats(recorder: str | None = None) -> Stats:

@@ -50,6 +50,17 @@ class Counter:
     arg_kinds: str
 
 
+def _counter_from(c: Any) -> Counter:
+    return Counter(
+        name=decode(c.name),
+        entries=c.entries,
+        alloc=c.alloc,
+        allocd=c.allocd,
+        arity=c.arity,
+        arg_kinds=decode(c.arg_kinds),
+    )
+
+
 class Profile:
     """All counters at one moment, as `read_file`, `read_pid` and `read_self` return them."""
 
@@ -58,32 +69,27 @@ class Profile:
         if reader(place, lib.rtsspy_error()) != lib.RTSS_OK:
             raise last_error()
         self._c = ffi.gc(place[0], lib.rtss_ticky_free)
+        # Not functools.cached_property: before Python 3.12 its lock can hang a forked child.
+        self._counters: tuple[Counter, ...] | None = None
+        self._globals: dict[str, int | None] | None = None
 
     def _each(self, at: Callable[[Any, int], Any]) -> Iterator[Any]:
         return itertools.takewhile(bool, (at(self._c, index) for index in itertools.count()))
 
-    @functools.cached_property
+    @property
     def counters(self) -> tuple[Counter, ...]:
         """The functions' counters, in their source's order."""
-        return tuple(
-            Counter(
-                name=decode(c.name),
-                entries=c.entries,
-                alloc=c.alloc,
-                allocd=c.allocd,
-                arity=c.arity,
-                arg_kinds=decode(c.arg_kinds),
-            )
-            for c in self._each(lib.rtss_ticky_counter_at)
-        )
+        if self._counters is None:
+            self._counters = tuple(map(_counter_from, self._each(lib.rtss_ticky_counter_at)))
+        return self._counters
 
-    @functools.cached_property
+    @property
     def globals(self) -> Mapping[str, int | None]:
         """The global counters and the histograms' bins. One that is not valid is None."""
-        listed = self._each(lib.rtss_ticky_global_at)
-        return types.MappingProxyType(
-            {decode(g.name): g.value if g.present else None for g in listed}
-        )
+        if self._globals is None:
+            listed = self._each(lib.rtss_ticky_global_at)
+            self._globals = {decode(g.name): g.value if g.present else None for g in listed}
+        return types.MappingProxyType(self._globals)
 
     def show(
         self,

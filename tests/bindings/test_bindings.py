@@ -7,6 +7,8 @@ A driver takes a command and a pid or file, and prints lines of words, with "-" 
     counters  a user counter of its own recorder that it has changed, and one that it has not
     misuse    for each kind of mistake, "error" and the message
     churn     its resident KiB after each million reads; then it drops 400 sources unclosed
+    contend   the errors of a "reader" and a "writer" whose handles are closed under them, amid
+              what the host has of threads, forks, signal handlers and finalisers
     time      the nanoseconds for a read and one field
 """
 
@@ -136,6 +138,12 @@ class TestEachHost:
         first, second, last = installed.run(host, "churn", recorder, under=few_descriptors)
         assert int(second[1]) - int(first[1]) < 4096  # Less than 5 bytes a read.
         assert last == ["unclosed", "collected"]
+
+    def test_a_handle_that_is_closed_under_its_users_raises(self, installed, host, recorder):
+        # With these, glibc fills what is freed, so that a use after that crashes.
+        poisoned = ["env", "MALLOC_PERTURB_=165", "GLIBC_TUNABLES=glibc.malloc.tcache_count=0"]
+        lines = installed.run(host, "contend", recorder, under=poisoned)
+        assert sorted(name for name, *words in lines if "closed:" in words) == ["reader", "writer"]
 
     def test_the_example_in_the_manual(self, installed, host, ghc, tmp_path):
         page = (ROOT / "docs/bindings.md").read_text()

@@ -60,6 +60,40 @@ public class Driver {
         }
     }
 
+    static Thread untilClosed(String name, Runnable use) {
+        Thread thread = new Thread(() -> {
+            try {
+                while (true) {
+                    use.run();
+                }
+            } catch (IllegalStateException error) {
+                show(name, error.getMessage());
+            }
+        });
+        thread.start();
+        return thread;
+    }
+
+    static void contend() throws Exception {
+        Source source = open();
+        Recorder recorder = Rtsstats.recorder("contended", true);
+        Thread reader = untilClosed("reader", source::read);
+        Thread writer = untilClosed("writer", () -> recorder.addUserCounter(0, 1));
+        for (int i = 0; i < 10_000; i++) {
+            source.read();
+            recorder.addUserCounter(0, 1);
+        }
+        // This is how a Java program handles SIGINT and SIGTERM.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            source.close();
+            recorder.close();
+            while (reader.isAlive() || writer.isAlive()) {
+                Thread.yield();
+            }
+        }));
+        System.exit(0);
+    }
+
     static void delta() throws Exception {
         try (Source source = open()) {
             Stats before = source.read();

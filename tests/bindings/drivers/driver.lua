@@ -95,6 +95,19 @@ function commands.churn()
   show("unclosed", "collected")
 end
 
+function commands.contend()
+  local guard = setmetatable({}, {
+    __gc = function(self)
+      self.source:close()
+      show("reader", select(2, pcall(self.source.read, self.source)))
+      show("writer", select(2, pcall(self.recorder.add_user_counter, self.recorder, 0, 1)))
+    end,
+  })
+  guard.source, guard.recorder = open(), rtsstats.recorder("contended")
+  guard = nil
+  collectgarbage()
+end
+
 function commands.time()
   local source <close> = open()
   local best = math.huge

@@ -70,6 +70,31 @@ def churn
   show("unclosed", "collected")
 end
 
+def until_closed(name)
+  loop { yield }
+rescue ArgumentError => e
+  show(name, e.message)
+end
+
+def contend
+  source = open_target
+  recorder = Rtsstats.recorder("contended", export: true)
+  use = -> { source.read && recorder.add_user_counter(0, 1) }
+  threads = [Thread.new { until_closed("reader") { source.read && Thread.pass } },
+             Thread.new { until_closed("writer") { recorder.add_user_counter(0, 1) || Thread.pass } }]
+  30.times do
+    child = fork do
+      use.call
+      [source, recorder].each(&:close)
+      exit!(0)
+    end
+    raise "a child failed" unless Process.wait2(child)[1].success?
+  end
+  trap("USR1") { [source, recorder].each(&:close) }
+  Process.kill("USR1", Process.pid)
+  threads.each(&:join)
+end
+
 def time
   open_target do |source|
     rounds = Array.new(30) do

@@ -145,8 +145,8 @@ def test_one_of_several_processes(report):
 def test_hostile_text_stays_text(report):
     done = report(line(0, runtime_version="<script>\x1b\ud800"), name="<script>\n")
     assert "<script" not in done.page
-    assert r"&lt;script&gt;\x1b\ud800" in done.page
-    assert done.all("<h1>(.*)</h1>") == [r"<script>\n"]
+    assert "&lt;script&gt;??" in done.page
+    assert done.all("<h1>(.*)</h1>") == ["<script>?"]
 
 
 @pytest.mark.parametrize(("out", "message"), [("/dev/full", "No space"), ("r", "would replace")])

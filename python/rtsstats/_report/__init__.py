@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from .._arguments import Parser
-from .._output import write_whole
+from .._output import check_writable, write_whole
 from .._terminal import say
 from .page import page
 from .recording import read
@@ -30,9 +30,18 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     return parser.parse_args(argv)
 
 
+def _cannot_write(path: Path, error: OSError) -> int:
+    say(f"cannot write {path}: {error.strerror}")
+    return 2
+
+
 def main(argv: list[str]) -> int:
     """Run the command, and return its exit status."""
     arguments = _arguments(argv)
+    try:
+        check_writable(arguments.output)
+    except OSError as error:
+        return _cannot_write(arguments.output, error)
     try:
         if os.path.exists(arguments.output) and arguments.file.samefile(arguments.output):
             raise ValueError("the page would replace the recording: give -o another name")
@@ -48,8 +57,7 @@ def main(argv: list[str]) -> int:
     except BrokenPipeError:
         raise
     except OSError as error:
-        say(f"cannot write {arguments.output}: {error.strerror}")
-        return 2
+        return _cannot_write(arguments.output, error)
     for finding in findings:
         say(f"{finding.headline} {finding.reason}")
     return 0

@@ -1,14 +1,16 @@
 """The command line of `rtsstats abi`."""
 
 import argparse
+import contextlib
 import io
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ..._arguments import Parser
-from ..._output import write_whole
+from ..._output import check_writable, write_whole
 from ..._terminal import printable, say
 from . import baseline, targets
 from .check import Request, Verdict, check, dump
@@ -114,16 +116,26 @@ def _request(args: argparse.Namespace) -> Request:
     return Request(args.targets, args.includes, args.defines, args.only, args.library)
 
 
-def _dump(args: argparse.Namespace) -> int:
-    if args.output.resolve() in map(Path.resolve, args.headers):
-        raise CheckError(f"{args.output} is the header itself: give -o another file")
-    text = baseline.dumps(dump(args.headers, _request(args)))
+@contextlib.contextmanager
+def _writing(path: Path) -> Iterator[None]:
     try:
-        write_whole(args.output, text)
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise CheckError(f"cannot write {args.output} ({error.strerror}): check -o") from error
+        raise CheckError(f"cannot write {path} ({error.strerror}): check -o") from error
+
+
+def _dump(args: argparse.Namespace) -> int:
+    with _writing(args.output):
+        check_writable(args.output)
+    if args.output.resolve() in map(Path.resolve, args.headers):
+        raise CheckError(f"{args.output} is the header itself: give -o another file")
+    if args.library and args.output.resolve() == args.library.resolve():
+        raise CheckError(f"{args.output} is the library itself: give -o another file")
+    text = baseline.dumps(dump(args.headers, _request(args)))
+    with _writing(args.output):
+        write_whole(args.output, text)
     return 0
 
 

@@ -1,5 +1,6 @@
 """What `rtsstats migrate --write` makes of Haskell, and what it leaves alone."""
 
+import cProfile
 import random
 import shutil
 
@@ -145,3 +146,20 @@ def test_damaged_source_gets_a_verdict(migrate):
     status, report = migrate(files)
     assert (status, report["files"]) == (2, 300)
     assert 0 < len(report["problems"]) < 300
+
+
+def test_a_polymorphic_export_keeps_its_type(migrate):
+    code = "module Lib where\nimport GHC.Stats\nwith :: IO a -> IO a\nwith get = get\n"
+    code += "taken :: IO GCStats\ntaken = with getGCStats\n"
+    uses = migrate({"Lib.hs": code})[1]["uses"]
+    assert [use["name"] for use in uses if "type changes" in (use["warning"] or "")] == ["taken"]
+
+
+def test_the_work_is_linear_in_the_length_of_a_block(migrate):
+    def calls_for(uses):
+        code = HEAD + "  s <- getGCStats\n  print (numGcs s)\n" * uses
+        with cProfile.Profile() as profile:
+            assert migrate({"A.hs": code}, "--write")[0] == 0
+        return sum(entry.callcount for entry in profile.getstats())
+
+    assert calls_for(200) < 4.5 * calls_for(50)

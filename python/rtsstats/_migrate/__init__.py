@@ -1,6 +1,7 @@
 """`rtsstats migrate`: find the callers of getGCStats, and rewrite those in Haskell."""
 
 import argparse
+import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +11,8 @@ from .._terminal import printable, say
 from . import c, files, python, report
 from .haskell.project import Project
 from .source import Source, UncheckedError
+
+ENDING_SIGNALS = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM}
 
 
 def _arguments(argv: list[str]) -> argparse.Namespace:
@@ -63,14 +66,25 @@ def _search(sources: list[Source]) -> list[list[Source]]:
     return project.groups()
 
 
+def _write(groups: list[list[Source]]) -> list[Source]:
+    """The files that were rewritten. A signal takes effect only once all have had their turn."""
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, ENDING_SIGNALS)
+    try:
+        written = [each for group in groups for each in files.write(group)]
+        if signal.sigpending() & ENDING_SIGNALS:
+            total = sum(map(len, groups))
+            say(f"interrupted, after rewriting {len(written)} of {total} files")
+        return written
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
 def main(argv: list[str]) -> int:
     """Run the command, and return its exit status."""
     arguments = _arguments(argv)
     sources = files.find(arguments.paths)
     groups = _search(sources)
-    ready = [
-        each for group in groups if not arguments.write or files.write(group) for each in group
-    ]
+    ready = _write(groups) if arguments.write else [each for group in groups for each in group]
     done = {each.path for each in ready}
     written = ready if arguments.write else []
     left = [each for each in sources if each.uses and not (written and each.path in done)]
@@ -78,7 +92,10 @@ def main(argv: list[str]) -> int:
     if arguments.format == "json":
         print(report.document(sources, written, left))
     elif arguments.diff:
-        sys.stdout.buffer.writelines(map(report.diff, ready))
+        patches = map(report.diff, ready)
+        sys.stdout.buffer.writelines(
+            map(report.for_terminal, patches) if sys.stdout.isatty() else patches
+        )
         for line in report.table([each for each in left if each.path not in done]):
             print(line, file=sys.stderr)
     else:

@@ -3,10 +3,10 @@
 import codecs
 import os
 import stat
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from .._output import stage
 from .source import Source, UncheckedError
 
 MAX_BYTES = 2 * 2**20
@@ -72,8 +72,8 @@ def read(source: Source) -> None:
     source.bom = data[: len(data) - len(source.data)]
 
 
-def stage(source: Source, data: bytes) -> Path:
-    """Write a file's new bytes beside its real name, with its mode and owner, ready to rename."""
+def _stage(source: Source, data: bytes) -> Path:
+    """Write some bytes beside a file's real name, ready to be renamed to it."""
     target = source.path.resolve()
     old = target.stat()
     if not old.st_mode & stat.S_IWUSR:
@@ -82,35 +82,40 @@ def stage(source: Source, data: bytes) -> Path:
         raise UncheckedError("has other hard links, which would keep the old text")
     if target.read_bytes() != source.bom + source.data:
         raise UncheckedError("has changed since it was read")
-    descriptor, name = tempfile.mkstemp(prefix=".rtsstats-", dir=target.parent)
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(source.bom + data)
-            file.flush()
-            os.fchown(descriptor, old.st_uid, old.st_gid)
-            os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
-            os.fsync(descriptor)
-    except BaseException:
-        os.unlink(name)
-        raise
-    return Path(name)
+    staged = stage(target, source.bom + data)
+    if (staged.stat().st_uid, staged.stat().st_gid) != (old.st_uid, old.st_gid):
+        staged.unlink()
+        raise UncheckedError("would lose its owner or group")
+    return staged
 
 
-def write(group: list[Source]) -> bool:
-    """Replace files that only build together. If one cannot be staged, none is replaced."""
-    staged: list[Path] = []
+def write(group: list[Source]) -> list[Source]:
+    """Replace files that only build together, all or none. Returns those that have the new text."""
+    new: dict[Path, Path] = {}
+    old: dict[Path, Path] = {}
+    replaced: list[Source] = []
     try:
         for source in group:
-            temporary = stage(source, source.rewritten or source.data)
-            staged.append(temporary)
-        for source, temporary in zip(group, staged, strict=True):
-            temporary.replace(source.path.resolve())
+            new[source.path] = _stage(source, source.rewritten or source.data)
+            old[source.path] = _stage(source, source.data)
+        for source in group:
+            new[source.path].replace(source.path.resolve())
+            replaced.append(source)
     except (OSError, UncheckedError) as error:
         source.problem = f"cannot be written: {cause(error)}"
-        return False
+        return [each for each in replaced if not _restore(each, old.pop(each.path))]
     finally:
-        for temporary in staged:
+        for temporary in [*new.values(), *old.values()]:
             temporary.unlink(missing_ok=True)
+    return replaced
+
+
+def _restore(source: Source, copy: Path) -> bool:
+    try:
+        copy.replace(source.path.resolve())
+    except OSError as error:
+        source.problem = f"could not be put back ({cause(error)}): its old text is in {copy}"
+        return False
     return True
 
 

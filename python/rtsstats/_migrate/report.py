@@ -79,3 +79,9 @@ def diff(source: Source) -> bytes:
     lines = difflib.diff_bytes(difflib.unified_diff, old, new, name, name)
     unended = b"\n\\ No newline at end of file\n"
     return b"".join(line if line.endswith(b"\n") else line + unended for line in lines)
+
+
+def for_terminal(patch: bytes) -> bytes:
+    """A patch to be read and not applied, so that the file's control characters can go."""
+    lines = patch.decode(errors="surrogateescape").replace("\r\n", "\n").split("\n")
+    return "\n".join(printable(line.expandtabs()) for line in lines).encode()

@@ -151,10 +151,10 @@ class Flow:
         self.carriers.add(binder)
         if binder.type == "wildcard":
             self.escapes[binder] = "this wildcard may bind a GCStats: name the fields"
-        for name in self.module.occurrences.get(text(binder), []):
+        for name in self.module.references(binder):
             around = parent(whole(name))
             is_declaration = name == binder or name in children(around, "name")
-            if not is_declaration and self.module.binder(name) == binder:
+            if not is_declaration:
                 self._source(name)
 
     def _bind(self, pattern: Node | None) -> None:

@@ -1,7 +1,10 @@
 """One view of a module: its imports, its exports, and what each name refers to."""
 
+import bisect
+import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 import tree_sitter_haskell
 from tree_sitter import Language, Node, Parser
@@ -24,6 +27,7 @@ STATS = "GHC.Stats"
 HOMES = {STATS, "GHC.Stats.Compat", "GHC.Stats.Compat80"}
 NAMES = {"variable", "constructor", "name"}
 SEQUENCES = {"do", "qualifiers", "guards", "rec"}
+GROUPS = {"local_binds", "declarations"}
 TYPE_DECLARATIONS = {"data_type", "newtype", "type_synonym", "class"}
 
 
@@ -129,22 +133,37 @@ def declared(node: Node | None) -> Iterator[Node]:
 
 
 def _visible(scope: Node, inner: Node) -> Iterator[Node]:
-    """The binders that a node puts in scope for one of its children, innermost first."""
-    if scope.type in SEQUENCES:
-        recursive = scope.type == "rec" or scope.children[0].type == "mdo"
-        for each in reversed(scope.named_children):
-            own = each == inner and each.type == "let"
-            if recursive or own or each.end_byte <= inner.start_byte:
-                yield from declared(each)
-    elif scope.type in {"local_binds", "declarations"}:
-        yield from declared(scope)
-    else:
-        for name in ("guards", "qualifiers", "binds"):
-            if child(scope, name) != inner:
-                yield from declared(child(scope, name))
-        if scope.type in {"function", "lambda", "alternative"}:
-            for pattern in parameters(scope):
-                yield from pattern_binders(pattern)
+    """The binders that a node other than a `Block` puts in scope for one of its children."""
+    for name in ("guards", "qualifiers", "binds"):
+        if child(scope, name) != inner:
+            yield from declared(child(scope, name))
+    if scope.type in {"function", "lambda", "alternative"}:
+        for pattern in parameters(scope):
+            yield from pattern_binders(pattern)
+
+
+class Block:
+    """The binders of a sequence of statements or a group of declarations, indexed by name."""
+
+    def __init__(self, scope: Node) -> None:
+        is_recursive = scope.type in {*GROUPS, "rec"} or scope.children[0].type == "mdo"
+        items = [scope] if scope.type in GROUPS else scope.named_children
+        #: For each name, and for "..", its binders with the offsets from which they are in scope.
+        self._binders: dict[str, list[tuple[int, Node]]] = {}
+        for item in items:
+            start = 0 if is_recursive else item.start_byte if item.type == "let" else item.end_byte
+            for binder in reversed(list(declared(item))):
+                self._binders.setdefault(text(binder), []).append((start, binder))
+
+    def _before(self, name: str, offset: int) -> Iterator[tuple[int, Node]]:
+        binders = self._binders.get(name, [])
+        count = bisect.bisect_right(binders, offset, key=itemgetter(0))
+        return (binders[at] for at in reversed(range(count)))
+
+    def candidates(self, name: str, item: Node) -> Iterator[Node]:
+        """The variables of this name and the wildcards that one item sees, innermost first."""
+        found = (self._before(word, item.start_byte) for word in (name, ".."))
+        return (binder for _, binder in heapq.merge(*found, key=itemgetter(0), reverse=True))
 
 
 class Module:
@@ -167,7 +186,8 @@ class Module:
         for node in self.nodes:
             if node.type in NAMES:
                 self.occurrences.setdefault(text(node), []).append(node)
-        self._scopes: dict[tuple[Node, Node | None], list[Node]] = {}
+        self._blocks: dict[Node, Block] = {}
+        self._references: dict[str, dict[Node | None, list[Node]]] = {}
 
     def fields(self, constructor: str) -> set[str] | None:
         """The fields of one of the module's own constructors."""
@@ -190,10 +210,10 @@ class Module:
     def lookup(self, name: str, place: Node) -> Node | None:
         """The variable or the wildcard that binds an unqualified name at some place."""
         for scope in ancestors(place):
-            key = scope, None if scope.type in {"local_binds", "declarations"} else place
-            if key not in self._scopes:
-                self._scopes[key] = list(_visible(scope, place))
-            for each in self._scopes[key]:
+            if scope.type in SEQUENCES | GROUPS and scope not in self._blocks:
+                self._blocks[scope] = Block(scope)
+            block = self._blocks.get(scope)
+            for each in block.candidates(name, place) if block else _visible(scope, place):
                 is_wildcard = each.type == "wildcard"
                 if self._wildcard_binds(each, name) if is_wildcard else text(each) == name:
                     return each
@@ -213,6 +233,15 @@ class Module:
             if each.type in {"generator", "pattern_guard"} and name in declared(each):
                 return name
         return self.lookup(text(name), name) or self.top.get(text(name))
+
+    def references(self, binder: Node) -> list[Node]:
+        """The names that a binder binds."""
+        word = text(binder)
+        if word not in self._references:
+            self._references[word] = {}
+            for name in self.occurrences.get(word, []):
+                self._references[word].setdefault(self.binder(name), []).append(name)
+        return self._references[word].get(binder, [])
 
     def origin(self, name: Node, kind: str) -> Import | None:
         """The import of a name that is of some kind in another module of the project."""

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 
-from ..source import OLD_NAMES, Source, UncheckedError, Use, text
+from ..source import OLD_NAMES, Source, UncheckedError, Use, child, parent, text, walk
 from . import layout
 from .flow import Flow
 from .imports import Imports
-from .module import HOMES, Interface, Module
+from .module import HOMES, Interface, Module, qualifier
 from .rewrite import WORD, Rewrite
-from .views import DIRECTIVE, plain, views
+from .views import DIRECTIVE, MAX_COMBINATIONS, plain, views
 
 MENTION = re.compile("|".join(sorted(OLD_NAMES)).encode())
 # These two only order the files and choose which to parse. A match in a comment does no harm.
@@ -19,8 +19,27 @@ VERSION_TEST = re.compile(rb"__GLASGOW_HASKELL__|MIN_VERSION_(base|GLASGOW_HASKE
 EXPORTED = "Its type changes with this. Callers outside the paths given must change too."
 
 
-def _parse(data: bytes, source: Source, project: dict[str, Interface]) -> list[Module]:
-    return [Module(code, project) for code in views(plain(data, source.path.suffix))]
+def _parse_some(
+    codes: list[bytes], project: dict[str, Interface]
+) -> tuple[list[Module], str | None]:
+    """The views that parse, which must be one at least, and what is wrong with the others."""
+    modules, failures = [], []
+    for code in codes:
+        try:
+            modules.append(Module(code, project))
+        except UncheckedError as error:  # noqa: PERF203
+            failures.append((code, error))
+    if not failures:
+        return modules, None
+    code, cause = failures[0]
+    if not modules:
+        raise cause
+    # The parser often blames the whole file. A line that no sound view has is a better guide.
+    sound = zip(*(module.code.split(b"\n") for module in modules), strict=True)
+    for number, (line, others) in enumerate(zip(code.split(b"\n"), sound, strict=True), 1):
+        if line.strip() and line not in others:
+            return modules, f"does not parse with the CPP branch at line {number}"
+    return modules, "does not parse under some combination of its CPP conditions"
 
 
 def _manual(source: Source, use: Use) -> None:
@@ -73,7 +92,8 @@ class Project:
         self.ties += [(source, name) for name in tied]
         if not tied and not MENTION.search(source.data):
             return
-        modules = _parse(source.data, source, known)
+        codes, is_complete = views(plain(source.data, source.path.suffix))
+        modules, source.problem = _parse_some(codes, known)
         if modules[0].name in HOMES:  # a copy of the compatibility package
             return
         imports = Imports(source, modules)
@@ -83,7 +103,9 @@ class Project:
         for rewrite in rewrites:
             self._follow(source, rewrite)
         _check_preprocessor(source, rewrites)
-        if source.uses and not any(use.manual for use in source.uses):
+        if not is_complete:
+            _refuse_unexplored(source, modules)
+        if source.uses and not source.problem and not any(use.manual for use in source.uses):
             edits = {edit for each in rewrites for edit in each.edits} | set(imports.edits())
             _rewrite(source, modules, sorted(edits))
 
@@ -102,7 +124,8 @@ class Project:
             interface.own.add(name)
             interface.givers.update([name] * (binder in flow.carriers))
             interface.takers.update([name] * (binder in flow.takers))
-            if source.uses and (binder in flow.carriers or binder in flow.takers):
+            is_involved = binder in flow.carriers or binder in flow.takers
+            if source.uses and is_involved and not _keeps_its_type(module, flow, name):
                 _manual(source, Use(binder.start_byte, name, warning=EXPORTED))
         _pass_on(module, interface)
 
@@ -139,8 +162,43 @@ def _pass_on(module: Module, interface: Interface) -> None:
             getattr(interface, kind).update(passed if everything or with_fields else passed & named)
 
 
+def _keeps_its_type(module: Module, flow: Flow, name: str) -> bool:
+    """Whether a function has a signature that names neither GCStats nor a type that holds one."""
+    for node in map(parent, module.occurrences[name]):
+        kind = child(node, "type")
+        if kind and node.type == "signature" and parent(node).type == "declarations":
+            return not any(
+                module.is_old(each)
+                or module.binder(each) in flow.carriers
+                or module.origin(each, "givers")
+                for each in walk(kind)
+                if each.type == "name"
+            )
+    return False
+
+
 def _is_within_exports(module: Module, offset: int) -> bool:
     return bool(module.exports and module.exports.start_byte <= offset < module.exports.end_byte)
+
+
+def _refuse_unexplored(source: Source, modules: list[Module]) -> None:
+    """List every name that may be an old one under settings of CPP that were not tried."""
+    why = f"its CPP conditions have more than {MAX_COMBINATIONS} combinations, too many to check"
+    imports = [(module, each.module) for module in modules for each in module.imports]
+    if any(m.project[name].crosses() for m, name in imports if name in m.project):
+        source.problem = why
+    if any(name in HOMES for _, name in imports):
+        listed = {use.offset for use in source.uses}
+        names = {
+            name.start_byte: text(name)
+            for module in modules
+            for word in OLD_NAMES
+            for name in module.occurrences.get(word, [])
+            if qualifier(name) or not module.binder(name)
+        }
+        source.uses += [Use(at, word, manual=why) for at, word in names.items() if at not in listed]
+    if source.uses:
+        source.uses[0].manual = source.uses[0].manual or why
 
 
 def _check_preprocessor(source: Source, rewrites: list[Rewrite]) -> None:
@@ -164,7 +222,8 @@ def _rewrite(source: Source, modules: list[Module], edits: list[layout.Edit]) ->
     """Keep the new text only if it parses into the same blocks and has no use left."""
     try:
         data = layout.apply(source, modules, edits)
-        after = _parse(data, source, modules[0].project)
+        codes = views(plain(data, source.path.suffix)).codes
+        after = [Module(code, modules[0].project) for code in codes]
         imports = Imports(Source(source.path, data), after)
         is_sound = list(map(layout.shape, after)) == list(map(layout.shape, modules))
         is_sound &= not any(Rewrite(module, imports).uses for module in after)

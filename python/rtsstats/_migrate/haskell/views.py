@@ -4,14 +4,17 @@ What is not Haskell is overwritten, never cut out, so that an offset in a view i
 """
 
 import re
+from typing import NamedTuple
 
 from ..source import UncheckedError
 
 MAX_CONDITIONALS = 64
 MAX_VIEWS = 32
+MAX_COMBINATIONS = 64
 TOO_MANY_VIEWS = f"has more than {MAX_VIEWS} alternative CPP branches"
 CPP = "if|ifdef|ifndef|elif|else|endif|define|undef|include|error|warning|line|pragma"
 DIRECTIVE = re.compile(rf"^(?:#!|#[ \t]*({CPP})\b)(?:\\\r?\n|.)*".encode(), re.MULTILINE)
+DEFINED = re.compile(rb"(!?)\s*defined\s*(?:\(\s*(\w+)\s*\)|\s(\w+))")
 HSC_STATEMENT = re.compile(rb"#\s*\{?\s*(enum|let|def)\b")
 HSC_DIRECTIVE = re.compile(rf"^([ \t]+)(#[ \t]*(?:{CPP})\b)".encode(), re.MULTILINE)
 HSC_TOKEN = re.compile(
@@ -19,6 +22,17 @@ HSC_TOKEN = re.compile(
 )
 # The grammar lacks Safe Haskell's imports.
 SAFE = re.compile(rb"(?<=\bimport )safe(?= )")
+
+
+#: Whether each condition holds. A condition is its text, and how often macros changed before it.
+Settings = dict[tuple[bytes, int], bool]
+
+
+class Views(NamedTuple):
+    """A file under several settings of CPP, and whether those are all that there can be."""
+
+    codes: list[bytes]
+    is_complete: bool
 
 
 def _blank(code: bytes) -> bytes:
@@ -65,24 +79,42 @@ def _unhsc(code: bytes) -> bytes:
     return bytes(result)
 
 
-def _branches(code: bytes) -> list[tuple[bytes, dict[int, int]]]:
-    """Cut code at its directives. Each piece has the branch that it needs of each conditional."""
-    pieces: list[tuple[bytes, dict[int, int]]] = []
-    stack: list[tuple[int, int]] = []
-    at = 0
+def _condition(directive: re.Match[bytes]) -> tuple[bytes, bool]:
+    """What a directive tests, with one spelling for `defined`, and the answer that it wants."""
+    word, rest = directive[1], directive.string[directive.end(1) : directive.end()].strip()
+    if word in {b"ifdef", b"ifndef"}:
+        return b"defined " + rest, word == b"ifdef"
+    if test := DEFINED.fullmatch(rest):
+        return b"defined " + (test[2] or test[3]), not test[1]
+    return rest, True
+
+
+def _branches(code: bytes) -> list[tuple[bytes, Settings | None]]:
+    """Cut code at its directives. Each piece has the settings that it needs, if any can give it."""
+    pieces: list[tuple[bytes, Settings | None]] = []
+    stack: list[list[tuple[tuple[bytes, int], bool]]] = []  # The tests of each open conditional.
+    at = macro_changes = 0
     for directive in DIRECTIVE.finditer(code):
-        pieces += [(code[at : directive.start()], dict(stack)), (_blank(directive[0]), {})]
+        tests = {test for conditional in stack for test in conditional}
+        needs = dict(sorted(tests)) if len(dict(tests)) == len(tests) else None
+        pieces += [(code[at : directive.start()], needs), (_blank(directive[0]), {})]
         at, word = directive.end(), directive[1] or b""
+        macro_changes += word in {b"define", b"undef", b"include"}
+        if word in {b"elif", b"else", b"endif"} and not stack:
+            raise UncheckedError(f"does not parse: #{word.decode()} without #if")
         if word.startswith(b"if"):
-            stack.append((at, 0))
-        elif word in {b"elif", b"else", b"endif"}:
-            if not stack:
-                raise UncheckedError(f"does not parse: #{word.decode()} without #if")
-            conditional, branch = stack.pop()
-            stack += [(conditional, branch + 1)] * (word != b"endif")
+            stack.append([])
+        elif word == b"endif":
+            stack.pop()
+        elif word in {b"elif", b"else"}:
+            failed, answer = stack[-1].pop()
+            stack[-1].append((failed, not answer))
+        if word.startswith((b"if", b"elif")):
+            condition, answer = _condition(directive)
+            stack[-1].append(((condition, macro_changes), answer))
         if len(stack) > MAX_CONDITIONALS:
             raise UncheckedError(f"has #if nested more than {MAX_CONDITIONALS} deep")
-        if stack and stack[-1][1] == MAX_VIEWS:
+        if stack and len(stack[-1]) > MAX_VIEWS:
             raise UncheckedError(TOO_MANY_VIEWS)
     if stack:
         raise UncheckedError("does not parse: #if without #endif")
@@ -95,19 +127,52 @@ def plain(data: bytes, suffix: str) -> bytes:
     return SAFE.sub(b"    ", unwrap(data))
 
 
-def views(code: bytes) -> list[bytes]:
-    """Enough choices among the CPP branches for each branch to be in one."""
-    pieces = _branches(code)
-    unseen = [needs for _, needs in pieces]
-    result: list[bytes] = []
+def _allows(chosen: Settings, needs: Settings) -> bool:
+    return all(chosen.get(key, answer) == answer for key, answer in needs.items())
+
+
+def _all_settings(branches: list[Settings]) -> list[Settings] | None:
+    """Every combination of the conditions that matter, or None if there are too many."""
+    result: list[Settings] = []
+    pending: list[Settings] = [{}]
+    while pending:
+        chosen = pending.pop()
+        possible = (needs for needs in branches if _allows(chosen, needs))
+        if undecided := next((k for needs in possible for k in needs if k not in chosen), None):
+            pending += [chosen | {undecided: False}, chosen | {undecided: True}]
+        else:
+            result.append(chosen)
+        if len(result) + len(pending) > MAX_COMBINATIONS:
+            return None
+    return result
+
+
+def _covering_settings(branches: list[Settings]) -> list[Settings]:
+    """Enough combinations for each branch to be in one."""
+    result: list[Settings] = []
+    unseen = branches
     while unseen:
         if len(result) == MAX_VIEWS:
             raise UncheckedError(TOO_MANY_VIEWS)
-        chosen: dict[int, int] = {}
-        for needs in unseen + [needs for _, needs in pieces]:
-            if all(chosen.get(key, branch) == branch for key, branch in needs.items()):
+        chosen: Settings = {}
+        for needs in unseen + branches:
+            if _allows(chosen, needs):
                 chosen |= needs
-        taken = chosen.items()
-        unseen = [needs for needs in unseen if not needs.items() <= taken]
-        result.append(b"".join(p if needs.items() <= taken else _blank(p) for p, needs in pieces))
+        unseen = [needs for needs in unseen if not needs.items() <= chosen.items()]
+        result.append(chosen)
     return result
+
+
+def views(code: bytes) -> Views:
+    """The code under every setting of CPP or, if those are too many, with each branch once."""
+    pieces = _branches(code)
+    branches = [needs for _, needs in pieces if needs is not None]
+    complete = _all_settings(branches)
+    codes = [
+        b"".join(
+            piece if needs is not None and needs.items() <= chosen.items() else _blank(piece)
+            for piece, needs in pieces
+        )
+        for chosen in complete or _covering_settings(branches)
+    ]
+    return Views(list(dict.fromkeys(codes)), complete is not None)

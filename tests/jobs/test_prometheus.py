@@ -10,9 +10,11 @@ import urllib.parse
 
 import pytest
 
+import rtsstats
 from support.command import NO_PROCESS, USAGE, Command
 from support.host import ROOT, RTSSTATS, TESTS, output_of, tool
 from support.isolation import own_pids
+from support.linked import hooked_workload
 from support.processes import PATIENCE, stat_of, threads_of, wait_until
 from support.python import python_argv
 from support.serving import Server, fetch, samples_in
@@ -119,6 +121,26 @@ def test_pauses_are_a_histogram_only_while_every_gc_is_seen(spawn, ghc, recorder
     values = server.values(recorder.pid)
     assert values["rtsstats_gc_pauses_missed_total"] > 1000
     assert "rtsstats_gc_pause_seconds_count" not in values
+
+
+def test_only_the_hooks_recorder_stands_in_for_ghc(spawn, workload, tmp_path):
+    hooked = workload("threaded", program=hooked_workload("threaded"))
+    hooked.do("major")
+    # The same program, but for its recorder's name.
+    program = hooked_workload("threaded").read_bytes()
+    (tmp_path / "other").write_bytes(program.replace(b"\0ghc\0", b"\0lua\0"))
+    (tmp_path / "other").chmod(0o755)
+    other = workload("threaded", program=tmp_path / "other")
+    other.do("major")
+    with rtsstats.attach(other.pid, recorder="lua") as process:
+        assert process.read().gcs > 0
+    server = Server(spawn, hooked.pid, other.pid)
+    assert server.values(hooked.pid)["rtsstats_gc_pause_seconds_count"] > 0
+    assert not any("pause" in name for name in server.values(other.pid))
+
+
+def test_names_are_accepted_in_any_letter_case(spawn, ghc):
+    assert "ghc_gcs_total" in Server(spawn, ghc.pid, "--names", "GHC").values(ghc.pid)
 
 
 def test_a_command_line_stays_text(spawn):

@@ -7,14 +7,16 @@ import signal
 import time
 from typing import NoReturn
 
-from prometheus_client import CollectorRegistry, start_http_server
+from prometheus_client import CollectorRegistry
 
 from .._arguments import Parser
 from .._errors import Error, NoProcessError, NoStatsError, PermissionDeniedError
 from .._metrics import METRICS
 from .._process import attach
 from .._terminal import say
+from .descriptors import Descriptors
 from .metrics import Collector
+from .server import Server
 from .targets import Targets
 
 DEFAULT_PORT = 9747
@@ -77,20 +79,21 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
 def _serve(args: argparse.Namespace) -> NoReturn:
     opener = functools.partial(attach, os_fields=not args.no_os_fields, ghc_layout=args.ghc_layout)
-    targets = Targets(args.pids, args.match, opener)
-    targets.poll()
+    descriptors = Descriptors()
+    targets = Targets(args.pids, args.match, opener, descriptors)
     registry = CollectorRegistry()
     registry.register(Collector(targets, args.names))
     try:
-        server, _ = start_http_server(args.port, args.address, registry)
+        server = Server(args.address, args.port, registry, descriptors.max_clients)
     except OSError as error:
         place = f"{args.address} port {args.port}"
         raise Error(f"cannot listen on {place}: {error}; change --address or --port") from error
     host = f"[{args.address}]" if ":" in args.address else args.address
-    say(f"serving http://{host}:{server.server_port}/metrics")
+    server.start()
+    say(f"serving http://{host}:{server.port}/metrics")
     while True:
-        time.sleep(POLL_SECONDS)
         targets.poll()
+        time.sleep(POLL_SECONDS)
 
 
 def main(argv: list[str]) -> int:

@@ -39,7 +39,13 @@ class Collector(registry.Collector):
         up = GaugeMetricFamily("rtsstats_up", "1 if the process could be read.", labels=["pid"])
         for target, stats in readings:
             up.add_metric([str(target.pid)], stats is not None)
+        skipped = self._targets.skipped
+        for pid in skipped:
+            up.add_metric([str(pid)], 0)
         yield up
+        yield GaugeMetricFamily(
+            "rtsstats_targets_skipped", "Processes left out for lack of descriptors.", len(skipped)
+        )
         yield GaugeMetricFamily("rtsstats_targets", "Processes that could be read.", len(samples))
         yield _info(samples)
         yield from self._fields(samples)

@@ -14,11 +14,14 @@ from .._errors import Error, NoProcessError
 from .._process import Process, attach
 from .._stats import Stats
 from .._terminal import say
+from .descriptors import Descriptors
 
 #: attach(), with the options that the user chose.
 Opener = Callable[[int], Process]
 
 PAUSE_BOUNDS = (1e-5, 1e-4, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
+#: The name of the recorder that capi/hook/ghc-hook.c creates.
+HOOK_RECORDER = "ghc"
 MAX_COMMAND = 300
 SEARCH_SECONDS = 1
 #: How long a matching process that could not be read is left alone, at most.
@@ -76,11 +79,14 @@ class Target:
         self.command = command_of(pid)[:MAX_COMMAND]
         self.has_ended = False
         self.pauses: Pauses | None = None
-        # Only a recorder sees every GC. A GHC program has one if it links the hook.
+        # Only a recorder sees every GC. A GHC program has one if it links the hook, and any
+        # other recorder in that program is another runtime's.
+        runtime = self._process.runtime
+        name = HOOK_RECORDER if runtime == "ghc" else None
         # A glance for the segment's name saves the wait that attach() gives a late starter.
         with contextlib.suppress(Error):
-            if b"/memfd:rtsstats " in _maps_of(pid):
-                self.pauses = Pauses(attach(pid, runtime="native"))
+            if runtime in {"ghc", "native"} and b"/memfd:rtsstats " in _maps_of(pid):
+                self.pauses = Pauses(attach(pid, runtime="native", recorder=name))
 
     def read(self) -> Stats | None:
         """A sample, or None if there is none to be had now."""
@@ -101,10 +107,23 @@ def _maps_of(pid: int) -> bytes:
 class Targets:
     """One thread polls. Any may ask for `current`."""
 
-    def __init__(self, pids: list[int], pattern: re.Pattern[str] | None, opener: Opener) -> None:
-        self._pattern, self._opener = pattern, opener
+    def __init__(
+        self,
+        pids: list[int],
+        pattern: re.Pattern[str] | None,
+        opener: Opener,
+        descriptors: Descriptors,
+    ) -> None:
+        self._pattern, self._opener, self._descriptors = pattern, opener, descriptors
         #: Those that were named stay, so that their `up` can fall to 0.
-        self._named = {pid: Target(pid, opener) for pid in pids}
+        self._named = {
+            pid: Target(pid, opener)
+            for pid in dict.fromkeys(pids)
+            if descriptors.has_room_for_target()
+        }
+        self._skipped_named = set(pids) - self._named.keys()
+        self._skipped_matches: set[int] = set()
+        self._has_told_of_shortage = False
         self._matched: dict[int, Target] = {}
         #: For a pid and its command line: when to try again, and the wait that led there.
         self._refused: dict[tuple[int, str], tuple[float, float]] = {}
@@ -118,8 +137,20 @@ class Targets:
         """The named processes, and the matching ones that have not ended."""
         return [*self._named.values(), *(t for t in self._matched.values() if not t.has_ended)]
 
+    @property
+    def skipped(self) -> list[int]:
+        """The pids that are left out for lack of descriptors."""
+        return sorted(self._skipped_named | self._skipped_matches)
+
     def poll(self) -> None:
         """Keep up with the recorders, and now and then look for new processes."""
+        skipped = len(self.skipped)
+        if skipped and not self._has_told_of_shortage:
+            say(
+                f"the limit of {self._descriptors.limit} open files leaves out {skipped} of the "
+                "processes: raise it with `ulimit -n`, or with LimitNOFILE= under systemd"
+            )
+        self._has_told_of_shortage = skipped > 0
         for target in self.current:
             if target.pauses and not target.has_ended:
                 target.pauses.poll()
@@ -132,14 +163,18 @@ class Targets:
 
     def _look(self, pattern: re.Pattern[str]) -> None:
         pids = {int(name) for name in os.listdir("/proc") if name.isdigit()} - {os.getpid()}
-        commands = {pid: command_of(pid) for pid in pids - self._named.keys()}
+        commands = {pid: command_of(pid) for pid in pids - self._named.keys() - self._skipped_named}
         wanted = {pid: line for pid, line in commands.items() if line and pattern.search(line)}
         self._refused = {key: when for key, when in self._refused.items() if key in wanted.items()}
         # The dictionary is replaced and never changed, as other threads go through it.
         self._matched = {p: t for p, t in self._matched.items() if p in wanted and not t.has_ended}
-        for pid in wanted.keys() - self._matched.keys():
-            if target := self._open(pid, wanted[pid]):
+        skipped = set()
+        for pid in sorted(wanted.keys() - self._matched.keys()):
+            if not self._descriptors.has_room_for_target():
+                skipped.add(pid)
+            elif target := self._open(pid, wanted[pid]):
                 self._matched = self._matched | {pid: target}
+        self._skipped_matches = skipped
 
     def _open(self, pid: int, command: str) -> Target | None:
         retry_at, wait = self._refused.get((pid, command), (0, 0))

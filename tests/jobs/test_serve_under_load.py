@@ -4,6 +4,7 @@ import contextlib
 import functools
 import resource
 import socket
+import time
 import urllib.parse
 
 import pytest
@@ -33,6 +34,7 @@ def serve_amid(spawn, targets, soft_limit, hard_limit):
 
 
 def found(server):
+    time.sleep(0.5)  # Scrapes without a pause would slow the search down.
     return server.text().count("\nrtsstats_up{")
 
 

@@ -236,6 +236,7 @@ def test_a_library(python, plain_build, save, content, words):
 
 
 OLD = "import GHC.Stats\nmain = getGCStats\n"
+ALTERNATIVES = "".join(f"#if A{number}\n#else\n" for number in range(64)) + "#endif\n" * 64
 DEEP = "(" * 2000 + "1" + ")" * 2000
 
 
@@ -246,7 +247,7 @@ DEEP = "(" * 2000 + "1" + ")" * 2000
     (("a.c", f"GCStats s;\n#define ONE {DEEP}\n"), "a.c: is nested more than 2,000 deep"),
     (("a.py", f"GCStats = {DEEP}\n"), "a.py: is nested more than 2,000 deep"),
     (("A.hs", OLD + "#if A\n" + "#elif B\n" * 250_000), "more than 32 alternative CPP branches"),
-    (("A.hs", OLD + "#if A\n#else\n" * 32 + "#endif\n" * 32), "32 alternative CPP branches"),
+    (("A.hs", OLD + ALTERNATIVES), "32 alternative CPP branches"),
     (("A.hs", OLD + "#if A\n" * 300_000), "#if nested more than 64 deep"),
     (("A.hs", OLD + "f = " + "g $ " * 301 + "getGCStats\n"), "more than 300 operators"),
 )

@@ -30,11 +30,11 @@ AMID_TARGETS = """
 
 def serve_amid(spawn, targets, soft_limit, hard_limit):
     wrapper = *own_pids(), *python_argv(AMID_TARGETS), targets, soft_limit, hard_limit
-    return Server(functools.partial(spawn, *wrapper), "--match", "signal.pause")
+    return Server(functools.partial(spawn, *wrapper), "--no-os-fields", "--match=signal.pause")
 
 
 def found(server):
-    time.sleep(0.5)  # Scrapes without a pause would slow the search down.
+    time.sleep(1)  # Scrapes without a pause would slow the search down.
     return server.text().count("\nrtsstats_up{")
 
 

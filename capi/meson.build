@@ -159,7 +159,11 @@ command_sources = files(
   'cli/options.c',
   'cli/output.c',
   'cli/run/family.c',
+  'cli/run/report.c',
+  'cli/run/reporter.c',
+  'cli/run/signals.c',
   'cli/run/tracer.c',
+  'cli/run/witness.c',
   'cli/samples.c',
   'cli/source.c',
   'cli/startup.c',
@@ -169,6 +173,7 @@ command_options = {
   'include_directories': [private_include, include_directories('cli')],
   'c_args': strict + ['-DRTSSI_VERSION="@0@"'.format(meson.project_version())],
   'link_with': [libformat, librtsstats_static],
+  'dependencies': libc_parts,
 }
 executable('rtsstats', command_sources, kwargs: command_options, install: true)
 

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "core/characters.h"
+
 void say(const char *format, ...)
 {
     char line[1024];
@@ -13,9 +15,7 @@ void say(const char *format, ...)
     va_start(values, format);
     (void)vsnprintf(line, sizeof line, format, values);
     va_end(values);
-    for (char *c = line; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == '\x7f')
-            *c = '?';
+    rtssi_make_printable(line);
     (void)fprintf(stderr, "rtsstats: %s\n", line);
 }
 

@@ -14,11 +14,19 @@ typedef struct output {
 
 option output_option(output *target);
 
+/* Before any work, refuse an output that cannot be written. This changes no file. */
+int output_check(const output *out);
+/* Refuse an output that would replace the file `input`. Both return an exit status. */
+int output_check_spares(const output *out, const char *input);
+
 /*
  * Call this only once there is something to write, so that a failure before then destroys nothing.
  * Later calls do nothing. Returns an exit status.
  */
 int output_open(output *out);
+
+/* Whether the open output is a file with nothing in it, as after logrotate's copytruncate. */
+bool output_is_empty(const output *out);
 
 /* Returns `status`, or else a failure to write. A reader that has gone away is no failure. */
 int output_close(output *out, int status);

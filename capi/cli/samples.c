@@ -24,9 +24,10 @@ option sample_format_option(sample_writer *target)
 
 static int take_metric_names(const command *cmd, const option *self, const char *value)
 {
-    if (!rtssi_are_metric_names(value))
+    const char *names = rtssi_find_metric_names(value);
+    if (!names)
         return usage_error(cmd, "--names takes rtsstats, ghc or ekg, not '%s'", value);
-    *(const char **)self->target = value;
+    *(const char **)self->target = names;
     return EXIT_DONE;
 }
 
@@ -62,7 +63,7 @@ static int choose_formatter(sample_writer *writer, const command *cmd, rtssi_for
         return usage_error(cmd, "--names goes with --format prometheus");
     if (!writer->formatter)
         return usage_error(cmd, "there is no format '%s'%s", name, table ? "" : " for --each-gc");
-    return EXIT_DONE;
+    return output_check(&writer->out);
 }
 
 int samples_prepare(sample_writer *writer, const command *cmd, rtssi_formatter *table)
@@ -105,15 +106,19 @@ int samples_write(sample_writer *writer, const rtssi_sample *sample)
     if (lacking)
         return refuse_gcstats(sample->stats, lacking);
 
-    static char buffer[RTSSI_TEXT_CAPACITY];
-    rtssi_text text = RTSSI_TEXT(buffer);
-    rtssi_sample named = *sample;
-    named.metric_names = writer->metric_names;
-    writer->formatter(&text, &named);
     int status = output_open(&writer->out);
     if (status != EXIT_DONE)
         return status;
     hint(writer, sample);
+
+    static char buffer[RTSSI_TEXT_CAPACITY];
+    rtssi_text text = RTSSI_TEXT(buffer);
+    rtssi_sample named = *sample;
+    named.metric_names = writer->metric_names;
+    /* A file that has been emptied needs its heading again. */
+    if (named.previous && output_is_empty(&writer->out))
+        named.previous = NULL;
+    writer->formatter(&text, &named);
     if (fputs(buffer, writer->out.file) >= 0 && fflush(writer->out.file) == 0)
         return EXIT_DONE;
     /* EINTR is Ctrl-C while the reader is not keeping up. */

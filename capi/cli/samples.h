@@ -25,7 +25,7 @@ option metric_names_option(sample_writer *target);
 
 /* Each function below returns an exit status. */
 
-/* Choose the formatter, after the options are parsed. `table` is the command's form for people. */
+/* Choose the formatter and check the output. `table` is the command's form for people. */
 int samples_prepare(sample_writer *writer, const command *cmd, rtssi_formatter *table);
 /* The same, for writing single collections. */
 int samples_prepare_collections(sample_writer *writer, const command *cmd);

@@ -3,7 +3,10 @@
 #ifndef CLI_STARTUP_H
 #define CLI_STARTUP_H
 
-/* Ignore SIGPIPE, so that a reader that has gone away is an error of write(2). */
+/*
+ * Ignore SIGPIPE, so that a reader that has gone away is an error of write(2). Keep the numbers of
+ * closed standard streams taken, so that a message never lands in a file that is opened later.
+ */
 void prepare_process(void);
 
 /* Undo that, for a program that is about to be run. */

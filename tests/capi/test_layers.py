@@ -24,11 +24,11 @@ def includes_of_the_command():
     parts = {}
     for path in CLI.rglob("*.[ch]"):
         part = path.relative_to(CLI).with_suffix("").as_posix()
-        for name in re.findall(r'#include "(.*)\.h"', path.read_text()):
-            if (path.parent / f"{name}.h").exists():
-                name = (path.parent / name).resolve().relative_to(CLI).as_posix()
-            if (CLI / f"{name}.h").exists() and name != part:
-                parts.setdefault(part, set()).add(name)
+        for name in re.findall(r'#include "(.*)"', path.read_text()):
+            for header in path.parent / name, CLI / name:
+                if header.exists() and header != path.with_suffix(".h"):
+                    used = header.resolve().relative_to(CLI).with_suffix("").as_posix()
+                    parts.setdefault(part, set()).add(used)
     return parts
 
 

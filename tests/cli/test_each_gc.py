@@ -7,6 +7,8 @@ import sys
 import pytest
 
 from support.command import NO_STATS, USAGE
+from support.host import TESTS
+from support.linked import linked
 from support.processes import PATIENCE
 
 # Two recorders. Each input line is a number of GCs for the first, whose Nth has 8 * N bytes live.
@@ -81,3 +83,13 @@ def test_a_recorder_is_chosen_by_name_or_else_the_first(cli, writer):
     assert "named third" in cli.refusal(NO_STATS, "get", writer.pid, "--recorder=third")
     assert "no ghc runtime" in cli.refusal(NO_STATS, "get", writer.pid, "--runtime=GHC")
     assert "both" in cli.refusal(USAGE, "get", writer.pid, "--runtime=ghc", "--recorder=first")
+
+
+def test_only_the_hooks_recorder_stands_in_for_ghc(plain_cli, workload):
+    program = linked("plain", (TESTS / "workloads/Workload.hs", TESTS / "workloads/guest.c"))
+    target = workload("plain", program=program)
+    target.do("minor", "minor")
+    watch = "watch", target.pid, "--each-gc", "--count=1", "--format=json"
+    own = plain_cli.get(target.pid)["gc"]["allocated_bytes"]
+    assert json.loads(plain_cli.output(*watch))["gc"]["allocated_bytes"] == own
+    assert json.loads(plain_cli.output(*watch, "--recorder=lua"))["gc"]["allocated_bytes"] == 7

@@ -62,3 +62,17 @@ def test_fields_agree_with_the_reference_page(cli):
         assert row.format(**field) in page
     rows = cli.output("fields").splitlines()[1:]
     assert [row.split()[0] for row in rows] == [field["name"] for field in fields]
+
+
+def test_the_words_that_options_take_may_have_any_letter_case(cli, workload):
+    pid = workload("plain", "-T").pid
+
+    def names(*options):
+        return [
+            line.split()[2]
+            for line in cli.output("get", pid, *options).splitlines()
+            if line.startswith("# TYPE")
+        ]
+
+    lower = names("--format=prometheus", "--names=ghc", "--runtime=ghc")
+    assert names("--format=Prometheus", "--names=GHC", "--runtime=GHC") == lower != []

@@ -50,7 +50,7 @@ def test_it_lists_each_runtime_and_says_why_one_cannot_be_read(cli, tmp_path, pr
         (None, True),
     ]
     assert (rows[0]["runtime_version"], rows[0]["stats"]) == (version, None)
-    assert rows[0]["command"].endswith('a"b??[2J<script>')
+    assert rows[0]["command"].endswith('a"b\n\x1b[2J<script>')
     assert "--exportstats" in rows[3]["problem"]
     assert (rows[0]["status"], rows[3]["status"]) == ("ok", "no_stats")
     assert len(table.splitlines()) == 6

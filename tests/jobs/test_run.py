@@ -199,6 +199,31 @@ def test_a_recorder_is_exported_and_read_after_its_end(run):
     )
 
 
+def test_a_destroyed_recorder_is_kept_only_if_the_variable_is_1(plain_cli):
+    program = python_argv('rtsstats.record.Recorder("brief").close()')
+    for value, status in ("1", 0), ("0", OWN_FAILURE), ("", OWN_FAILURE):
+        assert plain_cli("run", "env", f"RTSSTATS_KEEP={value}", *program).returncode == status
+
+
+def test_a_build_that_fails_gives_no_totals(run, plain_cli, tmp_path):
+    package = "cabal-version: 2.0\nname: app\nversion: 0\nbuild-type: Simple\nexecutable app\n"
+    package += "  main-is: Main.hs\n  build-depends: base\n  default-language: Haskell2010\n"
+    (tmp_path / "app.cabal").write_text(package)
+    (tmp_path / "config").touch()  # With no repository in it, cabal stays off the network.
+    env = os.environ | {"CABAL_DIR": str(tmp_path), "CABAL_CONFIG": str(tmp_path / "config")}
+
+    def cabal_run(source):
+        (tmp_path / "Main.hs").write_text(source)
+        return run(tool("cabal"), "run", "--offline", command=plain_cli, cwd=tmp_path, env=env)
+
+    broken = cabal_run("main = oops")
+    assert (broken.returncode, broken.sample) == (1, None)
+    assert "the build failed" in broken.stderr
+    failing = cabal_run('main = fail "oops" :: IO ()')
+    assert (failing.returncode, failing.sample["partial"]) == (1, False)
+    assert "reporting app " in failing.stderr
+
+
 def test_a_failure_of_the_command_is_named_when_a_condition_wins(run):
     script = f"{executable()} </dev/null; exit 3"
     done = run("--fail-if", "gcs > 0", "sh", "-c", script)

@@ -8,7 +8,18 @@ import re
 import pytest
 
 from support.command import USAGE
-from support.ticky import PLAIN, REPORTS, Row, eventlog_of, report, rows_in, shown, table
+from support.ticky import (
+    PLAIN,
+    REPORTS,
+    Row,
+    definition,
+    eventlog,
+    eventlog_of,
+    report,
+    rows_in,
+    shown,
+    table,
+)
 
 ROWS = [
     Row(1, 600, name="$wgo{v r1} (Data.Map) (fun)"),
@@ -109,6 +120,14 @@ def test_the_rows_add_up_to_the_change_in_the_total(cli, saved, options):
 def test_fail_above(cli, saved, before, after, limit, status):
     paths = [saved(table([Row(1, alloc)])) for alloc in (before, after)]
     assert cli("ticky", "diff", *paths, "--fail-above", limit).returncode == status
+
+
+def test_the_gate_refuses_a_log_with_no_sample(cli, saved):
+    full, empty = saved(eventlog_of(ROWS)), saved(eventlog(definition(1, ROWS[0])))
+    for pair in (full, empty), (empty, full), (empty, empty):
+        assert f"{empty} has no counts" in cli.refusal(
+            USAGE, "ticky", "diff", *pair, "--fail-above=2"
+        )
 
 
 def test_the_gate_sees_growth_that_is_only_in_the_globals(cli, saved):

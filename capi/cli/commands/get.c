@@ -15,6 +15,8 @@ static int open_source(const command *cmd, operands given, const get_options *op
         return open_process(cmd, given, &options->source, source);
     if (given.count > 0)
         return usage_error(cmd, "give a pid or --file, not both");
+    if (output_check_spares(&options->writer.out, options->file) != EXIT_DONE)
+        return EXIT_BAD_INPUT;
     rtss_error error = RTSS_ERROR_INIT;
     if (rtss_open_file(options->file, &options->source, source, &error) != RTSS_OK)
         return report_error(&error);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "format/format.h"
+#include "format/print.h"
 #include "linux/pids.h"
 #include "source.h"
 #include "source/open.h"
@@ -27,15 +28,13 @@ typedef struct listing {
     size_t forbidden;
 } listing;
 
-/* Its arguments with spaces between them, as ASCII, since they may hold any bytes. */
+/* Its arguments with spaces between them. */
 static void read_command(int pid, char *text)
 {
     size_t length = rtssi_pid_arguments(pid, text, MAX_COMMAND);
     for (size_t i = 0; i < length; i++) {
         if (text[i] == '\0')
             text[i] = ' ';
-        else if (text[i] < ' ' || text[i] > '~')
-            text[i] = '?';
     }
 }
 
@@ -72,7 +71,8 @@ static void print_row(const listing *l, int pid, const char *runtime, const rtss
         printf("%8s %9s %9s ", rtssi_cell_human(sample->stats, "gcs").text,
                rtssi_cell_human(sample->stats, "heap_bytes").text,
                rtssi_cell_human(sample->stats, "process_rss_bytes").text);
-    puts(line);
+    rtssi_print_plain(stdout, line);
+    putchar('\n');
     if (error->status != RTSS_OK)
         printf("%8s cannot be read: %s\n", "", error->message);
 }

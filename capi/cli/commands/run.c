@@ -1,79 +1,52 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
-#include "format/condition.h"
-#include "run/family.h"
+#include "run/reporter.h"
 #include "run/tracer.h"
-#include "samples.h"
 #include "source.h"
 
-#define EXIT_THRESHOLD 122
-#define EXIT_OWN_FAILURE 125
 /* Without tracing, the last sample is all there is. */
 #define BLIND_INTERVAL_NS (5 * RTSSI_MS)
 
-#define MAX_CONDITIONS 64
+/* How long output may still take once the command has ended, before a signal can end `run`. */
+#define OUTPUT_GRACE_NS (2 * RTSSI_SECOND)
 
 typedef struct run_options {
     rtss_options source;
     int64_t interval_ns; /* 0 for only the totals. */
     const char *process; /* NULL if not given. */
-    bool timing;
-    rtssi_condition conditions[MAX_CONDITIONS];
-    size_t condition_count;
+    report report;
 } run_options;
 
 static int take_condition(const command *cmd, const option *self, const char *value)
 {
-    run_options *options = self->target;
-    const char *fault =
-        options->condition_count < MAX_CONDITIONS
-            ? rtssi_condition_parse(value, &options->conditions[options->condition_count++])
-            : "there are more than 64";
+    report *r = self->target;
+    const char *fault = r->condition_count < MAX_CONDITIONS
+                            ? rtssi_condition_parse(value, &r->conditions[r->condition_count++])
+                            : "there are more than 64";
     return fault ? usage_error(cmd, "'%s' is refused as a condition: %s", value, fault) : EXIT_DONE;
 }
 
-static bool prepare_environment(const run_options *options)
+static bool prepare_environment(bool timing)
 {
     const char *theirs = getenv("GHCRTS");
     char *flags = NULL;
     bool set = setenv("RTSSTATS_EXPORT", "1", 1) == 0 && setenv("RTSSTATS_KEEP", "1", 1) == 0 &&
-               (!options->timing || (asprintf(&flags, "-T %s", theirs ? theirs : "") >= 0 &&
-                                     setenv("GHCRTS", flags, 1) == 0));
+               (!timing || (asprintf(&flags, "-T %s", theirs ? theirs : "") >= 0 &&
+                            setenv("GHCRTS", flags, 1) == 0));
     free(flags);
     return set;
 }
 
-static int write_reading(sample_writer *writer, const reading *r, const rtss_stats *previous)
-{
-    return samples_write(writer,
-                         &(rtssi_sample){.stats = &r->stats,
-                                         .runtime_version = r->version[0] ? r->version : NULL,
-                                         .previous = previous,
-                                         .is_of_run = true,
-                                         .is_partial = !r->is_final});
-}
-
 typedef struct session {
-    const run_options *options;
     tracer tracer;
     family family;
-    sample_writer writer;
-    int output_status;
-    bool has_written, has_started;
-    rtss_stats written;
+    reporter reporter;
+    outcome outcome;
 } session;
-
-static void record(session *s, const reading *r)
-{
-    if (s->output_status == EXIT_DONE)
-        s->output_status = write_reading(&s->writer, r, s->has_written ? &s->written : NULL);
-    s->written = r->stats;
-    s->has_written = true;
-}
 
 static void update_family(session *s, trace_event event, bool is_blind)
 {
@@ -81,15 +54,14 @@ static void update_family(session *s, trace_event event, bool is_blind)
         family_thread(&s->family, event.pid);
     if (event.kind == TRACE_EXITING)
         family_exiting(&s->family, event.pid, event.is_leader, event.status);
-    if (event.kind == TRACE_EXEC || (is_blind && !s->has_started))
+    if (event.kind == TRACE_EXEC || (is_blind && !s->outcome.has_started))
         family_exec(&s->family, is_blind ? s->tracer.root : event.pid);
-    s->has_started |= event.kind == TRACE_EXEC || (is_blind && s->family.count > 0);
+    s->outcome.has_started |= event.kind == TRACE_EXEC || (is_blind && s->family.count > 0);
 }
 
 /* Returns the command's status, as from wait(2). */
-static int follow(session *s)
+static int follow(session *s, int64_t interval)
 {
-    int64_t interval = s->options->interval_ns;
     int64_t start = rtssi_clock(CLOCK_MONOTONIC);
     int64_t record_at = interval ? start + interval : 0;
     bool is_blind = s->tracer.refusal != 0;
@@ -104,129 +76,72 @@ static int follow(session *s)
         bool is_due = interval && now >= record_at;
         reading sample;
         if ((is_due || is_blind) && family_sample(&s->family, &sample) && is_due)
-            record(s, &sample);
+            reporter_add_sample(&s->reporter, &sample);
         if (is_due)
             record_at = now + interval - (now - start) % interval;
     }
 }
 
-static void say_whose(const session *s)
+/* Have the outcome reported, and return the exit status. Output that is stuck may be given up. */
+static int finish(session *s)
 {
-    const reading *r = &s->family.choice;
-    if (s->family.runtimes > 1)
-        say("reporting %s (pid %" PRIu64 "), one of %zu processes with statistics: --process NAME "
-            "chooses another",
-            r->name, r->stats.pid, s->family.runtimes);
-    else if (r->stats.pid != (uint64_t)s->tracer.root || !s->writer.out.path)
-        say("reporting %s (pid %" PRIu64 ")", r->name, r->stats.pid);
-    if (s->tracer.refusal)
-        say("the totals are partial, because tracing is forbidden (%s): allow ptrace, and do not "
-            "run this under a debugger",
-            strerror(s->tracer.refusal));
-    else if (!r->is_final)
-        say("the totals are partial, because the runtime did not shut down: they date from its "
-            "last GC; let the program return from main");
-}
-
-static int explain_absence(const session *s)
-{
-    if (s->family.refusal.status != RTSS_OK)
-        say("%s", s->family.refusal.message);
-    else if (s->tracer.refusal)
-        say("no statistics were seen, and tracing is forbidden (%s): allow ptrace",
-            strerror(s->tracer.refusal));
-    else
-        say("no process of the command%s%s had statistics: run a GHC program, poly --exportstats, "
-            "or one with a recorder",
-            s->options->process ? " named " : "", s->options->process ? s->options->process : "");
-    return EXIT_OWN_FAILURE;
-}
-
-static const char *why_unknown(const run_options *options, const rtss_field *field,
-                               const reading *r)
-{
-    if (!r->is_final)
-        return "the totals are partial";
-    if (strcmp(field->group, "Operating system") == 0)
-        return options->source.flags & RTSS_OPEN_OS_FIELDS
-                   ? "the system does not give the field"
-                   : "the field is absent: leave out --no-os-fields";
-    if (field->unit != RTSS_UNIT_NS || RTSS_HAS(&r->stats, times_at) ||
-        r->stats.runtime != RTSS_RUNTIME_GHC)
-        return "this runtime lacks the field";
-    return options->timing ? "the program ignores GHCRTS: link it with -with-rtsopts=-T"
-                           : "the field is absent: add --timing";
-}
-
-/* A condition that is met outweighs one that cannot be judged. */
-static int judge(const run_options *options, const reading *r)
-{
-    int verdict = EXIT_DONE;
-    for (size_t i = 0; i < options->condition_count; i++) {
-        const rtssi_condition *condition = &options->conditions[i];
-        bool holds;
-        rtssi_cell value;
-        if (!r->is_final || rtssi_condition_test(condition, &r->stats, &holds) != RTSS_OK) {
-            say("cannot judge '%s', as %s", condition->text,
-                why_unknown(options, condition->field, r));
-            verdict = verdict == EXIT_DONE ? EXIT_OWN_FAILURE : verdict;
-        } else if (holds && rtssi_cell_exact(&r->stats, condition->field, &value)) {
-            say("failed: %s, for it is %s", condition->text, value.text);
-            verdict = EXIT_THRESHOLD;
-        }
+    int ended = s->outcome.status;
+    reporter_add_outcome(&s->reporter, &s->outcome);
+    if (!tracer_linger(&s->tracer, &s->reporter.is_done,
+                       rtssi_clock(CLOCK_MONOTONIC) + OUTPUT_GRACE_NS)) {
+        if (s->tracer.signals.was_asked_to_end)
+            _exit(WIFSIGNALED(ended) ? signals_end_like_command(ended) : EXIT_OWN_FAILURE);
+        signals_unblock(&s->tracer.signals);
+        tracer_linger(&s->tracer, &s->reporter.is_done, 0);
     }
-    return verdict;
+    int status = reporter_join(&s->reporter);
+    return status == EXIT_DONE ? signals_end_like_command(ended) : status;
+}
+
+static int run_and_report(run_options *options, char **argv)
+{
+    session s = {.family = {.options = &options->source, .wanted_name = options->process}};
+    if (!prepare_environment(options->report.asked_for_timing) || !tracer_start(&s.tracer, argv) ||
+        !reporter_start(&s.reporter, &options->report)) {
+        say("cannot start %s: %s", argv[0], strerror(errno));
+        return EXIT_OWN_FAILURE;
+    }
+    s.outcome =
+        (outcome){.family = &s.family, .command = s.tracer.root, .trace_refusal = s.tracer.refusal};
+    tracer_release(&s.tracer);
+    s.outcome.status = follow(&s, options->interval_ns);
+    family_finish(&s.family);
+    return finish(&s);
 }
 
 static int run(const command *cmd, int argc, char **argv)
 {
     run_options options = {.source = DEFAULT_SOURCE_OPTIONS};
-    session s = {.options = &options};
+    sample_writer *writer = &options.report.writer;
     const option table[] = {
-        SAMPLE_OPTIONS(&s.writer),
+        SAMPLE_OPTIONS(writer),
         seconds_option("interval", "The time between samples", &options.interval_ns),
         {.name = "fail-if",
          .value_name = "CONDITION",
          .help = "Exit 122 if it holds; may be repeated",
          .take = take_condition,
-         .target = &options},
-        flag_option("timing", "Turn GHC's timing on, with GHCRTS=-T", &options.timing),
+         .target = &options.report},
+        flag_option("timing", "Turn GHC's timing on, with GHCRTS=-T",
+                    &options.report.asked_for_timing),
         text_option("process", "NAME", "Report the process with this name", &options.process),
         SOURCE_OPTIONS(&options.source),
     };
     operands given = parse_options(cmd, table, RTSSI_COUNT(table), argc, argv);
     if (given.count == 0)
         return usage_error(cmd, "give the command to run");
-    int status = samples_prepare(&s.writer, cmd,
-                                 options.interval_ns ? rtssi_format_row : rtssi_format_totals);
-    if (!s.writer.shows_os_fields && options.condition_count == 0)
+    if (samples_prepare(writer, cmd,
+                        options.interval_ns ? rtssi_format_row : rtssi_format_totals) != EXIT_DONE)
+        return EXIT_OWN_FAILURE;
+    if (!writer->shows_os_fields && options.report.condition_count == 0)
         drop_os_fields(&options.source);
-    s.family = (family){.options = &options.source, .wanted_name = options.process};
-    if (status != EXIT_DONE)
-        return status;
-    s.writer.out.file = s.writer.out.path ? NULL : stderr;
-    s.writer.has_hinted = true;
-    if (!prepare_environment(&options) || !tracer_start(&s.tracer, given.words)) {
-        say("cannot start %s: %s", given.words[0], strerror(errno));
-        return EXIT_OWN_FAILURE;
-    }
-
-    int ended = follow(&s);
-    family_finish(&s.family);
-    bool has_failed = !WIFEXITED(ended) || WEXITSTATUS(ended) != 0;
-    if (!s.family.has_choice) {
-        status = s.has_started || !has_failed ? explain_absence(&s) : EXIT_DONE;
-        return has_failed ? tracer_imitate(ended) : status;
-    }
-    say_whose(&s);
-    record(&s, &s.family.choice);
-    if (samples_close(&s.writer, s.output_status) != EXIT_DONE)
-        return EXIT_OWN_FAILURE;
-    status = judge(&options, &s.family.choice);
-    if (status != EXIT_DONE && has_failed)
-        say("the command failed too, with %s %d", WIFEXITED(ended) ? "status" : "signal",
-            WIFEXITED(ended) ? WEXITSTATUS(ended) : WTERMSIG(ended));
-    return status == EXIT_DONE ? tracer_imitate(ended) : status;
+    writer->out.file = writer->out.path ? NULL : stderr;
+    writer->has_hinted = true;
+    return run_and_report(&options, given.words);
 }
 
 const command run_command = {

@@ -56,6 +56,14 @@ static rtssi_ticky_query query_of(const row_options *rows, size_t order)
                                .top = (size_t)RTSSI_MIN(rows->top, INT32_MAX)};
 }
 
+static int check_output(const output *out, operands inputs)
+{
+    int status = output_check(out);
+    for (int i = 0; i < inputs.count && status == EXIT_DONE; i++)
+        status = output_check_spares(out, inputs.words[i]);
+    return status;
+}
+
 static int read_file(const char *path, rtss_ticky **ticky)
 {
     rtss_error error = RTSS_ERROR_INIT;
@@ -100,6 +108,8 @@ static int show(const command *cmd, int argc, char **argv)
     if (is_whole && (options.rows.filter || options.rows.by_module))
         return usage_error(cmd, "a %s has every counter, so it takes no --filter or --by-module",
                            show_formats[options.format]);
+    if (check_output(&options.out, given) != EXIT_DONE)
+        return EXIT_BAD_INPUT;
 
     rtss_ticky *ticky = NULL;
     rtss_error error = RTSS_ERROR_INIT;
@@ -124,6 +134,17 @@ static int take_percent(const command *cmd, const option *self, const char *valu
                            value);
     *(double *)self->target = percent;
     return EXIT_DONE;
+}
+
+/* An eventlog that was cut before its first sample has counters, all of them zero. */
+static int check_has_counts(const char *path, const rtss_ticky *ticky)
+{
+    if (rtssi_ticky_has_counts(ticky))
+        return EXIT_DONE;
+    say("there is nothing to judge, as %s has no counts: build with -ticky, and let the program "
+        "run to its end",
+        path);
+    return EXIT_BAD_INPUT;
 }
 
 static int judge(double threshold_percent, const rtss_ticky *before, const rtss_ticky *after)
@@ -154,6 +175,8 @@ static int diff(const command *cmd, int argc, char **argv)
         return usage_error(cmd, "give two files");
     if (has_threshold && options.rows.filter)
         return usage_error(cmd, "--fail-above judges all counters, so it takes no --filter");
+    if (check_output(&options.out, given) != EXIT_DONE)
+        return EXIT_BAD_INPUT;
 
     rtss_ticky *before = NULL;
     rtss_ticky *after = NULL;
@@ -161,6 +184,10 @@ static int diff(const command *cmd, int argc, char **argv)
     int status = read_file(given.words[0], &before);
     if (status == EXIT_DONE)
         status = read_file(given.words[1], &after);
+    if (status == EXIT_DONE && has_threshold)
+        status = check_has_counts(given.words[0], before);
+    if (status == EXIT_DONE && has_threshold)
+        status = check_has_counts(given.words[1], after);
     if (status == EXIT_DONE)
         status = output_open(&options.out);
     if (status == EXIT_DONE &&

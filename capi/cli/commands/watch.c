@@ -4,6 +4,8 @@
 #include "ticker.h"
 
 #define DEFAULT_INTERVAL_NS (500 * RTSSI_MS)
+/* The name that hook/ghc-hook.c gives its recorder. Any other is another runtime's. */
+#define HOOK_RECORDER "ghc"
 
 typedef struct watch_options {
     sample_writer writer;
@@ -67,6 +69,7 @@ static void prefer_recorder(rtss_options options, rtss_source **source)
         return;
     bool may_choose = options.runtime == 0;
     options.runtime = RTSS_RUNTIME_NATIVE;
+    options.recorder = HOOK_RECORDER;
     rtss_source *recorder;
     if (may_choose && rtss_open_pid((int64_t)stats.pid, &options, &recorder, NULL) == RTSS_OK) {
         rtss_close(*source);

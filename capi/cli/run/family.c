@@ -14,21 +14,39 @@ struct member {
     pid_t pid;
     rtss_source *source;
     unsigned threads_started;
-    bool has_reading, has_exited;
+    bool has_reading, has_exited, has_failed;
     reading last;
 };
 
-/* These are Haskell programs themselves, but are never what the user means if there is another. */
-static bool is_wrapper(const char *name)
+static const char *const builders[] = {"cabal", "stack", NULL};
+static const char *const script_runners[] = {"runghc", "runhaskell", NULL};
+static const char *const build_helpers[] = {
+    "ghc",  "ghc-pkg", "ghc-iserv", "hsc2hs",         "haddock", "alex",  "happy",
+    "c2hs", "cpphs",   "hpack",     "hspec-discover", "setup",   "Setup", NULL};
+
+/* Whether it is one of `names`, perhaps with a version, as in ghc-9.6.2. */
+static bool is_among(const char *name, const char *const *names)
 {
-    static const char *const wrappers[] = {"cabal", "stack", "runghc", "runhaskell"};
-    for (size_t i = 0; i < RTSSI_COUNT(wrappers); i++) {
-        size_t length = strlen(wrappers[i]);
-        if (strncmp(name, wrappers[i], length) == 0 &&
+    for (; *names; names++) {
+        size_t length = strlen(*names);
+        if (strncmp(name, *names, length) == 0 &&
             (name[length] == '\0' || (name[length] == '-' && name[length + 1] <= '9')))
             return true;
     }
     return false;
+}
+
+/* These are Haskell programs themselves, but are never what the user means if there is another. */
+static bool is_wrapper(const char *name)
+{
+    return is_among(name, builders) || is_among(name, script_runners);
+}
+
+static bool is_build_tool(const char *name)
+{
+    static const char setup_of_stack[] = "Cabal-simple_";
+    return is_among(name, builders) || is_among(name, build_helpers) ||
+           strncmp(name, setup_of_stack, strlen(setup_of_stack)) == 0;
 }
 
 static struct member *find(const family *f, pid_t pid)
@@ -47,6 +65,12 @@ static void retire(family *f, struct member *member)
         if (!f->has_choice || !is_wrapper(member->last.name) || is_wrapper(f->choice.name))
             f->choice = member->last;
         f->has_choice = true;
+    }
+    /* The program was never built, and the compiler's totals must not pass for the program's. */
+    if (member->has_failed && !f->wanted_name && is_among(member->last.name, builders) &&
+        f->has_choice && is_build_tool(f->choice.name)) {
+        f->has_choice = false;
+        f->has_failed_build = true;
     }
     rtss_close(member->source);
     f->count--;
@@ -123,6 +147,7 @@ void family_exiting(family *f, pid_t pid, bool is_leader, int status)
         member->source = NULL;
     }
     member->has_exited = true;
+    member->has_failed = status != 0;
     if (take_reading(f, member, RTSSI_FOR_LAST_STATE))
         member->last.is_final = rtssi_source_has_shut_down(member->source, WIFEXITED(status));
     if (member->last.is_final || (is_leader && !rtssi_pid_has_several_threads(pid)))

@@ -22,8 +22,9 @@ typedef struct family {
     size_t count;
     bool has_choice;
     reading choice;
-    size_t runtimes;    /* How many processes could have been reported. */
-    rtss_error refusal; /* Why the last that has a runtime could not be read. */
+    bool has_failed_build; /* A choice was given up, as it was a tool of a build that failed. */
+    size_t runtimes;       /* How many processes could have been reported. */
+    rtss_error refusal;    /* Why the last that has a runtime could not be read. */
 } family;
 
 void family_exec(family *f, pid_t pid);

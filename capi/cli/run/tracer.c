@@ -3,8 +3,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/ptrace.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,28 +18,22 @@
      PTRACE_O_TRACECLONE)
 #define CANNOT_RUN 126
 #define NOT_FOUND 127
-/* How long the rest of a job has to take its SIGTSTP, once the command has stopped. */
+/*
+ * How long the rest of a job has to take its SIGTSTP, once the command has stopped. A tracee gets
+ * no signal while its tracer is stopped, so GHC's handler for Ctrl-Z would otherwise run only after
+ * `fg`, and then stop the program for good.
+ */
 #define SUSPEND_GRACE_NS (100 * RTSSI_MS)
 
-static const int passed_on[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-
-static void mask_signal(int how, int signal_number)
+static _Noreturn void exec_command(const tracer *t, char **argv, int start_pipe)
 {
-    sigset_t one;
-    sigemptyset(&one);
-    sigaddset(&one, signal_number);
-    sigprocmask(how, &one, NULL);
-}
-
-static _Noreturn void become(char **argv, int go, const sigset_t *mask, bool ignores_children)
-{
+    /* SIGKILL cannot be passed on, so the kernel does that for us. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     char byte;
-    while (read(go, &byte, 1) < 0 && errno == EINTR)
-        continue;
+    if (read(start_pipe, &byte, 1) != 1)
+        _exit(CANNOT_RUN);
     restore_process();
-    if (ignores_children)
-        (void)signal(SIGCHLD, SIG_IGN);
-    sigprocmask(SIG_SETMASK, mask, NULL);
+    signals_restore(&t->signals);
     execvp(argv[0], argv);
     int cause = errno;
     say("cannot run %s: %s", argv[0], strerror(cause));
@@ -49,34 +43,36 @@ static _Noreturn void become(char **argv, int go, const sigset_t *mask, bool ign
 bool tracer_start(tracer *t, char **argv)
 {
     *t = (tracer){0};
-    sigset_t usual;
-    sigemptyset(&t->awaited);
-    sigaddset(&t->awaited, SIGCHLD);
-    for (size_t i = 0; i < RTSSI_COUNT(passed_on); i++)
-        sigaddset(&t->awaited, passed_on[i]);
-    sigprocmask(SIG_BLOCK, &t->awaited, &usual);
-    bool ignores_children = signal(SIGCHLD, SIG_DFL) == SIG_IGN;
-
-    /* The child waits until this pipe is closed, so that it is traced from its first instruction.
-     */
-    int go[2];
-    if (pipe2(go, O_CLOEXEC) != 0 || (t->root = fork()) < 0)
+    signals_block(&t->signals);
+    /* The child waits for a byte on this pipe, so that it is traced from its first instruction. */
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0 || (t->root = fork()) < 0)
         return false;
     if (t->root == 0) {
-        close(go[1]);
-        become(argv, go[0], &usual, ignores_children);
+        close(ends[1]);
+        exec_command(t, argv, ends[0]);
     }
-    /*
-     * A tracee gets no signal while its tracer is stopped. So GHC's handler for Ctrl-Z would run
-     * only after `fg`, and then stop the program for good. Ours stays pending until it has run.
-     */
-    if (ptrace(PTRACE_SEIZE, t->root, 0L, (long)OPTIONS) == 0)
-        mask_signal(SIG_BLOCK, SIGTSTP);
-    else
+    close(ends[0]);
+    t->start_pipe = ends[1];
+    if (ptrace(PTRACE_SEIZE, t->root, 0L, (long)OPTIONS) != 0)
         t->refusal = errno;
-    close(go[0]);
-    close(go[1]);
-    return true;
+    return signals_start(&t->signals, t->root, argv);
+}
+
+void tracer_release(tracer *t)
+{
+    signals_flush(&t->signals);
+    /* This fails only if the child has been killed, which tracer_next() will tell. */
+    ssize_t written = write(t->start_pipe, "", 1);
+    (void)written;
+    close(t->start_pipe);
+}
+
+/* The command has stopped by this signal, or for 0 has been continued. */
+static void note_job_state(tracer *t, int stop_signal)
+{
+    t->stop_signal = stop_signal;
+    t->suspend_at_ns = stop_signal ? rtssi_clock(CLOCK_MONOTONIC) + SUSPEND_GRACE_NS : 0;
 }
 
 /* Either describe a stop and hold the thread, or let it go on as if it had not been traced. */
@@ -95,8 +91,12 @@ static bool take_stop(tracer *t, pid_t thread, int status, trace_event *event)
         return true;
     }
     bool is_job_stop = cause == PTRACE_EVENT_STOP && signal_number != SIGTRAP;
-    if (is_job_stop && thread == t->root)
-        t->suspend_at_ns = rtssi_clock(CLOCK_MONOTONIC) + SUSPEND_GRACE_NS;
+    bool may_change_job_state = is_job_stop || (cause == PTRACE_EVENT_STOP && t->suspend_at_ns);
+    if (may_change_job_state && rtssi_pid_of_thread(thread) == t->root)
+        note_job_state(t, is_job_stop ? signal_number : 0);
+    /* Our copy of a signal to the group must be gone before the sender can see its effect. */
+    if (cause == 0)
+        signals_flush(&t->signals);
     if (is_job_stop)
         ptrace(PTRACE_LISTEN, thread, 0L, 0L);
     else
@@ -104,58 +104,67 @@ static bool take_stop(tracer *t, pid_t thread, int status, trace_event *event)
     return false;
 }
 
-/* False once the deadline has come. */
-static bool await_signal(const tracer *t, int64_t deadline_ns)
+static bool has_come(int64_t deadline_ns)
 {
-    int64_t rest = deadline_ns - rtssi_clock(CLOCK_MONOTONIC);
-    struct timespec timeout = rtssi_timespec(RTSSI_MAX(rest, 0));
-    siginfo_t sent;
-    int signal_number = sigtimedwait(&t->awaited, &sent, deadline_ns ? &timeout : NULL);
-    /* What the terminal sends has reached the command already, but a hang-up goes to the leader. */
-    bool is_our_hang_up = signal_number == SIGHUP && getsid(0) == getpid();
-    if (signal_number > 0 && signal_number != SIGCHLD && (sent.si_code <= 0 || is_our_hang_up))
-        kill(t->root, signal_number);
-    return deadline_ns == 0 || rest > 0;
+    return deadline_ns && rtssi_clock(CLOCK_MONOTONIC) >= deadline_ns;
 }
 
-/* The same, but stop here when it is time, if a SIGTSTP is pending. A SIGCONT discards that. */
-static bool await_or_suspend(tracer *t, int64_t deadline_ns)
+/* Wait for a signal or the deadline, or follow the command into a stop when it is time. */
+static void wait_or_suspend(tracer *t, int64_t deadline_ns)
 {
-    if (!t->suspend_at_ns || (deadline_ns && deadline_ns < t->suspend_at_ns))
-        return await_signal(t, deadline_ns);
-    if (!await_signal(t, t->suspend_at_ns)) {
+    if (has_come(t->suspend_at_ns)) {
         t->suspend_at_ns = 0;
-        mask_signal(SIG_UNBLOCK, SIGTSTP);
-        mask_signal(SIG_BLOCK, SIGTSTP);
+        signals_stop_with_command(&t->signals, t->stop_signal);
+    } else if (t->suspend_at_ns && (!deadline_ns || t->suspend_at_ns < deadline_ns)) {
+        signals_await(&t->signals, t->suspend_at_ns);
+    } else {
+        signals_await(&t->signals, deadline_ns);
     }
-    return true;
 }
 
-trace_event tracer_next(tracer *t, int64_t deadline_ns)
+static void release_held(tracer *t)
 {
     if (t->held)
         ptrace(PTRACE_CONT, t->held, 0L, 0L);
     t->held = 0;
+}
+
+trace_event tracer_next(tracer *t, int64_t deadline_ns)
+{
+    release_held(t);
+    /* Each call takes signals at least once, however many events or ticks there are. */
+    signals_await(&t->signals, rtssi_clock(CLOCK_MONOTONIC));
     for (;;) {
         int status;
         trace_event event;
-        pid_t thread = waitpid(-1, &status, __WALL | WNOHANG);
-        if (thread == t->root && !WIFSTOPPED(status))
-            return (trace_event){TRACE_ENDED, thread, true, status};
-        if (thread > 0 && WIFSTOPPED(status) && take_stop(t, thread, status, &event))
-            return event;
-        if (thread <= 0 && !await_or_suspend(t, deadline_ns))
+        pid_t thread = t->refusal ? waitpid(t->root, &status, WUNTRACED | WCONTINUED | WNOHANG)
+                                  : waitpid(-1, &status, __WALL | WNOHANG);
+        if (thread <= 0 && has_come(deadline_ns) && !has_come(t->suspend_at_ns))
             return (trace_event){.kind = TRACE_TICK};
+        if (thread <= 0) {
+            wait_or_suspend(t, deadline_ns);
+        } else if (thread == t->root && (WIFEXITED(status) || WIFSIGNALED(status))) {
+            signals_end(&t->signals);
+            return (trace_event){TRACE_ENDED, thread, true, status};
+        } else if (t->refusal) {
+            note_job_state(t, WIFSTOPPED(status) ? WSTOPSIG(status) : 0);
+        } else if (WIFSTOPPED(status) && take_stop(t, thread, status, &event)) {
+            return event;
+        }
     }
 }
 
-int tracer_imitate(int status)
+bool tracer_linger(tracer *t, const atomic_bool *is_done, int64_t deadline_ns)
 {
-    if (WIFEXITED(status))
-        return WEXITSTATUS(status);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    (void)signal(WTERMSIG(status), SIG_DFL);
-    mask_signal(SIG_UNBLOCK, WTERMSIG(status));
-    (void)raise(WTERMSIG(status));
-    return 128 + WTERMSIG(status);
+    while (!atomic_load(is_done) && !has_come(deadline_ns)) {
+        int status;
+        trace_event ignored;
+        pid_t thread = waitpid(-1, &status, __WALL | WNOHANG);
+        if (thread > 0 && WIFSTOPPED(status) && take_stop(t, thread, status, &ignored))
+            release_held(t);
+        /* take_stop() may have swallowed the SIGCHLD, so wait only if there was no stop. */
+        if (thread <= 0)
+            signals_await(&t->signals, deadline_ns);
+    }
+    return atomic_load(is_done);
 }

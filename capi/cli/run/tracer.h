@@ -3,17 +3,18 @@
 #ifndef TRACER_H
 #define TRACER_H
 
-#include <signal.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/types.h>
+#include <stdatomic.h>
+
+#include "run/signals.h"
 
 typedef struct tracer {
     pid_t root;
     int refusal;           /* The errno if tracing was forbidden, else 0. */
     pid_t held;            /* The thread of the last event, if it is still stopped. */
     int64_t suspend_at_ns; /* When to follow the command into a stop, or 0. */
-    sigset_t awaited;
+    int stop_signal;       /* What stopped the command. */
+    int start_pipe;
+    signal_relay signals;
 } tracer;
 
 typedef struct trace_event {
@@ -29,13 +30,18 @@ typedef struct trace_event {
     int status; /* As from wait(2), for the last two kinds. */
 } trace_event;
 
-/* Start the command. If it cannot be run, the child says why and exits as a shell would. */
+/* Fork the command's process, which waits for tracer_release(). All signals are then blocked. */
 bool tracer_start(tracer *t, char **argv);
+/* Let the command run. If it cannot be run, the child says why and exits as a shell would. */
+void tracer_release(tracer *t);
 
 /* Let the last event's thread go on, and wait for the next. 0 means no deadline. */
 trace_event tracer_next(tracer *t, int64_t deadline_ns);
 
-/* End this process as the command ended. */
-int tracer_imitate(int status);
+/*
+ * After TRACE_ENDED, keep the processes that the command left behind running. Returns true once
+ * `is_done` is set, which a SIGCHLD must announce, or false at the deadline.
+ */
+bool tracer_linger(tracer *t, const atomic_bool *is_done, int64_t deadline_ns);
 
 #endif

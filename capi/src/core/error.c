@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "core/characters.h"
+
 void rtssi_set_error(rtss_error *error, rtss_status status, int os_error, const char *format, ...)
 {
     const size_t head = offsetof(rtss_error, message);
@@ -19,7 +21,5 @@ void rtssi_set_error(rtss_error *error, rtss_status status, int os_error, const 
     va_start(arguments, format);
     (void)vsnprintf(error->message, capacity, format, arguments);
     va_end(arguments);
-    for (char *c = error->message; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == '\x7f')
-            *c = '?';
+    rtssi_make_printable(error->message);
 }

@@ -8,7 +8,7 @@
 
 #include "core/util.h"
 
-/* Fill the caller's error, if there is one. Control characters become '?'. */
+/* Fill the caller's error, if there is one. What is not printable becomes '?'. */
 RTSSI_PRINTF(4)
 void rtssi_set_error(rtss_error *error, rtss_status status, int os_error, const char *format, ...);
 

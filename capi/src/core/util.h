@@ -50,12 +50,4 @@ static inline void rtssi_nap(int64_t ns)
     nanosleep(&length, NULL);
 }
 
-/* The control character that starts at `c` in UTF-8, or -1. Moves `c` to its last byte. */
-static inline int rtssi_take_control(const unsigned char **c)
-{
-    if (**c == 0xC2 && (*c)[1] < 0xA0)
-        return *++*c;
-    return **c < ' ' || **c == 0x7F ? **c : -1;
-}
-
 #endif

@@ -26,7 +26,8 @@ rtssi_formatter rtssi_format_json;
 rtssi_formatter rtssi_format_csv;
 rtssi_formatter rtssi_format_isabelle;
 rtssi_formatter rtssi_format_prometheus;
-bool rtssi_are_metric_names(const char *names);
+/* The set of names as we spell it, from any letter case; NULL if there is no such set. */
+const char *rtssi_find_metric_names(const char *names);
 rtssi_formatter rtssi_format_totals; /* The few lines that sum up a run. */
 rtssi_formatter rtssi_format_table;  /* A line for each field. */
 rtssi_formatter rtssi_format_row;    /* A line for the sample, in the manner of vmstat. */

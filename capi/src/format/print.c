@@ -1,27 +1,35 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "format/print.h"
 
-#include <string.h>
+#include "core/characters.h"
 
-#include "core/util.h"
+static void put_character(FILE *out, const char *text, rtssi_character character)
+{
+    if (!character.is_printable)
+        putc_unlocked('?', out);
+    for (size_t i = 0; character.is_printable && i < character.length; i++)
+        putc_unlocked(text[i], out);
+}
 
 void rtssi_print_plain(FILE *out, const char *text)
 {
-    for (const unsigned char *c = (const void *)text; *c; c++)
-        putc_unlocked(rtssi_take_control(&c) < 0 ? *c : '?', out);
+    for (rtssi_character next; *text; text += next.length) {
+        next = rtssi_first_character(text);
+        put_character(out, text, next);
+    }
 }
 
 void rtssi_print_json(FILE *out, const char *text)
 {
     putc_unlocked('"', out);
-    for (const unsigned char *c = (const void *)text; *c; c++) {
-        int control = rtssi_take_control(&c);
-        if (*c == '"' || *c == '\\')
+    for (rtssi_character next; *text; text += next.length) {
+        next = rtssi_first_character(text);
+        if (next.code == '"' || next.code == '\\')
             putc_unlocked('\\', out);
-        if (control < 0)
-            putc_unlocked(*c, out);
+        if (next.is_printable)
+            put_character(out, text, next);
         else
-            fprintf(out, "\\u%04x", (unsigned)control);
+            fprintf(out, "\\u%04x", (unsigned)next.code);
     }
     putc_unlocked('"', out);
 }
@@ -29,11 +37,13 @@ void rtssi_print_json(FILE *out, const char *text)
 void rtssi_print_csv(FILE *out, const char *text)
 {
     /* The apostrophe keeps a spreadsheet from running the cell as a formula. */
-    fputs(*text && strchr("=+-@", *text) && text[1] ? "\"'" : "\"", out);
-    for (const unsigned char *c = (const void *)text; *c; c++) {
-        if (*c == '"')
+    const char *start = text + strspn(text, " ");
+    fputs(*start && strchr("=+-@", *start) && start[1] ? "\"'" : "\"", out);
+    for (rtssi_character next; *text; text += next.length) {
+        next = rtssi_first_character(text);
+        if (next.code == '"')
             putc_unlocked('"', out);
-        putc_unlocked(rtssi_take_control(&c) < 0 ? *c : '?', out);
+        put_character(out, text, next);
     }
     putc_unlocked('"', out);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Prometheus's text format. An absent field is left out. */
 #include <inttypes.h>
+#include <strings.h>
 
 #include "format/format.h"
 
@@ -17,12 +18,12 @@ struct metric {
 
 #include "metrics.inc"
 
-bool rtssi_are_metric_names(const char *names)
+const char *rtssi_find_metric_names(const char *names)
 {
     for (size_t i = 0; i < RTSSI_COUNT(metrics); i++)
-        if (strcmp(metrics[i].names, names) == 0)
-            return true;
-    return false;
+        if (strcasecmp(metrics[i].names, names) == 0)
+            return metrics[i].names;
+    return NULL;
 }
 
 static void add_value(rtssi_text *text, const struct metric *metric, bool is_signed, uint64_t value)

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "core/characters.h"
+
 void rtssi_text_add(rtssi_text *text, const char *format, ...)
 {
     size_t used = RTSSI_MIN(text->length, text->capacity);
@@ -22,11 +24,13 @@ void rtssi_text_add_json(rtssi_text *text, const char *string)
         return;
     }
     rtssi_text_add(text, "\"");
-    for (const unsigned char *c = (const unsigned char *)string; *c; c++) {
-        if (*c < ' ' || *c == '\x7f')
-            rtssi_text_add(text, "\\u%04x", *c);
+    for (rtssi_character next; *string; string += next.length) {
+        next = rtssi_first_character(string);
+        const char *escape = next.code == '"' || next.code == '\\' ? "\\" : "";
+        if (next.is_printable)
+            rtssi_text_add(text, "%s%.*s", escape, (int)next.length, string);
         else
-            rtssi_text_add(text, *c == '"' || *c == '\\' ? "\\%c" : "%c", *c);
+            rtssi_text_add(text, "\\u%04x", (unsigned)next.code);
     }
     rtssi_text_add(text, "\"");
 }

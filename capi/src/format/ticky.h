@@ -51,6 +51,9 @@ bool rtssi_ticky_show(FILE *out, const char *format, const rtss_ticky *ticky,
 bool rtssi_ticky_diff(FILE *out, const char *format, const rtss_ticky *before,
                       const rtss_ticky *after, const rtssi_ticky_query *query);
 
+/* Whether anything was counted, in a row or in ALLOC_HEAP_tot. */
+bool rtssi_ticky_has_counts(const rtss_ticky *ticky);
+
 /* The growth in percent of the rows' allocation or of ALLOC_HEAP_tot, whichever is greater. */
 double rtssi_ticky_growth(const rtss_ticky *before, const rtss_ticky *after);
 

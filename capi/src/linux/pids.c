@@ -67,6 +67,21 @@ bool rtssi_pid_has_several_threads(pid_t pid)
     return status_number(pid, "Threads:") > 1;
 }
 
+bool rtssi_pid_is_stopped(pid_t pid)
+{
+    char text[512] = "";
+    rtssi_proc_path path = path_of(pid, "stat");
+    rtssi_read_text(AT_FDCWD, path.text, text, sizeof text);
+    const char *after_name = strrchr(text, ')');
+    return after_name && after_name[1] && (after_name[2] == 'T' || after_name[2] == 't');
+}
+
+bool rtssi_pid_has_pending(pid_t pid, int signal_number)
+{
+    rtssi_proc_path path = path_of(pid, "status");
+    return rtssi_read_number(path.text, "ShdPnd:", 16) >> (signal_number - 1) & 1;
+}
+
 pid_t rtssi_pid_of_thread(pid_t thread)
 {
     pid_t pid = (pid_t)status_number(thread, "Tgid:");

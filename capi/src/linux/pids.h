@@ -25,6 +25,12 @@ bool rtssi_pid_is_open_to_us(pid_t pid);
 
 bool rtssi_pid_has_several_threads(pid_t pid);
 
+/* By a signal or by a tracer. */
+bool rtssi_pid_is_stopped(pid_t pid);
+
+/* Whether the process has been sent this signal and has not taken it yet. */
+bool rtssi_pid_has_pending(pid_t pid, int signal_number);
+
 /* The process that a thread belongs to, or `thread` if it has gone. */
 pid_t rtssi_pid_of_thread(pid_t thread);
 

@@ -42,10 +42,20 @@ bool rtssi_move_map(void *from, void *to, size_t size)
     return mremap(from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, to) != MAP_FAILED;
 }
 
+static bool is_switched_on(const char *variable)
+{
+    const char *value = secure_getenv(variable);
+    return value && strcmp(value, "1") == 0;
+}
+
 bool rtssi_export_is_asked_for(void)
 {
-    const char *wish = secure_getenv("RTSSTATS_EXPORT");
-    return wish && strcmp(wish, "1") == 0;
+    return is_switched_on("RTSSTATS_EXPORT");
+}
+
+bool rtssi_keeping_is_asked_for(void)
+{
+    return is_switched_on("RTSSTATS_KEEP");
 }
 
 void *rtssi_map_wiped_by_fork(size_t size)

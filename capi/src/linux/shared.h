@@ -18,6 +18,8 @@ void rtssi_unmap(void *address, size_t size);
 
 /* Whether the environment has RTSSTATS_EXPORT=1. */
 bool rtssi_export_is_asked_for(void);
+/* Whether it has RTSSTATS_KEEP=1. */
+bool rtssi_keeping_is_asked_for(void);
 
 typedef struct rtssi_shared_file {
     int fd;

@@ -246,7 +246,7 @@ uint32_t rtss_recorder_flags(const rtss_recorder *recorder)
 /* `rtsstats run` reads a process as it exits, and asks for its first few recorders to last. */
 static bool keep(rtss_recorder *recorder)
 {
-    if (kept_count == MAX_KEPT || !secure_getenv("RTSSTATS_KEEP"))
+    if (kept_count == MAX_KEPT || !rtssi_keeping_is_asked_for())
         return false;
     kept_count++;
     recorder->next = kept;

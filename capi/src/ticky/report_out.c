@@ -2,6 +2,7 @@
 /* Writing GHC's ticky report. The headings are GHC's, since people and scripts look for them. */
 #include <inttypes.h>
 
+#include "core/characters.h"
 #include "record/ticks.h"
 #include "ticky/model.h"
 
@@ -150,8 +151,11 @@ static void write_predictions(const report *r)
 static int write_text(const report *r, const char *text, char lowest)
 {
     int length = 0;
-    for (const unsigned char *c = (const void *)text; *c; c++, length++)
-        fputc(rtssi_take_control(&c) >= 0 || *c < lowest ? '?' : *c, r->out);
+    for (rtssi_character next; *text; text += next.length) {
+        next = rtssi_first_character(text);
+        bool is_kept = next.is_printable && next.code >= (uint32_t)lowest;
+        length += (int)fwrite(is_kept ? text : "?", 1, is_kept ? next.length : 1, r->out);
+    }
     return length;
 }
 

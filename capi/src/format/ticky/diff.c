@@ -244,6 +244,13 @@ bool rtssi_ticky_diff(FILE *out, const char *format, const rtss_ticky *before,
     return compared;
 }
 
+bool rtssi_ticky_has_counts(const rtss_ticky *ticky)
+{
+    rtss_ticky_counter total = rtssi_ticky_total(ticky);
+    const rtss_ticky_global *heap = find_global(ticky, "ALLOC_HEAP_tot");
+    return total.entries > 0 || total.alloc > 0 || (heap && heap->value > 0);
+}
+
 double rtssi_ticky_growth(const rtss_ticky *before, const rtss_ticky *after)
 {
     double in_rows = growth(rtssi_ticky_total(before).alloc, rtssi_ticky_total(after).alloc);

@@ -51,7 +51,12 @@ static bool choose_runtime(const char *word, uint32_t *code)
     for (*code = 1; (known = rtss_code_word("runtime", *code)); ++*code)
         if (strcmp(word, known) == 0)
             return true;
-    FAIL(RTSS_ERR_INVALID, "there is no runtime '%.40s': use ghc, polyml or native", word);
+    FAIL(RTSS_ERR_INVALID, "there is no runtime '%.40s': use one of", word);
+    for (uint32_t each = 1; (known = rtss_code_word("runtime", each)); each++) {
+        size_t length = strlen(error.message);
+        (void)snprintf(error.message + length, sizeof error.message - length, "%s %s",
+                       each > 1 ? "," : "", known);
+    }
     return false;
 }
 

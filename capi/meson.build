@@ -21,11 +21,12 @@ library_sources = files(
   'src/core/delta.c',
   'src/core/descriptors.c',
   'src/core/error.c',
+  'src/core/log.c',
   'src/core/stats.c',
   'src/linux/cgroup.c',
   'src/linux/files.c',
   'src/linux/fork.c',
-  'src/linux/maps.c',
+  'src/linux/listing.c',
   'src/linux/memory.c',
   'src/linux/permission.c',
   'src/linux/pids.c',
@@ -39,26 +40,16 @@ library_sources = files(
   'src/record/recorder.c',
   'src/record/segment.c',
   'src/record/ticks.c',
+  'src/record/times.c',
   'src/record/totals.c',
-  'src/source/ghc/bss.c',
-  'src/source/ghc/decode.c',
-  'src/source/ghc/derive.c',
-  'src/source/ghc/find.c',
-  'src/source/ghc/layout.c',
-  'src/source/ghc/own.c',
-  'src/source/ghc/remote.c',
-  'src/source/ghc/x86_64.c',
-  'src/source/image.c',
-  'src/source/native.c',
+  'src/source/attach.c',
   'src/source/open.c',
+  'src/source/open_file.c',
   'src/source/open_pid.c',
   'src/source/open_self.c',
-  'src/source/polyml/decode.c',
-  'src/source/polyml/file.c',
-  'src/source/polyml/find.c',
-  'src/source/polyml/remote.c',
+  'src/source/reader.c',
+  'src/source/runtime.c',
   'src/source/source.c',
-  'src/source/symbols.c',
   'src/ticky/eventlog_in.c',
   'src/ticky/eventlog_out.c',
   'src/ticky/file.c',
@@ -71,6 +62,14 @@ library_sources = files(
   'src/ticky/row.c',
   'src/ticky/ticks_in.c',
 )
+
+subdir('src/target')
+subdir('src/source/ghc')
+subdir('src/source/native')
+subdir('src/source/polyml')
+
+# The Python package lists processes with the same code, which the library does not export.
+listing_sources = files('src/linux/listing.c', 'src/linux/procfs.c')
 
 # Libraries of their own before glibc 2.34.
 libc_parts = [dependency('dl'), dependency('threads')]

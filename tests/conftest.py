@@ -2,6 +2,7 @@
 
 import functools
 import os
+import select
 
 import pytest
 
@@ -10,7 +11,7 @@ from support.command import Command
 from support.gclog import GcLog
 from support.host import Missing
 from support.probe import Probe
-from support.processes import Children
+from support.processes import PATIENCE, Children
 from support.workload import Workload
 
 
@@ -114,3 +115,18 @@ def probe(children, build):
     yield open_probe
     for each in opened:
         each.close()
+
+
+@pytest.fixture
+def stalled(spawn, gc_log):
+    """Start a filter and let it work until it blocks on its output, which nobody reads."""
+
+    def start(argv, text, **environment):
+        with gc_log.path.open("w") as log:
+            child = spawn(*argv, stderr=log, env=os.environ | environment, pipesize=4096)
+        child.stdin.write(text)
+        child.stdin.close()
+        assert select.select([child.stdout], [], [], PATIENCE)[0]
+        return child
+
+    return start

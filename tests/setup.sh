@@ -98,6 +98,72 @@ install_conda() {
     done
 }
 
+# The program of a wheel, which is unpacked and not installed, so any Python will do.
+unpack_wheel() {
+    "$venv/bin/pip" download --quiet --disable-pip-version-check --no-deps --only-binary=:all: \
+        --python-version=3.11 --dest "$2" "$1" && python3 -m zipfile -e "$2"/*.whl "$2"
+}
+
+# Packages of another release or processor, through a private state folder so that apt's own
+# is left alone. The spec is SUITE/ARCH/NAME+NAME..., where @NAME stands for what NAME depends on.
+unpack_debian() {
+    suite=${1%%/*} rest=${1#*/} into=$2
+    arch=${rest%%/*} state=$2/apt
+    # shellcheck disable=SC2016 # apt fills this in.
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1)
+    [ -n "$mirror" ] && mkdir -p "$state/lists/partial" && : >"$state/status" || return 1
+    echo "deb [arch=$arch] $mirror $suite main" >"$state/sources.list"
+    cat >"$state/config" <<END
+Dir::State "$state"; Dir::State::status "$state/status"; Dir::Cache "$state";
+Dir::Etc::sourcelist "$state/sources.list"; Dir::Etc::sourceparts "-";
+APT::Architecture "$arch"; APT::Architectures {"$arch";}; APT::Sandbox::User "$(id -un)";
+END
+    apt-get -c "$state/config" -qq update || return 1
+    for name in $(echo "${rest#*/}" | tr + ' '); do
+        case $name in @*)
+            name=$(apt-cache -c "$state/config" depends "${name#@}" | awk '/Depends/ { print $2 }')
+            ;;
+        esac
+        (cd "$state" && apt-get -c config -qq download "$name") || return 1
+        dpkg-deb -x "$state/${name}_"*.deb "$into" || return 1
+    done
+    rm -r "$state"
+    [ ! -d "$into/usr/lib/ghc" ] || wrap_debian_ghc "$into"
+}
+
+# Write the script FOLDER/ghc. That GHC runs through the loader and libc of its own release. The
+# programs that it builds use this machine's libc, which may lack five functions of C23.
+wrap_debian_ghc() {
+    libraries=$1/usr/lib/x86_64-linux-gnu top=$1/usr/lib/ghc/lib
+    load="$libraries/ld-linux-x86-64.so.2 --library-path $libraries:$(echo "$top"/*-linux-ghc-*)"
+    rm "$top/package.conf.d" && cp -r "$1/var/lib/ghc/package.conf.d" "$top" &&
+        sed -i "s|/usr/lib/ghc|$1&|g" "$top"/package.conf.d/*.conf &&
+        $load "$1"/usr/lib/ghc/bin/ghc-pkg-[0-9]* --global-package-db "$top/package.conf.d" recache &&
+        gcc -c -fPIC "$here/workloads/c23.c" -o "$1/c23.o" || return 1
+    printf '#!/bin/sh\nexec %s %s -B%s -optl%s "$@"\n' \
+        "$load" "$(echo "$1"/usr/lib/ghc/bin/ghc-[0-9]*)" "$top" "$1/c23.o" >"$1/ghc"
+    chmod +x "$1/ghc"
+}
+
+# install_unpacked FROM SPEC FOLDER
+install_unpacked() {
+    [ "$(cat "$3/spec" 2>/dev/null)" != "$2" ] || return 0
+    say "unpacking into $3: $2"
+    rm -rf "$3" && mkdir -p "$3"
+    if "unpack_$1" "$2" "$3"; then
+        echo "$2" >"$3/spec"
+    else
+        rm -rf "$3"
+        go_without "could not fetch $2; its tests will skip"
+    fi
+}
+
 install_apt
 install_pip
 install_conda
+for spec in $(packages_from wheel); do
+    install_unpacked wheel "$spec" "$cache/${spec%%==*}"
+done
+for spec in $(packages_from debian); do
+    install_unpacked debian "$spec" "$cache/$(echo "$spec" | cut -d/ -f1,2 | tr / -)"
+done

@@ -40,19 +40,21 @@ def tables(manifest: Manifest) -> str:
         f"{row['generations']}}}"
         for row in data["gc_flags"]
     ]
-    ticky = [
-        _designated(row | {"first": _release(row["first"], 0)}) for row in data["ticky_counter"]
-    ]
     released = [layout for layout in data["layouts"] if layout["first"]]
     names = ", ".join(layout["name"] for layout in data["layouts"])
     parts += [
         c_array("static const rtssi_ghc_layout layouts", layouts),
         c_array("static const rtssi_ghc_flags_layout flags_layouts", flags),
-        c_array("static const rtssi_ghc_ticky_layout ticky_layouts", ticky),
+        c_array("static const rtssi_ghc_ticky_layout ticky_layouts", _rows(data["ticky_counter"])),
+        c_array("static const rtssi_ghc_heap_layout heap_layouts", _rows(data["heap"])),
         f"const char rtssi_ghc_layout_names[] = {c_string(names)};",
         f'const char rtssi_ghc_releases[] = "{released[0]["first"]} to {released[-1]["last"]}";\n',
     ]
     return "\n".join(parts)
+
+
+def _rows(rows: list[dict[str, Any]]) -> list[str]:
+    return [_designated(row | {"first": _release(row["first"], 0)}) for row in rows]
 
 
 def _members(layout: dict[str, Any]) -> dict[str, Member]:
@@ -94,6 +96,8 @@ def _layout(layout: dict[str, Any], members: dict[str, Member], moves: str) -> s
         "gc_elapsed_ns": members["gc_elapsed_ns"].offset,
         "gc_allocated_bytes": members["gc.allocated_bytes"].offset,
         "elapsed_ns": members["elapsed_ns"].offset,
+        "last_gc_elapsed_ns": members["gc.elapsed_ns"].offset,
+        "unwritten_time": members.get("gc.nonmoving_gc_sync_cpu_ns", Member(0, 0)).offset,
         "init_elapsed_ns": members.get("init_elapsed_ns", Member(0, 0)).offset,
         "moves": moves,
         "move_count": f"RTSSI_COUNT({moves})",

@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <strings.h>
 
+#include "source/runtime.h"
+
 static const struct format {
     const char *name;
     rtssi_formatter *sample, *gc;
@@ -80,21 +82,24 @@ int samples_prepare_collections(sample_writer *writer, const command *cmd)
 static void hint(sample_writer *writer, const rtssi_sample *sample)
 {
     const rtss_stats *stats = sample->stats;
-    if (writer->has_hinted || stats->runtime != RTSS_RUNTIME_GHC)
+    const rtssi_runtime *runtime = rtssi_runtime_of(stats->runtime);
+    if (writer->has_hinted || !runtime)
         return;
-    if (stats->gcs == 0 && !sample->previous) {
-        say("the program has not collected yet, and GHC updates its statistics only at a GC");
-    } else if (stats->gcs > 0 && !RTSS_HAS(stats, times_at)) {
-        say("times are absent because GHC's timing is off: start the program with GHCRTS=-T");
+    const rtssi_hints *hints = &runtime->hints;
+    if (stats->gcs == 0 && !sample->previous && hints->before_first_gc) {
+        say("%s", hints->before_first_gc);
+    } else if (stats->gcs > 0 && !RTSS_HAS(stats, times_at) && hints->timing_is_off) {
+        say("%s", hints->timing_is_off);
         writer->has_hinted = true;
     }
 }
 
 static int refuse_gcstats(const rtss_stats *stats, const char *lacking)
 {
+    const rtssi_runtime *runtime = rtssi_runtime_of(stats->runtime);
     const char *remedy = "use --format json";
-    if (stats->runtime == RTSS_RUNTIME_GHC && !RTSS_HAS(stats, times_at))
-        remedy = stats->gcs > 0 ? "start the program with +RTS -T" : "wait for the first GC";
+    if (runtime && runtime->hints.timing_is_off && !RTSS_HAS(stats, times_at))
+        remedy = stats->gcs > 0 ? runtime->hints.timing_is_off : "wait for the first GC";
     say("GCStats needs %s, which this sample lacks: %s", lacking, remedy);
     return EXIT_NO_STATS;
 }

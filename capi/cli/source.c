@@ -1,7 +1,38 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "source.h"
 
+#include <stdio.h>
 #include <strings.h>
+
+void say_notes(void *context, uint32_t level, const char *line)
+{
+    (void)context;
+    if (level == RTSS_LOG_NOTE)
+        say("%s", line);
+}
+
+static void say_notes_and_steps(void *context, uint32_t level, const char *line)
+{
+    if (level == RTSS_LOG_STEP)
+        say("search: %s", line);
+    say_notes(context, level, line);
+}
+
+static int take_verbose(const command *cmd, const option *self, const char *value)
+{
+    (void)cmd;
+    (void)value;
+    ((rtss_options *)self->target)->log = say_notes_and_steps;
+    return EXIT_DONE;
+}
+
+option verbose_option(rtss_options *target)
+{
+    return (option){.name = "verbose",
+                    .help = "Say each step of the search for the runtime",
+                    .take = take_verbose,
+                    .target = target};
+}
 
 static int take_runtime(const command *cmd, const option *self, const char *value)
 {
@@ -17,9 +48,15 @@ static int take_runtime(const command *cmd, const option *self, const char *valu
 
 option runtime_option(rtss_options *target)
 {
+    static char help[128] = "Where there are several:";
+    const char *word;
+    for (uint32_t code = 1; (word = rtss_code_word("runtime", code)); code++) {
+        size_t length = strlen(help);
+        (void)snprintf(help + length, sizeof help - length, "%s %s", code > 1 ? "," : "", word);
+    }
     return (option){.name = "runtime",
                     .value_name = "WORD",
-                    .help = "Where there are several: ghc, polyml or native",
+                    .help = help,
                     .take = take_runtime,
                     .target = target};
 }

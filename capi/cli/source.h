@@ -5,20 +5,24 @@
 
 #include "options.h"
 
+/* Prints the library's notes on standard error. */
+rtss_log_function say_notes;
+
 #define DEFAULT_SOURCE_OPTIONS                                                                     \
     {                                                                                              \
-        .size = sizeof(rtss_options), .flags = RTSS_OPEN_OS_FIELDS                                 \
+        .size = sizeof(rtss_options), .flags = RTSS_OPEN_OS_FIELDS, .log = say_notes                               \
     }
 
 option runtime_option(rtss_options *target);
 option recorder_option(rtss_options *target);
 option no_os_fields_option(rtss_options *target);
 option ghc_layout_option(rtss_options *target);
+option verbose_option(rtss_options *target);
 
-/* All four, as rows of a table. */
+/* All five, as rows of a table. */
 #define SOURCE_OPTIONS(target)                                                                     \
     runtime_option(target), recorder_option(target), no_os_fields_option(target),                  \
-        ghc_layout_option(target)
+        ghc_layout_option(target), verbose_option(target)
 
 /* The operating system's fields cost the target something, so a command drops those it won't use.
  */

@@ -3,7 +3,9 @@
 #include "glue.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/queue.h>
 
 /*
@@ -128,6 +130,14 @@ void rtsspy_free(rtsspy_reader *reader)
 rtss_error *rtsspy_error(void)
 {
     return &thread_error;
+}
+
+void rtsspy_keep_line(void *context, uint32_t level, const char *line)
+{
+    rtsspy_lines *lines = context;
+    size_t length = strlen(lines->text);
+    if (level == RTSS_LOG_NOTE || (level == RTSS_LOG_STEP && lines->keeps_steps))
+        (void)snprintf(lines->text + length, sizeof lines->text - length, "%u%s\n", level, line);
 }
 
 bool rtsspy_has(const rtss_stats *stats, size_t offset)

@@ -32,6 +32,16 @@ void rtsspy_free(rtsspy_reader *reader);
 /* The calling thread's error, to pass to the library and to read after a failure. */
 rtss_error *rtsspy_error(void);
 
+/*
+ * An rtss_log_function that keeps the lines for Python to pass on after the call, so that no Python
+ * code runs inside the library. Each line is the level as a digit, the text and a newline.
+ */
+typedef struct rtsspy_lines {
+    bool keeps_steps;
+    char text[32768];
+} rtsspy_lines;
+rtss_log_function rtsspy_keep_line;
+
 /* RTSS_HAS() for the field at an offset. */
 bool rtsspy_has(const rtss_stats *stats, size_t offset);
 

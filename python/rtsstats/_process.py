@@ -179,3 +179,9 @@ def attach(
         opener, os_fields=os_fields, ghc_layout=ghc_layout, runtime=runtime, recorder=recorder
     )
     return Process(pid, *source)
+
+
+def attach_to_every_gc(process: Process) -> Process:
+    """The same runtime through a source that holds many collections, or `NoStatsError`."""
+    opener = functools.partial(lib.rtss_open_pid, process.pid)
+    return Process(process.pid, *open_source(opener, runtime=process.runtime, every_gc=True))

@@ -42,5 +42,5 @@ def figures(children):
     get, jstat = (built().command, "get", pandoc.pid), (tool("jstat"), "-gc", jvm.pid)
     what = "`rtsstats get` on pandoc 3.12.1"
     ours, theirs = median_ms(process(*get), process(*jstat), turns=21)
-    yield Figure(what, ours, "`jstat -gc`", theirs, 1 / 25, "ms")
-    yield Figure("Its peak memory", peak_mb(*get), "the goal", 8, 1, "MB")
+    yield Figure(what, ours, "`jstat -gc`", theirs, 1 / 50, "ms")
+    yield Figure("Its peak memory", peak_mb(*get), "the goal", 4, 1, "MB")

@@ -43,3 +43,21 @@ def test_a_header_of_the_command_declares_only_what_its_own_file_defines():
         source = header.with_suffix(".c").read_text()
         for function in re.findall(r"^\w.*?\b([a-z_]+)\(", header.read_text(), re.MULTILINE):
             assert re.search(rf"^\w.*\b{function}\(", source, re.MULTILINE), (header, function)
+
+
+def code_in(*folders):
+    """Each C file in some folders, with its code but not its comments."""
+    for path in sorted(path for folder in folders for path in (ROOT / folder).rglob("*.[ch]")):
+        yield path, re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.DOTALL)
+
+
+def test_nothing_above_the_target_knows_proc_or_a_processor():
+    allowed = {"linux/fork.h", "linux/files.h"}  # Neither is about a target.
+    for path, code in code_in("capi/src/source", "capi/src/ticky"):
+        assert set(re.findall(r'#include "(linux/.*)"', code)) <= allowed, path
+        assert not re.search(r"/proc\b|\bEM_[A-Z]|back_end", code), path
+
+
+def test_the_command_and_the_bindings_do_not_branch_on_a_runtime():
+    for path, code in code_in("capi/cli", "capi/src/format", "bindings", "python"):
+        assert not re.search(r"RTSS_RUNTIME_[A-Z]|GHCRTS\"", code), path

@@ -37,7 +37,7 @@ def test_the_version_is_the_projects(cli):
         (["get", "a\nb\x1b"], "'a?b?'"),
         (["get", "1", "--format", "xml"], "'xml'"),
         (["get", "1", "--format"], "--format needs a value"),
-        (["get", "1", "--verbose"], "--verbose"),
+        (["get", "1", "--chatty"], "--chatty"),
         (["get", "1", "-x"], "-x"),
         (["get", "1", "--form", "json"], "spell --form out"),
         (["get", "1", "--count", "3"], "get takes no --count"),

@@ -22,6 +22,9 @@ def seed_image(corpus):
     link = ["-nostdlib", "-s", "-Wl,-e,start,--unresolved-symbols=ignore-all,-z,noseparate-code"]
     for name, flags in {"fixed": ["-fno-pie", "-no-pie"], "pie": ["-fpie", "-pie"]}.items():
         output_of(tool("cc"), "-O2", *flags, *link, HERE / "image_seed.c", "-o", corpus / name)
+    arm = tool("aarch64-linux-gnu-gcc")
+    link = [*link[:1], *link[2:], "-Wl,-z,max-page-size=4096"]
+    output_of(arm, "-O2", *link, HERE / "image_seed.c", "-o", corpus / "aarch64")
 
 
 def seed_polyml(corpus):

@@ -12,7 +12,7 @@ import pytest
 from support.command import NO_STATS, USAGE
 from support.gclog import flat
 from support.host import TESTS, Missing, output_of, tool
-from support.isolation import with_mounts
+from support.isolation import own_pids, with_mounts
 from support.probe import RefusedError
 from support.processes import wait_for_state
 from support.tamper import address_of, patched_copy, poke, shared_runtime
@@ -145,15 +145,45 @@ def test_a_program_that_is_not_ghc(cli, spawn):
     assert "GHC" in message
 
 
-def test_a_32_bit_process(cli, spawn, tmp_path):
-    program = tmp_path / "pause32"
-    flags = ["-m32", "-nostdlib", "-static", "-Wl,--entry=wait_for_ever"]
-    output_of(tool("cc"), *flags, TESTS / "workloads/pause32.c", "-o", program)
-    try:
-        pid = spawn(program).pid
-    except OSError as error:
-        raise Missing("this kernel does not run 32-bit programs") from error
-    assert "32-bit" in cli.refusal(NO_STATS, "get", pid)
+@pytest.fixture
+def start_32_bits(spawn, tmp_path):
+    def start_program(*flags):
+        flags = ["-m32", "-nostdlib", "-static", "-Wl,--entry=wait_for_ever", *flags]
+        output_of(tool("cc"), *flags, TESTS / "workloads/pause32.c", "-o", tmp_path / "pause32")
+        try:
+            return spawn(tmp_path / "pause32").pid
+        except OSError as error:
+            raise Missing("this kernel does not run 32-bit programs") from error
+
+    return start_program
+
+
+def test_a_32_bit_ghc_program_is_refused_as_such(cli, start_32_bits):
+    assert "32-bit" in cli.refusal(NO_STATS, "get", start_32_bits("-DLIKE_GHC"))
+
+
+def test_another_32_bit_program_has_no_runtime_and_is_not_listed(
+    plain_cli, start_32_bits, tmp_path
+):
+    assert "is not a GHC program" in plain_cli.refusal(NO_STATS, "get", start_32_bits())
+    script = f'{tmp_path}/pause32 & until grep -q pause32 /proc/$!/maps; do :; done; exec "$@"'
+    listing = plain_cli.under(*own_pids(), "sh", "-c", script, "sh").output("ps")
+    assert listing.split() == ["PID", "RUNTIME", "VERSION", "COMMAND"]
+
+
+def test_verbose_names_each_step_and_the_addresses_of_the_symbols(cli, start):
+    target = start("threaded")
+    steps = cli("get", target.pid, "--verbose").stderr
+    assert f"searching {executable('threaded')} at" in steps
+    for label, symbol in [("statistics", "stats"), ("stats_mutex",) * 2, ("flags", "RtsFlags")]:
+        assert f"{label} at {address_of('threaded', symbol):#x}" in steps
+    assert "search:" not in cli("get", target.pid).stderr
+
+
+def test_verbose_says_where_a_search_failed(cli, spawn):
+    steps = cli("get", spawn("cat").pid, "--verbose").stderr.splitlines()
+    assert "rtsstats: search: runtime ghc: not in this process" in steps
+    assert len(steps) < 20  # Although a young process is searched hundreds of times.
 
 
 class TestDamage:

@@ -36,6 +36,13 @@ def cached_program(name, version):
     return path
 
 
+def unpacked(name):
+    """The folder of a wheel or of Debian packages that setup.sh has unpacked."""
+    if not (CACHE / name / "spec").exists():
+        raise Missing(f"{name} is not unpacked: see tests/packages.txt")
+    return CACHE / name
+
+
 def output_of(*argv, **options):
     """Run a command that must succeed, and return its standard output."""
     argv = [str(word) for word in argv]

@@ -16,6 +16,16 @@ def patched_copy(way, destination, old, new):
     return destination
 
 
+def with_version(program, destination, old, new):
+    """A copy of a program whose runtime gives another version of GHC, which is no longer."""
+    image = program.read_bytes()
+    assert len(new) <= len(old)
+    string = old.encode() + b"\0"
+    destination.write_bytes(image.replace(string, new.encode().ljust(len(string), b"\0")))
+    destination.chmod(0o755)
+    return destination
+
+
 def address_of(way, symbol):
     """Where a variable of the runtime lies, in a way that is static, unstripped and not PIE."""
     rows = [line.split() for line in output_of(tool("nm"), executable(way)).splitlines()]

@@ -5,9 +5,10 @@ import hashlib
 import re
 import tempfile
 
-from .host import CACHE, TESTS, Missing, cached_program, locked, output_of, tool
+from .host import CACHE, TESTS, Missing, cached_program, locked, output_of, tool, unpacked
 
-#: GHC's flags for each way of building. A name that starts with "8.2" takes GHC 8.2.2.
+#: GHC's flags for each way of building. A name that starts with "8.2" takes GHC 8.2.2, and
+#: one that starts with "9.6" takes GHC 9.6.6.
 WAYS = {
     "plain": [],
     "threaded": ["-threaded"],
@@ -21,10 +22,14 @@ WAYS = {
     "profiled": ["-threaded", "-prof", "-optl-s"],
     "8.2": ["-optl-s"],
     "8.2-threaded": ["-threaded", "-optl-s"],
+    "9.6": ["-optl-s"],
+    "9.6-threaded": ["-threaded", "-optl-s"],
 }
 
 
 def compiler(way):
+    if way.startswith("9.6"):
+        return unpacked("trixie-amd64") / "ghc"
     ghc = cached_program("ghc", "8.2.2") if way.startswith("8.2") else tool("ghc")
     if "-prof" in WAYS[way]:
         libraries = output_of(tool("ghc-pkg"), "field", "base", "library-dirs", "--simple-output")

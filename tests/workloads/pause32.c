@@ -15,3 +15,7 @@ void wait_for_ever(void)
         __asm__ volatile("int $0x80" : "+a"(call));
     }
 }
+
+#ifdef LIKE_GHC
+const char label[] = "GHC version";
+#endif

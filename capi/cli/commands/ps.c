@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "format/format.h"
 #include "format/print.h"
+#include "linux/listing.h"
 #include "linux/pids.h"
 #include "source.h"
 #include "source/open.h"
@@ -27,16 +27,6 @@ typedef struct listing {
     ps_options options;
     size_t forbidden;
 } listing;
-
-/* Its arguments with spaces between them. */
-static void read_command(int pid, char *text)
-{
-    size_t length = rtssi_pid_arguments(pid, text, MAX_COMMAND);
-    for (size_t i = 0; i < length; i++) {
-        if (text[i] == '\0')
-            text[i] = ' ';
-    }
-}
 
 static void print_json(int pid, const char *runtime, const rtssi_sample *sample, const char *line,
                        const rtss_error *error)
@@ -77,13 +67,10 @@ static void print_row(const listing *l, int pid, const char *runtime, const rtss
         printf("%8s cannot be read: %s\n", "", error->message);
 }
 
-static bool list_process(int pid, void *context)
+static void list_process(listing *l, int pid, char *line)
 {
-    listing *l = context;
-    char line[MAX_COMMAND];
-    read_command(pid, line);
-    if (pid == getpid() || line[0] == '\0') /* Kernel threads and zombies have no arguments. */
-        return false;
+    if (strlen(line) >= MAX_COMMAND)
+        line[MAX_COMMAND - 1] = '\0';
 
     rtss_source *source;
     rtss_error error = RTSS_ERROR_INIT;
@@ -98,7 +85,7 @@ static bool list_process(int pid, void *context)
 
     if (error.status != RTSSI_NOT_HERE && error.status != RTSS_ERR_NO_PROCESS &&
         (!is_forbidden || l->options.all)) {
-        const char *runtime = source ? rtss_code_word("runtime", source->reader->runtime) : NULL;
+        const char *runtime = source ? rtss_code_word("runtime", source->runtime->code) : NULL;
         rtssi_sample sample = {.stats = &stats, .runtime_version = rtss_runtime_version(source)};
         if (l->options.format == JSON)
             print_json(pid, runtime, &sample, line, &error);
@@ -106,7 +93,6 @@ static bool list_process(int pid, void *context)
             print_row(l, pid, runtime, &sample, line, &error);
     }
     rtss_close(source);
-    return false;
 }
 
 static int ps(const command *cmd, int argc, char **argv)
@@ -117,6 +103,7 @@ static int ps(const command *cmd, int argc, char **argv)
         flag_option("stats", "Also take a sample of each", &l.options.with_stats),
         flag_option("all", "Also list those that you may not look into", &l.options.all),
         ghc_layout_option(&l.options.source),
+        verbose_option(&l.options.source),
     };
     operands given = parse_options(cmd, table, RTSSI_COUNT(table), argc, argv);
     if (given.count > 0)
@@ -130,8 +117,14 @@ static int ps(const command *cmd, int argc, char **argv)
     if (l.options.format == TABLE)
         printf("%8s %-7s %-15s %sCOMMAND\n", "PID", "RUNTIME", "VERSION",
                l.options.with_stats ? "     GCS      HEAP       RSS " : "");
-    rtssi_any_pid(list_process, &l);
-    int status = finish_stdout();
+    rtssi_listing processes = {0};
+    int found;
+    while ((found = rtssi_listing_next(&processes)) > 0)
+        list_process(&l, processes.pid, processes.command);
+    if (found < 0)
+        say("cannot list the processes: %s", strerror(errno));
+    rtssi_listing_close(&processes);
+    int status = found < 0 ? EXIT_BAD_INPUT : finish_stdout();
     if (l.forbidden > 0 && !l.options.all)
         say("you may not look into %zu other processes: --all lists them with the reason",
             l.forbidden);

@@ -7,6 +7,7 @@
 #include "run/reporter.h"
 #include "run/tracer.h"
 #include "source.h"
+#include "source/runtime.h"
 
 /* Without tracing, the last sample is all there is. */
 #define BLIND_INTERVAL_NS (5 * RTSSI_MS)
@@ -30,15 +31,28 @@ static int take_condition(const command *cmd, const option *self, const char *va
     return fault ? usage_error(cmd, "'%s' is refused as a condition: %s", value, fault) : EXIT_DONE;
 }
 
+static bool ask_for_timing(const rtssi_launch *launch)
+{
+    const char *theirs = getenv(launch->timing_variable);
+    char *flags;
+    if (asprintf(&flags, "%s %s", launch->timing_flag, theirs ? theirs : "") < 0)
+        return false;
+    bool is_set = setenv(launch->timing_variable, flags, 1) == 0;
+    free(flags);
+    return is_set;
+}
+
 static bool prepare_environment(bool timing)
 {
-    const char *theirs = getenv("GHCRTS");
-    char *flags = NULL;
-    bool set = setenv("RTSSTATS_EXPORT", "1", 1) == 0 && setenv("RTSSTATS_KEEP", "1", 1) == 0 &&
-               (!timing || (asprintf(&flags, "-T %s", theirs ? theirs : "") >= 0 &&
-                            setenv("GHCRTS", flags, 1) == 0));
-    free(flags);
-    return set;
+    for (const rtssi_runtime *const *runtime = rtssi_runtimes; *runtime; runtime++) {
+        const rtssi_launch *launch = &(*runtime)->launch;
+        for (const char *const *setting = launch->environment; setting && *setting; setting++)
+            if (putenv((char *)*setting) != 0)
+                return false;
+        if (timing && launch->timing_variable && !ask_for_timing(launch))
+            return false;
+    }
+    return true;
 }
 
 typedef struct session {

@@ -91,7 +91,7 @@ static int write_counters(const show_options *options, const rtss_ticky *ticky)
 
 static int show(const command *cmd, int argc, char **argv)
 {
-    show_options options = {.rows.top = DEFAULT_TOP, .source = RTSS_OPTIONS_INIT};
+    show_options options = {.rows.top = DEFAULT_TOP, .source = DEFAULT_SOURCE_OPTIONS};
     const option table[] = {
         format_option(show_formats, &options.format),
         output_option(&options.out),
@@ -100,6 +100,7 @@ static int show(const command *cmd, int argc, char **argv)
                     &options.order),
         ROW_OPTIONS(&options.rows),
         ghc_layout_option(&options.source),
+        verbose_option(&options.source),
     };
     operands given = parse_options(cmd, table, RTSSI_COUNT(table), argc, argv);
     if (given.count != (options.pid ? 0 : 1))

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "samples.h"
 #include "source.h"
+#include "source/source.h"
 #include "ticker.h"
 
 #define DEFAULT_INTERVAL_NS (500 * RTSSI_MS)
-/* The name that hook/ghc-hook.c gives its recorder. Any other is another runtime's. */
-#define HOOK_RECORDER "ghc"
 
 typedef struct watch_options {
     sample_writer writer;
@@ -61,21 +60,21 @@ static int watch_collections(watch_options *options, rtss_source *source)
     return EXIT_DONE;
 }
 
-/* GHC holds only its last collection. A program that links the hook has a recorder with more. */
-static void prefer_recorder(rtss_options options, rtss_source **source)
+/* A runtime that holds only its last collection may have a recorder that holds more. */
+static void prefer_every_gc(rtss_options options, rtss_source **source)
 {
-    rtss_stats stats = RTSS_STATS_INIT;
-    if (rtss_read(*source, &stats, NULL) != RTSS_OK || stats.runtime != RTSS_RUNTIME_GHC)
+    const rtssi_runtime *runtime = (*source)->runtime;
+    if (!runtime->hints.misses_gcs)
         return;
     bool may_choose = options.runtime == 0;
-    options.runtime = RTSS_RUNTIME_NATIVE;
-    options.recorder = HOOK_RECORDER;
-    rtss_source *recorder;
-    if (may_choose && rtss_open_pid((int64_t)stats.pid, &options, &recorder, NULL) == RTSS_OK) {
+    options.runtime = runtime->code;
+    options.flags |= RTSS_OPEN_EVERY_GC;
+    rtss_source *fuller;
+    if (may_choose && rtss_open_pid((*source)->identity.pid, &options, &fuller, NULL) == RTSS_OK) {
         rtss_close(*source);
-        *source = recorder;
+        *source = fuller;
     } else {
-        say("GHC holds only its last collection, so some may be missed: link the hook to see all");
+        say("%s", runtime->hints.misses_gcs);
     }
 }
 
@@ -101,7 +100,7 @@ static int watch(const command *cmd, int argc, char **argv)
     if (status != EXIT_DONE)
         return status;
     if (options.each_gc)
-        prefer_recorder(options.source, &source);
+        prefer_every_gc(options.source, &source);
     status = (options.each_gc ? watch_collections : watch_samples)(&options, source);
     rtss_close(source);
     return samples_close(&options.writer, status);

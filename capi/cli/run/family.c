@@ -18,35 +18,49 @@ struct member {
     reading last;
 };
 
-static const char *const builders[] = {"cabal", "stack", NULL};
-static const char *const script_runners[] = {"runghc", "runhaskell", NULL};
-static const char *const build_helpers[] = {
-    "ghc",  "ghc-pkg", "ghc-iserv", "hsc2hs",         "haddock", "alex",  "happy",
-    "c2hs", "cpphs",   "hpack",     "hspec-discover", "setup",   "Setup", NULL};
-
 /* Whether it is one of `names`, perhaps with a version, as in ghc-9.6.2. */
 static bool is_among(const char *name, const char *const *names)
 {
-    for (; *names; names++) {
+    for (; names && *names; names++) {
         size_t length = strlen(*names);
         if (strncmp(name, *names, length) == 0 &&
-            (name[length] == '\0' || (name[length] == '-' && name[length + 1] <= '9')))
+            (name[length] == '\0' || name[length - 1] == '_' ||
+             (name[length] == '-' && name[length + 1] <= '9')))
             return true;
     }
     return false;
 }
 
-/* These are Haskell programs themselves, but are never what the user means if there is another. */
+typedef enum role {
+    PROGRAM,
+    BUILDER,
+    RUNNER,
+    BUILD_HELPER,
+} role;
+
+static role role_of(const char *name)
+{
+    for (const rtssi_runtime *const *runtime = rtssi_runtimes; *runtime; runtime++) {
+        const rtssi_launch *launch = &(*runtime)->launch;
+        if (is_among(name, launch->builders))
+            return BUILDER;
+        if (is_among(name, launch->runners))
+            return RUNNER;
+        if (is_among(name, launch->build_helpers))
+            return BUILD_HELPER;
+    }
+    return PROGRAM;
+}
+
+/* These have a runtime themselves, but are never what the user means if there is another. */
 static bool is_wrapper(const char *name)
 {
-    return is_among(name, builders) || is_among(name, script_runners);
+    return role_of(name) == BUILDER || role_of(name) == RUNNER;
 }
 
 static bool is_build_tool(const char *name)
 {
-    static const char setup_of_stack[] = "Cabal-simple_";
-    return is_among(name, builders) || is_among(name, build_helpers) ||
-           strncmp(name, setup_of_stack, strlen(setup_of_stack)) == 0;
+    return role_of(name) == BUILDER || role_of(name) == BUILD_HELPER;
 }
 
 static struct member *find(const family *f, pid_t pid)
@@ -67,7 +81,7 @@ static void retire(family *f, struct member *member)
         f->has_choice = true;
     }
     /* The program was never built, and the compiler's totals must not pass for the program's. */
-    if (member->has_failed && !f->wanted_name && is_among(member->last.name, builders) &&
+    if (member->has_failed && !f->wanted_name && role_of(member->last.name) == BUILDER &&
         f->has_choice && is_build_tool(f->choice.name)) {
         f->has_choice = false;
         f->has_failed_build = true;
@@ -122,16 +136,19 @@ static bool take_reading(family *f, struct member *member, rtssi_purpose purpose
     return true;
 }
 
-/* Poly/ML closes and removes its file before it exits, so that must be opened while it runs. */
+/* A runtime whose statistics are gone at its exit must be opened while it runs. */
 void family_thread(family *f, pid_t pid)
 {
     struct member *member = find(f, pid);
-    rtss_options options = *f->options;
-    if (!member || member->source || member->threads_started++ >= EARLY_TRIES || options.recorder ||
-        (options.runtime != 0 && options.runtime != RTSS_RUNTIME_POLYML))
+    if (!member || member->threads_started++ >= EARLY_TRIES)
         return;
-    options.runtime = RTSS_RUNTIME_POLYML;
-    rtssi_open_pid_for(RTSSI_FOR_LISTING, pid, &options, &member->source, NULL);
+    for (const rtssi_runtime *const *each = rtssi_runtimes; *each && !member->source; each++) {
+        rtss_options options = *f->options;
+        bool is_allowed = options.runtime == 0 || options.runtime == (*each)->code;
+        options.runtime = (*each)->code;
+        if (is_allowed && (*each)->launch.is_opened_early)
+            rtssi_open_pid_for(RTSSI_FOR_LISTING, pid, &options, &member->source, NULL);
+    }
 }
 
 void family_exiting(family *f, pid_t pid, bool is_leader, int status)
@@ -140,9 +157,8 @@ void family_exiting(family *f, pid_t pid, bool is_leader, int status)
     struct member *member = find(f, pid);
     if (!member || (!is_leader && !member->has_exited))
         return;
-    /* A source from earlier would take a destroyed recorder as gone. */
     if (!member->has_exited && member->source &&
-        member->source->reader->runtime == RTSS_RUNTIME_NATIVE) {
+        member->source->runtime->launch.is_reopened_at_exit) {
         rtss_close(member->source);
         member->source = NULL;
     }

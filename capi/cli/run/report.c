@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <sys/wait.h>
 
+#include "source/runtime.h"
+
 void report_sample(report *r, const reading *sample)
 {
     rtssi_sample formatted = {.stats = &sample->stats,
@@ -35,6 +37,18 @@ static void say_whose(const outcome *result, bool writes_to_file)
             "last GC; let the program return from main");
 }
 
+static void say_what_to_run(const char *name)
+{
+    char buffer[256] = "";
+    rtssi_text choices = RTSSI_TEXT(buffer);
+    const rtssi_runtime *runtime;
+    for (uint64_t code = 1; (runtime = rtssi_runtime_of(code)); code++)
+        if (runtime->launch.how)
+            rtssi_text_add(&choices, "%s%s", buffer[0] ? ", or " : "", runtime->launch.how);
+    say("no process of the command%s%s had statistics: run %s", name ? " named " : "",
+        name ? name : "", buffer);
+}
+
 static void explain_absence(const outcome *result)
 {
     const char *name = result->family->wanted_name;
@@ -46,9 +60,7 @@ static void explain_absence(const outcome *result)
         say("no statistics were seen, and tracing is forbidden (%s): allow ptrace",
             strerror(result->trace_refusal));
     else
-        say("no process of the command%s%s had statistics: run a GHC program, poly --exportstats, "
-            "or one with a recorder",
-            name ? " named " : "", name ? name : "");
+        say_what_to_run(name);
 }
 
 static const char *why_unknown(const rtss_field *field, const family *f, bool asked_for_timing)
@@ -60,10 +72,10 @@ static const char *why_unknown(const rtss_field *field, const family *f, bool as
         return f->options->flags & RTSS_OPEN_OS_FIELDS
                    ? "the system does not give the field"
                    : "the field is absent: leave out --no-os-fields";
-    if (field->unit != RTSS_UNIT_NS || RTSS_HAS(&r->stats, times_at) ||
-        r->stats.runtime != RTSS_RUNTIME_GHC)
+    const rtssi_launch *launch = &rtssi_runtime_of(r->stats.runtime)->launch;
+    if (field->unit != RTSS_UNIT_NS || RTSS_HAS(&r->stats, times_at) || !launch->timing_variable)
         return "this runtime lacks the field";
-    return asked_for_timing ? "the program ignores GHCRTS: link it with -with-rtsopts=-T"
+    return asked_for_timing ? launch->timing_was_ignored
                             : "the field is absent: add --timing";
 }
 

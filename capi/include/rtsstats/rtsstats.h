@@ -52,6 +52,16 @@ typedef struct rtss_error {
 /** The initialiser for an rtss_error. @since 1.0 */
 #define RTSS_ERROR_INIT RTSS_SIZED_(rtss_error)
 
+/**
+ * Takes one line for a person. It is called only during the call that it was passed to, and on the
+ * same thread. The wording may change between releases.
+ *
+ * @param level An RTSS_LOG_ code.
+ * @param line  Safe to print, without a newline. It lasts until the function returns.
+ * @since 1.1
+ */
+typedef void rtss_log_function(void *context, uint32_t level, const char *line);
+
 /* Sources */
 
 /** Something that yields samples. It serves one thread at a time. @since 1.0 */
@@ -63,7 +73,7 @@ typedef struct rtss_source rtss_source;
  */
 typedef struct rtss_options {
     uint32_t size;  /**< The size of the caller's struct. */
-    uint32_t flags; /**< RTSS_OPEN_OS_FIELDS, which costs system calls at each read, or 0. */
+    uint32_t flags; /**< Any of the RTSS_OPEN_ flags, or 0. */
     /** The RTSS_RUNTIME_ to read where a process has several. 0 takes the first in their order. */
     uint32_t runtime;
     uint32_t reserved; /**< Zero. */
@@ -71,6 +81,9 @@ typedef struct rtss_options {
     const char *ghc_layout;
     /** The name of the recorder to read, which implies RTSS_RUNTIME_NATIVE. NULL is the first. */
     const char *recorder;
+    /** Gets the steps of the search, and notes for the user. May be NULL. @since 1.1 */
+    rtss_log_function *log;
+    void *log_context; /**< The first argument of `log`. @since 1.1 */
 } rtss_options;
 
 /** The initialiser for an rtss_options. @since 1.0 */

@@ -16,13 +16,14 @@
 
 /* A constant or code that names no release has been there since 1.0. */
 
-#define RTSS_ABI_VERSION             65536      /**< ABI 1.0: major << 16 | minor. */
+#define RTSS_ABI_VERSION             65537      /**< ABI 1.1: major << 16 | minor. */
 #define RTSS_GC_OFFSET               360        /**< The offset of gc in rtss_stats. */
 #define RTSS_TIME_RESOLUTION         1000000000 /**< Time units in a second. */
 #define RTSS_OPEN_OS_FIELDS          256        /**< A flag of rtss_options: also fill the operating system's fields. They can delay the target's mmap(). */
 #define RTSS_RECORDER_TIMING         1          /**< A flag of a recorder: keep times, as GHC does with +RTS -T. Without it no clock is read. */
 #define RTSS_RECORDER_EXPORTED       2          /**< A flag that rtss_recorder_flags() reports: other processes can read the recorder. */
 #define RTSS_USER_COUNTERS           8          /**< How many user counters there are, in every release. */
+#define RTSS_OPEN_EVERY_GC           512        /**< A flag of rtss_options: open only a source whose rtss_read_gc() holds many collections. For GHC that is the recorder of its hook. Since 1.1. */
 
 /* What a function returns. Expect new ones, and treat them as failures. */
 #define RTSS_OK                      0          /**< Success. */
@@ -70,6 +71,10 @@
 #define RTSS_KIND_GAUGE              2          /**< Rises and falls. */
 #define RTSS_KIND_MAXIMUM            3          /**< The greatest value so far. */
 #define RTSS_KIND_CODE               4          /**< One of a set of named values. */
+
+/* The levels of a line for an rtss_log_function. Since 1.1. Expect new ones, and ignore them. */
+#define RTSS_LOG_NOTE                1          /**< Something that the user should be told. */
+#define RTSS_LOG_STEP                2          /**< A step of a search, for a bug report. */
 
 /** One collection. Its size never changes: new fields take reserved words. @since 1.0 */
 typedef struct rtss_gc_details {

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,15 +38,19 @@ void rtssi_drop_deleted_mark(char *path)
         path[length - (sizeof mark - 1)] = '\0';
 }
 
-bool rtssi_link_matches(int directory, const char *name, const char *path)
+bool rtssi_read_link(int directory, const char *name, rtssi_link *link)
 {
-    char link[PATH_MAX];
-    ssize_t length = readlinkat(directory, name, link, sizeof link - 1);
+    ssize_t length = readlinkat(directory, name, link->text, sizeof link->text - 1);
     if (length < 0)
         return false;
-    link[length] = '\0';
-    rtssi_drop_deleted_mark(link);
-    for (const char *c = link; *c; c++) {
+    link->text[length] = '\0';
+    rtssi_drop_deleted_mark(link->text);
+    return true;
+}
+
+bool rtssi_link_matches(const rtssi_link *link, const char *path)
+{
+    for (const char *c = link->text; *c; c++) {
         size_t width = *c == '\n' ? strlen("\\012") : 1;
         if (strncmp(path, *c == '\n' ? "\\012" : c, width) != 0)
             return false;
@@ -69,7 +72,8 @@ static bool try_descriptor(int number, void *context)
     struct search *search = context;
     char name[16];
     (void)snprintf(name, sizeof name, "%d", number);
-    if (!rtssi_link_matches(search->descriptors, name, search->path))
+    rtssi_link link;
+    if (!rtssi_read_link(search->descriptors, name, &link) || !rtssi_link_matches(&link, search->path))
         return false;
     int fd = rtssi_open_regular(search->descriptors, name);
     if (fd < 0) {

@@ -3,6 +3,8 @@
 #ifndef RTSSI_FILES_H
 #define RTSSI_FILES_H
 
+#include <limits.h>
+
 #include "linux/process.h"
 
 /*
@@ -14,8 +16,14 @@ int rtssi_open_regular(int directory, const char *path);
 /* Cut off the " (deleted)" that /proc puts after a path. */
 void rtssi_drop_deleted_mark(char *path);
 
-/* Whether a link in /proc leads to a path as maps shows it, where \012 may stand for a newline. */
-bool rtssi_link_matches(int directory, const char *name, const char *path);
+/* Where a link in /proc leads, without that mark. */
+typedef struct rtssi_link {
+    char text[PATH_MAX];
+} rtssi_link;
+bool rtssi_read_link(int directory, const char *name, rtssi_link *link);
+
+/* Whether that is a path as maps shows it, where \012 stands for a newline. */
+bool rtssi_link_matches(const rtssi_link *link, const char *path);
 
 /*
  * Reopen each file that a process has open under `path`, as its maps show it. `take` returns true

@@ -3,35 +3,28 @@
 #ifndef RTSSI_MEMORY_H
 #define RTSSI_MEMORY_H
 
+#include "core/range.h"
 #include "linux/process.h"
-
-#define RTSSI_MAX_RANGES 3
-
-typedef struct rtssi_range {
-    uint64_t address;
-    void *into;
-    size_t length;
-} rtssi_range;
 
 /*
  * The kernel puts 16 random bytes on the stack at each exec (AT_RANDOM). Reading them along with
  * the data shows in the same system call that the data is still this program's. A fork shares
  * them, so they do not replace an occasional rtssi_process_check().
  */
-typedef struct rtssi_memory {
-    rtssi_process *process;
-    uint64_t mark_address; /* 0 if not found. */
-    unsigned char mark[16];
-} rtssi_memory;
+typedef struct rtssi_exec_mark {
+    bool was_sought;
+    uint64_t address; /* 0 if not found. */
+    unsigned char bytes[16];
+} rtssi_exec_mark;
 
-/* For a process with 64-bit pointers. There is nothing to close. */
-rtss_status rtssi_memory_open(rtssi_memory *memory, rtssi_process *process, rtss_error *error);
+/*
+ * Read ranges in order, and make sure that they are the program's. `mark` starts as zeros.
+ * RTSS_ERR_BAD_DATA if a range is not mapped.
+ */
+rtss_status rtssi_memory_read(rtssi_process *process, rtssi_exec_mark *mark,
+                              const rtssi_range *ranges, size_t count, rtss_error *error);
 
-/* Read up to RTSSI_MAX_RANGES in order. RTSS_ERR_BAD_DATA if one is not mapped. */
-rtss_status rtssi_memory_read(rtssi_memory *memory, const rtssi_range *ranges, size_t count,
-                              rtss_error *error);
-
-/* Read one range, without asking whose it is. On failure, errno says why. */
-bool rtssi_process_peek(rtssi_process *process, rtssi_range range);
+/* Read ranges in order, without asking whose they are. Returns how many; errno says why not all. */
+size_t rtssi_memory_gather(rtssi_process *process, const rtssi_range *ranges, size_t count);
 
 #endif

@@ -1,10 +1,15 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
+/* Why the kernel refused us a process. */
 #ifndef RTSSI_PERMISSION_H
 #define RTSSI_PERMISSION_H
 
-#include "linux/process.h"
+#include <stdbool.h>
 
-/* Work out why the kernel refused us a process. Returns RTSS_ERR_PERMISSION. */
-rtss_status rtssi_explain_refusal(const rtssi_process *process, int cause, rtss_error *error);
+/*
+ * The cause and the remedy, as text. `status` and `maps` are the paths of those two files of the
+ * process, relative to `directory`. `is_of_memory` is false if one of its files was refused.
+ */
+const char *rtssi_explain_refusal(int directory, const char *status, const char *maps,
+                                  bool is_of_memory);
 
 #endif

@@ -20,16 +20,6 @@ rtss_status rtssi_check_proc(rtss_error *error)
                       "mount it with `mount -t proc proc /proc`");
 }
 
-bool rtssi_any_pid(bool (*visit)(int pid, void *context), void *context)
-{
-    int proc = open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (proc < 0)
-        return false;
-    bool found = rtssi_any_numbered_entry(proc, visit, context);
-    close(proc);
-    return found;
-}
-
 static rtssi_proc_path path_of(pid_t pid, const char *name)
 {
     rtssi_proc_path path;

@@ -11,9 +11,6 @@
 /* RTSS_OK if /proc is there, and numbers processes as our system calls do. */
 rtss_status rtssi_check_proc(rtss_error *error);
 
-/* Call `visit` for each process until it is true. */
-bool rtssi_any_pid(bool (*visit)(int pid, void *context), void *context);
-
 /*
  * As much of its arguments as fits, with a NUL after each. Returns the length up to the end of the
  * last one, which is 0 for a kernel thread or a zombie.

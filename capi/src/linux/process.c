@@ -44,6 +44,15 @@ rtssi_proc_value rtssi_process_value(const rtssi_process *process, const char *n
     return rtssi_read_value(process->directory, path.text, key);
 }
 
+static rtss_status fail_for_permission(const rtssi_process *process, int cause, rtss_error *error)
+{
+    rtssi_proc_path status = rtssi_process_path(process, "status");
+    rtssi_proc_path maps = rtssi_process_path(process, "maps");
+    /* process_vm_readv fails with EPERM, and opening a file with EACCES. */
+    return RTSSI_FAIL(error, RTSS_ERR_PERMISSION, "permission denied for process %d; %s", process->pid,
+                      rtssi_explain_refusal(process->directory, status.text, maps.text, cause == EPERM));
+}
+
 rtss_status rtssi_process_fail(const rtssi_process *process, int cause, const char *action,
                                rtss_error *error)
 {
@@ -52,7 +61,7 @@ rtss_status rtssi_process_fail(const rtssi_process *process, int cause, const ch
                           "process %d has ended or now runs another program: look up its pid again",
                           process->pid);
     if (cause == EACCES || cause == EPERM)
-        return rtssi_explain_refusal(process, cause, error);
+        return fail_for_permission(process, cause, error);
     return RTSSI_FAIL_OS(error, RTSS_ERR_SYSTEM, cause, "cannot %s of process %d: %s", action,
                          process->pid, strerror(cause));
 }
@@ -171,11 +180,6 @@ uint64_t rtssi_process_inner_pid(const rtssi_process *process)
             pid = inner;
     }
     return pid;
-}
-
-int64_t rtssi_process_age_ns(const rtssi_process *process)
-{
-    return rtssi_clock(CLOCK_BOOTTIME) - process->start_ns;
 }
 
 static rtss_status open_directory(rtssi_process *process, pid_t pid, rtss_error *error)

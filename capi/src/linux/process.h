@@ -40,9 +40,6 @@ bool rtssi_process_is_asleep(const rtssi_process *process);
 /* Its pid as it knows it itself, which differs if it is in a container. */
 uint64_t rtssi_process_inner_pid(const rtssi_process *process);
 
-/* How long ago it started, to within a clock tick. */
-int64_t rtssi_process_age_ns(const rtssi_process *process);
-
 /* The path of one of its files in /proc, relative to `directory`. */
 rtssi_proc_path rtssi_process_path(const rtssi_process *process, const char *name);
 

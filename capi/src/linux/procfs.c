@@ -10,6 +10,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#define FIRST_CAPACITY 16384
+
 bool rtssi_read_text(int directory, const char *path, char *text, size_t capacity)
 {
     int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);
@@ -24,6 +26,46 @@ bool rtssi_read_text(int directory, const char *path, char *text, size_t capacit
     errno = cause;
     text[length] = '\0';
     return got >= 0;
+}
+
+static char *read_to_end(int fd, size_t *length)
+{
+    char *text = NULL;
+    size_t capacity = 0;
+    ssize_t got = 0;
+    *length = 0;
+    do {
+        *length += (size_t)got;
+        if (*length + 1 >= capacity) {
+            capacity = capacity ? 2 * capacity : FIRST_CAPACITY;
+            char *grown = realloc(text, capacity);
+            got = -1;
+            if (!grown)
+                break;
+            text = grown;
+        }
+        got = read(fd, text + *length, capacity - *length - 1);
+    } while (got > 0);
+    if (got == 0) {
+        text[*length] = '\0';
+        return text;
+    }
+    int cause = errno;
+    free(text);
+    errno = cause;
+    return NULL;
+}
+
+char *rtssi_read_whole(int directory, const char *path, size_t *length)
+{
+    int fd = openat(directory, path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+    char *text = read_to_end(fd, length);
+    int cause = errno;
+    close(fd);
+    errno = cause;
+    return text;
 }
 
 static bool visit_lines(int fd, bool (*visit)(char *line, void *context), void *context)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* Reading the kernel's small text files. Nothing here allocates. */
+/* Reading the kernel's small text files. Only rtssi_read_whole() allocates. */
 #ifndef RTSSI_PROCFS_H
 #define RTSSI_PROCFS_H
 
@@ -13,6 +13,9 @@ typedef struct rtssi_proc_path {
 
 /* Read as much of a file as fits, with a final NUL. On failure, errno says why. */
 bool rtssi_read_text(int directory, const char *path, char *text, size_t capacity);
+
+/* All of a file and a final NUL, for the caller to free. NULL with errno set after a failure. */
+char *rtssi_read_whole(int directory, const char *path, size_t *length);
 
 /*
  * Call `visit` for each line of a file of any size, less its newline, until it is true. A line

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -14,7 +13,6 @@
 
 #include "linux/constants.h"
 #include "linux/files.h"
-#include "linux/maps.h"
 
 /* With these the file cannot shrink under a reader, so its mapping cannot raise SIGBUS. */
 #define SEALS (F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL)
@@ -138,19 +136,10 @@ void rtssi_shared_close(const rtssi_shared_file *file)
 }
 
 struct search {
-    char path[64]; /* As maps shows it. */
     size_t max_size;
-    bool (*take)(const rtssi_shared_found *found, void *context);
+    rtssi_shared_taker *take;
     void *context;
-    bool mapped;
 };
-
-static bool is_mapped(const rtssi_mapping *mapping, void *context)
-{
-    struct search *search = context;
-    search->mapped = strcmp(mapping->path, search->path) == 0;
-    return search->mapped;
-}
 
 static rtssi_shared_found map_if_sound(int fd, size_t max_size)
 {
@@ -177,15 +166,9 @@ static bool offer(int fd, void *context)
     return false;
 }
 
-rtss_status rtssi_shared_find(const rtssi_process *process, const char *name, size_t max_size,
-                              bool (*take)(const rtssi_shared_found *found, void *context),
-                              void *context, rtss_error *error)
+rtss_status rtssi_shared_find(const rtssi_process *process, const char *path, size_t max_size,
+                              rtssi_shared_taker *take, void *context, rtss_error *error)
 {
-    struct search search = {.max_size = max_size, .take = take, .context = context};
-    (void)snprintf(search.path, sizeof search.path, "/memfd:%s", name);
-    /* A server may have a million descriptors, so go through them only if it can help. */
-    rtss_status status = rtssi_maps_visit(process, is_mapped, &search, error);
-    if (status != RTSS_OK || !search.mapped)
-        return status;
-    return rtssi_visit_open_files(process, search.path, offer, &search, error);
+    struct search search = {max_size, take, context};
+    return rtssi_visit_open_files(process, path, offer, &search, error);
 }

@@ -42,9 +42,11 @@ typedef struct rtssi_shared_found {
     const char *fault;
 } rtssi_shared_found;
 
-/* Offer `take` each one with this name. It keeps the mapping by returning true. */
-rtss_status rtssi_shared_find(const rtssi_process *process, const char *name, size_t max_size,
-                              bool (*take)(const rtssi_shared_found *found, void *context),
-                              void *context, rtss_error *error);
+/* It keeps the mapping by returning true. */
+typedef bool rtssi_shared_taker(const rtssi_shared_found *found, void *context);
+
+/* Offer `take` each one that the process has open under this path. */
+rtss_status rtssi_shared_find(const rtssi_process *process, const char *path, size_t max_size,
+                              rtssi_shared_taker *take, void *context, rtss_error *error);
 
 #endif

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* The fields that any thread may change, each with one atomic operation. */
-#include <sys/resource.h>
-
 #include "record/recorder.h"
 
 static unsigned traits_of(size_t offset)
@@ -79,21 +77,6 @@ rtss_status rtss_record_get(const rtss_recorder *recorder, size_t offset, int64_
     bool present = segment->live[rtssi_mask_offset(offset) / 8] & rtssi_mask_bit(offset);
     *value = present ? (int64_t)segment->live[offset / 8] : 0;
     return present ? RTSS_OK : RTSS_ERR_ABSENT;
-}
-
-static int64_t timeval_ns(struct timeval time)
-{
-    return time.tv_sec * RTSSI_SECOND + time.tv_usec * RTSSI_US;
-}
-
-rtssi_times rtssi_all_times_since(const rtssi_times *origin)
-{
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
-    rtssi_times times = rtssi_times_since(origin);
-    times.user_ns = timeval_ns(usage.ru_utime) - origin->user_ns;
-    times.system_ns = timeval_ns(usage.ru_stime) - origin->system_ns;
-    return times;
 }
 
 /*

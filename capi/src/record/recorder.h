@@ -7,12 +7,8 @@
 
 #include "linux/shared.h"
 #include "record/publish.h"
+#include "record/times.h"
 #include "record/totals.h"
-
-/* Readings of the process's clocks. */
-typedef struct rtssi_times {
-    int64_t cpu_ns, elapsed_ns, user_ns, system_ns;
-} rtssi_times;
 
 typedef enum rtssi_phase {
     RTSSI_STARTING, /* Nothing has been recorded. */
@@ -58,17 +54,6 @@ static inline rtssi_segment *rtssi_writable(const rtss_recorder *recorder)
 {
     return recorder ? *recorder->writable : NULL;
 }
-
-/* The time since `origin`. This leaves out user_ns and system_ns, which cost more. */
-static inline rtssi_times rtssi_times_since(const rtssi_times *origin)
-{
-    int64_t cpu_ns = rtssi_clock(CLOCK_PROCESS_CPUTIME_ID);
-    return (rtssi_times){.cpu_ns = cpu_ns - origin->cpu_ns,
-                         .elapsed_ns = rtssi_clock(CLOCK_MONOTONIC) - origin->elapsed_ns};
-}
-
-/* The same with all four. */
-rtssi_times rtssi_all_times_since(const rtssi_times *origin);
 
 /* Keep the recorder with this name, or for NULL the first, from being freed. NULL if none. */
 rtss_recorder *rtssi_recorder_acquire(const char *name);

@@ -2,44 +2,23 @@
 /* Reading a source that is open. */
 #include "source/source.h"
 
-#include <unistd.h>
-
 #include "linux/fork.h"
+#include "target/live.h"
 
-#define TRIES_WITHOUT_SLEEP 16
-#define RETRY_SLEEP_NS (100 * RTSSI_US)
-
-bool rtssi_try_again(rtssi_patience *patience)
+void rtssi_source_adopt_target(rtss_source *source)
 {
-    if (++patience->tries < TRIES_WITHOUT_SLEEP)
-        return true;
-    int64_t now = rtssi_clock(CLOCK_MONOTONIC);
-    if (patience->tries == TRIES_WITHOUT_SLEEP)
-        patience->deadline_ns = now + RTSSI_PATIENCE_NS;
-    if (now >= patience->deadline_ns)
-        return false;
-    /* The writer may be waiting for this very processor. */
-    rtssi_nap(RETRY_SLEEP_NS);
-    return true;
-}
-
-void rtssi_source_open_self(rtss_source *source)
-{
-    source->fork_count = rtssi_fork_count;
-    if (rtssi_process_open(&source->process, getpid(), NULL) == RTSS_OK)
-        return;
-    source->process.pid = source->process.thread = getpid();
-    source->process.start_ns = -1;
+    source->identity = *rtssi_target_identity(source->target);
+    if (source->os_fields)
+        rtssi_target_prepare_usage(source->target);
+    else if (source->subject == RTSSI_THIS_PROCESS)
+        rtssi_target_let_go(source->target);
 }
 
 static void follow_fork(rtss_source *source)
 {
-    rtssi_process_close(&source->process);
-    rtssi_source_open_self(source);
-    if (source->os_fields)
-        rtssi_usage_init(&source->usage, &source->process);
-    else
-        rtssi_process_close(&source->process);
+    source->fork_count = rtssi_fork_count;
+    rtssi_target_reopen_self(source->target);
+    rtssi_source_adopt_target(source);
 }
 
 /* Say whose sample it is and when it was taken, once sure that the process is still the same. */
@@ -50,17 +29,17 @@ static rtss_status stamp(rtss_source *source, rtss_stats *sample, rtss_error *er
         follow_fork(source);
     int64_t now = rtssi_clock(CLOCK_MONOTONIC);
     if (source->os_fields)
-        rtssi_usage_fill(&source->usage, &source->process, now, sample);
+        rtssi_target_add_usage(source->target, now, sample);
     if (source->os_fields || now >= source->trusted_until_ns) {
         source->unix_offset_ns = rtssi_clock(CLOCK_REALTIME) - rtssi_clock(CLOCK_MONOTONIC);
-        rtss_status status = is_self ? RTSS_OK : rtssi_process_check(&source->process, error);
+        rtss_status status = is_self ? RTSS_OK : rtssi_target_check(source->target, error);
         source->trusted_until_ns = status == RTSS_OK ? now + source->reader->trust_ns : 0;
         if (status != RTSS_OK)
             return status;
     }
-    RTSSI_SET(sample, pid, source->process.pid);
-    if (source->process.start_ns >= 0)
-        RTSSI_SET(sample, process_start_ns, source->process.start_ns);
+    RTSSI_SET(sample, pid, source->identity.pid);
+    if (source->identity.start_ns >= 0)
+        RTSSI_SET(sample, process_start_ns, source->identity.start_ns);
     RTSSI_SET(sample, sampled_ns, now);
     RTSSI_SET(sample, sampled_unix_ns, now + source->unix_offset_ns);
     return RTSS_OK;
@@ -79,7 +58,7 @@ rtss_status rtss_read(rtss_source *source, rtss_stats *stats, rtss_error *error)
     if (status == RTSS_OK && source->subject != RTSSI_SAVED_FILE)
         status = stamp(source, sample, error);
     if (status == RTSS_OK)
-        RTSSI_SET(sample, runtime, source->reader->runtime);
+        RTSSI_SET(sample, runtime, source->runtime->code);
     else
         rtssi_stats_reset(sample);
     sample->abi_version = RTSS_ABI_VERSION;
@@ -143,7 +122,7 @@ rtss_status rtss_timing_enabled(rtss_source *source, int *enabled, rtss_error *e
             error, RTSS_ERR_ABSENT,
             "cannot tell yet whether process %d keeps times (+RTS -T), as that shows only "
             "after its first GC: ask again later",
-            source->process.pid);
+            source->identity.pid);
     *enabled =
         source->reader->timing ? source->reader->timing(source->state) : RTSS_HAS(&stats, times_at);
     return RTSS_OK;

@@ -2,18 +2,14 @@
 /* The ticky counters of a running GHC program: a linked list, and a symbol for each global. */
 #include "ticky/ghc.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "linux/maps.h"
 #include "source/ghc/find.h"
-#include "source/source.h"
+#include "source/ghc/program.h"
+#include "target/symbols.h"
 
-#define PAGE_BOUNDARY 4096
 #define MAX_STRING 16384
 #define MAX_RTS_ARGUMENTS 1024
-#define MAX_GLOBALS 128
 
 /* Later releases report these too. */
 static const char *const newer_globals[] = {
@@ -22,20 +18,23 @@ static const char *const newer_globals[] = {
 
 typedef struct reader {
     rtss_ticky *ticky;
-    rtssi_memory memory;
+    rtssi_target *target;
     rtss_error *error;
     rtss_status status; /* The first failure. After it, reads give zeros. */
     uint64_t list, rts_argc, rts_argv;
-    const char *names[MAX_GLOBALS];
-    uint64_t addresses[MAX_GLOBALS];
-    size_t name_count;
-    bool in_program;
+    uint64_t *addresses; /* Of each global, or 0. */
+    size_t count;
     bool squeezes, is_sampled; /* From the runtime's options. */
 } reader;
 
-static void take_symbol(const char *name, uint64_t address, void *context)
+static const char *global_name(const reader *r, size_t index)
 {
-    reader *r = context;
+    size_t older = r->count - RTSSI_COUNT(newer_globals);
+    return index < older ? rtssi_ghc_globals[index] : newer_globals[index - older];
+}
+
+static void take_symbol(reader *r, const char *name, uint64_t address)
+{
     if (strcmp(name, "ticky_entry_ctrs") == 0)
         r->list = address;
     if (strcmp(name, "rts_argc") == 0)
@@ -46,10 +45,10 @@ static void take_symbol(const char *name, uint64_t address, void *context)
         return;
     /* A bin such as RET_NEW_hst_3 is an element of the array RET_NEW_hst. */
     size_t length = strlen(name);
-    for (size_t i = 0; i < r->name_count; i++) {
-        if (strncmp(r->names[i], name, length) != 0)
+    for (size_t i = 0; i < r->count; i++) {
+        if (strncmp(global_name(r, i), name, length) != 0)
             continue;
-        const char *rest = r->names[i] + length;
+        const char *rest = global_name(r, i) + length;
         if (rest[0] == '\0')
             r->addresses[i] = address;
         else if (rest[0] == '_' && rest[1] >= '0' && rest[1] <= '9')
@@ -57,26 +56,26 @@ static void take_symbol(const char *name, uint64_t address, void *context)
     }
 }
 
-static bool visit(const rtssi_mapping *mapping, void *context)
+static void visit_symbol(rtssi_symbols *symbols, const rtssi_symbol *symbol, void *context)
 {
-    reader *r = context;
-    rtssi_process *process = r->memory.process;
-    if (!mapping->base || !(r->in_program ? rtssi_mapping_is_program(process, mapping)
-                                          : rtssi_ghc_is_shared_runtime(mapping->file_name)))
-        return false;
-    rtssi_image image = {
-        .process = process, .file = rtssi_mapping_open(process, mapping), .base = mapping->base};
-    if (image.file >= 0 && rtssi_image_load(&image) == RTSSI_IMAGE_OK)
-        rtssi_image_visit_objects(&image, take_symbol, r);
-    if (image.file >= 0)
-        close(image.file);
-    return true;
+    if (symbol->is_variable)
+        take_symbol(context, rtssi_symbol_name(symbols, symbol), symbol->address);
+}
+
+static void search_module(reader *r, const rtssi_module *module)
+{
+    rtssi_image image;
+    rtssi_symbols symbols;
+    if (rtssi_image_open(&image, r->target, module, 0) == RTSSI_IMAGE_OK &&
+        rtssi_symbols_open(&symbols, &image))
+        rtssi_symbols_visit(&symbols, visit_symbol, r);
+    rtssi_image_close(&image);
 }
 
 static uint64_t *address_of(reader *r, const char *global)
 {
     size_t i = 0;
-    while (strcmp(r->names[i], global) != 0)
+    while (strcmp(global_name(r, i), global) != 0)
         i++;
     return &r->addresses[i];
 }
@@ -84,14 +83,12 @@ static uint64_t *address_of(reader *r, const char *global)
 /* The program goes last, since its copy of a library's variable is the one in use. */
 static void find_symbols(reader *r)
 {
-    for (const char *const *name = rtssi_ghc_globals; *name; name++)
-        r->names[r->name_count++] = *name;
-    for (size_t i = 0; i < RTSSI_COUNT(newer_globals); i++)
-        r->names[r->name_count++] = newer_globals[i];
-    r->status = rtssi_maps_visit(r->memory.process, visit, r, r->error);
-    r->in_program = true;
-    if (r->status == RTSS_OK)
-        r->status = rtssi_maps_visit(r->memory.process, visit, r, r->error);
+    const rtssi_map *map = rtssi_target_map(r->target);
+    for (size_t i = 0; i < map->module_count; i++)
+        if (rtssi_ghc_is_shared_runtime(map->modules[i].file_name))
+            search_module(r, &map->modules[i]);
+    if (rtssi_map_program(map))
+        search_module(r, rtssi_map_program(map));
     /* Older releases have the first of this pair, but never count it. */
     if (!*address_of(r, "ALLOC_TSO_tot"))
         *address_of(r, "ALLOC_TSO_ctr") = 0;
@@ -102,14 +99,14 @@ static void refuse_list(reader *r, const char *what)
     r->status = RTSSI_FAIL(r->error, RTSS_ERR_BAD_DATA,
                            "the list of ticky counters in process %d %s, so its memory is damaged: "
                            "take the report at exit, from +RTS -r",
-                           r->memory.process->pid, what);
+                           rtssi_target_identity(r->target)->pid, what);
 }
 
 static void fetch(reader *r, uint64_t address, void *into, size_t length)
 {
     if (r->status == RTSS_OK) {
         r->status =
-            rtssi_memory_read(&r->memory, &(rtssi_range){address, into, length}, 1, r->error);
+            rtssi_target_read(r->target, &(rtssi_range){address, into, length}, 1, r->error);
         if (r->status == RTSS_ERR_BAD_DATA)
             refuse_list(r, "leads outside its memory");
     }
@@ -124,19 +121,14 @@ static uint64_t fetch_word(reader *r, uint64_t address)
     return word;
 }
 
-/* A page at a time, because the one after the string may not be mapped. */
 static const char *fetch_string(reader *r, uint64_t address)
 {
     char text[MAX_STRING];
-    for (size_t length = 0; length < sizeof text;) {
-        size_t step = RTSSI_MIN(PAGE_BOUNDARY - (size_t)(address + length) % PAGE_BOUNDARY,
-                                sizeof text - length);
-        fetch(r, address + length, text + length, step);
-        if (memchr(text + length, '\0', step))
-            return rtssi_ticky_copy(r->ticky, text, strlen(text));
-        length += step;
-    }
-    refuse_list(r, "has a name of over 16 KiB");
+    if (r->status != RTSS_OK)
+        return "";
+    if (rtssi_target_read_string(r->target, address, text, sizeof text))
+        return rtssi_ticky_copy(r->ticky, text, strlen(text));
+    refuse_list(r, errno == ENAMETOOLONG ? "has a name of over 16 KiB" : "leads outside its memory");
     return "";
 }
 
@@ -192,9 +184,9 @@ static void take_options(reader *r)
 
 static void take_globals(reader *r)
 {
-    for (size_t i = 0; i < r->name_count; i++) {
+    for (size_t i = 0; i < r->count; i++) {
         rtss_ticky_global *global =
-            r->addresses[i] ? rtssi_ticky_global(r->ticky, r->names[i]) : NULL;
+            r->addresses[i] ? rtssi_ticky_global(r->ticky, global_name(r, i)) : NULL;
         if (global) {
             global->value = fetch_word(r, r->addresses[i]);
             global->present = !(r->squeezes && strstr(global->name, "_PERM_IND"));
@@ -211,14 +203,13 @@ static void take_globals(reader *r)
 
 static rtss_status read_counters(reader *r, const rtssi_ghc_ticky_layout *layout)
 {
-    const rtssi_process *process = r->memory.process;
     find_symbols(r);
     take_options(r);
     if (r->status == RTSS_OK && r->is_sampled && layout->is_sampled)
         return RTSSI_FAIL(r->error, RTSS_ERR_NO_STATS,
                           "process %d (%s) runs with +RTS -lT or -la, which zeroes its counters at "
                           "each sample: read its eventlog instead",
-                          process->pid, process->name);
+                          RTSSI_PID_AND_NAME(r->target));
     if (r->list)
         take_list(r, layout);
     if (r->status == RTSS_OK && r->ticky->counter_count == 0)
@@ -226,26 +217,26 @@ static rtss_status read_counters(reader *r, const rtssi_ghc_ticky_layout *layout
             r->error, RTSS_ERR_NO_STATS,
             "process %d (%s) shows no ticky counter: build it with -ticky, and do not "
             "strip it",
-            process->pid, process->name);
+            RTSSI_PID_AND_NAME(r->target));
     take_globals(r);
     return r->status;
 }
 
-rtss_status rtssi_ticky_read_ghc(rtss_ticky *ticky, rtssi_process *process, const char *layout,
+rtss_status rtssi_ticky_read_ghc(rtss_ticky *ticky, rtssi_target *target, const char *layout,
                                  rtss_error *error)
 {
-    rtssi_ghc_runtime runtime;
-    const rtssi_ghc_layout *stats_layout;
-    const rtssi_ghc_flags_layout *flags_layout;
-    reader r = {.ticky = ticky, .error = error};
-    rtss_status status = rtssi_ghc_find(process, layout != NULL, &runtime, error);
-    if (status == RTSS_OK)
-        status = rtssi_ghc_choose_layout(process, runtime.version, layout, &stats_layout,
-                                         &flags_layout, error);
-    if (status == RTSS_OK)
-        status = rtssi_memory_open(&r.memory, process, error);
+    rtssi_ghc_program program;
+    rtss_status status = rtssi_ghc_identify(target, layout, &program, error);
     if (status != RTSS_OK)
         return status;
-    uint64_t release = rtssi_ghc_parse_release(runtime.version);
-    return read_counters(&r, rtssi_ghc_ticky_layout_of(release ? release : stats_layout->first));
+    reader r = {.ticky = ticky, .target = target, .error = error};
+    r.count = RTSSI_COUNT(newer_globals);
+    for (const char *const *name = rtssi_ghc_globals; *name; name++)
+        r.count++;
+    r.addresses = calloc(r.count, sizeof *r.addresses);
+    if (!r.addresses)
+        return RTSSI_FAIL_MEMORY(error);
+    status = read_counters(&r, rtssi_ghc_ticky_layout_of(program.release));
+    free(r.addresses);
+    return status;
 }

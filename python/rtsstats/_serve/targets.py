@@ -2,39 +2,27 @@
 
 import bisect
 import contextlib
-import os
 import re
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
 
 from .._errors import Error, NoProcessError
-from .._process import Process, attach
+from .._process import Process, attach_to_every_gc
 from .._stats import Stats
 from .._terminal import say
 from .descriptors import Descriptors
+from .listing import list_commands
 
 #: attach(), with the options that the user chose.
 Opener = Callable[[int], Process]
 
 PAUSE_BOUNDS = (1e-5, 1e-4, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
-#: The name of the recorder that capi/hook/ghc-hook.c creates.
-HOOK_RECORDER = "ghc"
 MAX_COMMAND = 300
 SEARCH_SECONDS = 1
 #: How long a matching process that could not be read is left alone, at most.
 RETRY_SECONDS = 30
-
-
-def command_of(pid: int) -> str:
-    """Its arguments with spaces between them, or "" if it has gone."""
-    try:
-        words = Path(f"/proc/{pid}/cmdline").read_bytes()
-    except OSError:
-        return ""
-    return words.rstrip(b"\0").replace(b"\0", b" ").decode(errors="replace")
 
 
 class Pauses:
@@ -73,20 +61,14 @@ class Pauses:
 class Target:
     """One process."""
 
-    def __init__(self, pid: int, opener: Opener) -> None:
+    def __init__(self, pid: int, command: str, opener: Opener) -> None:
         self.pid = pid
         self._process = opener(pid)
-        self.command = command_of(pid)[:MAX_COMMAND]
+        self.command = command[:MAX_COMMAND]
         self.has_ended = False
         self.pauses: Pauses | None = None
-        # Only a recorder sees every GC. A GHC program has one if it links the hook, and any
-        # other recorder in that program is another runtime's.
-        runtime = self._process.runtime
-        name = HOOK_RECORDER if runtime == "ghc" else None
-        # A glance for the segment's name saves the wait that attach() gives a late starter.
         with contextlib.suppress(Error):
-            if runtime in {"ghc", "native"} and b"/memfd:rtsstats " in _maps_of(pid):
-                self.pauses = Pauses(attach(pid, runtime="native", recorder=name))
+            self.pauses = Pauses(attach_to_every_gc(self._process))
 
     def read(self) -> Stats | None:
         """A sample, or None if there is none to be had now."""
@@ -95,13 +77,6 @@ class Target:
         except Error as error:
             self.has_ended |= isinstance(error, NoProcessError)
             return None
-
-
-def _maps_of(pid: int) -> bytes:
-    try:
-        return Path(f"/proc/{pid}/maps").read_bytes()
-    except OSError:
-        return b""
 
 
 class Targets:
@@ -115,9 +90,10 @@ class Targets:
         descriptors: Descriptors,
     ) -> None:
         self._pattern, self._opener, self._descriptors = pattern, opener, descriptors
+        commands = list_commands() if pids else {}
         #: Those that were named stay, so that their `up` can fall to 0.
         self._named = {
-            pid: Target(pid, opener)
+            pid: Target(pid, commands.get(pid, ""), opener)
             for pid in dict.fromkeys(pids)
             if descriptors.has_room_for_target()
         }
@@ -162,9 +138,14 @@ class Targets:
             self._search = self._searcher.submit(self._look, self._pattern)
 
     def _look(self, pattern: re.Pattern[str]) -> None:
-        pids = {int(name) for name in os.listdir("/proc") if name.isdigit()} - {os.getpid()}
-        commands = {pid: command_of(pid) for pid in pids - self._named.keys() - self._skipped_named}
-        wanted = {pid: line for pid, line in commands.items() if line and pattern.search(line)}
+        named = self._named.keys() | self._skipped_named
+        try:
+            commands = list_commands()
+        except OSError:  # There is no descriptor to spare now. The next search may have one.
+            return
+        wanted = {
+            p: line for p, line in commands.items() if p not in named and pattern.search(line)
+        }
         self._refused = {key: when for key, when in self._refused.items() if key in wanted.items()}
         # The dictionary is replaced and never changed, as other threads go through it.
         self._matched = {p: t for p, t in self._matched.items() if p in wanted and not t.has_ended}
@@ -181,7 +162,7 @@ class Targets:
         if time.monotonic() < retry_at:
             return None
         try:
-            return Target(pid, self._opener)
+            return Target(pid, command, self._opener)
         except Error as error:
             if not wait and not isinstance(error, NoProcessError):
                 say(str(error))

@@ -11,6 +11,8 @@ enum {
     OLD_GEN_FACTOR = 56,
 };
 #define VERBOSE_GC_STATS 4 /* The largest value of giveStats. */
+/* No stack is smaller. This also rules out giveStats, which a shift by one word puts here. */
+#define MIN_STACK_WORDS 8
 #define MAX_GENERATIONS 1000
 #define MEGABLOCK_SIZE RTSSI_MIB
 #define WORD_SIZE 8
@@ -39,7 +41,7 @@ rtssi_ghc_flags rtssi_ghc_decode_flags(const rtssi_ghc_flags_layout *layout,
     bool plausible =
         generations >= 1 && generations <= MAX_GENERATIONS && nonmoving <= 1 &&
         rtssi_load32(raw + GIVE_STATS) <= VERBOSE_GC_STATS &&
-        rtssi_load32(raw + INITIAL_STACK_SIZE) > 0 && chunk_size > 0 &&
+        rtssi_load32(raw + INITIAL_STACK_SIZE) >= MIN_STACK_WORDS && chunk_size > 0 &&
         rtssi_load32(raw + STACK_CHUNK_BUFFER_SIZE) <= chunk_size / 2 &&
         rtssi_load32(raw + MIN_ALLOC_AREA_SIZE) > 0 &&
         are_factors(load_double(raw + OLD_GEN_FACTOR), load_double(raw + layout->pc_free_heap));

@@ -18,9 +18,12 @@ bool rtssi_ghc_widen_counts(rtss_stats *stats, const rtss_stats *previous)
 
 void rtssi_ghc_derive_times(const rtssi_ghc_layout *layout, uint64_t times_at, rtss_stats *s)
 {
-    /* GHC writes its own mutator times only at exit. */
-    RTSSI_CLEAR(s, mutator_cpu_ns);
-    RTSSI_CLEAR(s, mutator_elapsed_ns);
+    /* GHC writes its own mutator times only for its report at exit, which leaves out shutdown. */
+    bool has_exit_report = times_at == RTSS_TIMES_AT_LAST_GC && s->mutator_elapsed_ns > 0;
+    if (!has_exit_report) {
+        RTSSI_CLEAR(s, mutator_cpu_ns);
+        RTSSI_CLEAR(s, mutator_elapsed_ns);
+    }
     /* A forkProcess child forgets its start-up, and books its parent's allocation at its first GC.
      */
     bool forked = layout->init_elapsed_ns && !RTSS_HAS(s, init_elapsed_ns);
@@ -29,17 +32,18 @@ void rtssi_ghc_derive_times(const rtssi_ghc_layout *layout, uint64_t times_at, r
     if (!RTSS_HAS(s, elapsed_ns))
         return;
     RTSSI_SET(s, times_at, times_at);
-    if (RTSS_HAS(s, cpu_ns) && RTSS_HAS(s, gc_cpu_ns))
+    if (!has_exit_report && RTSS_HAS(s, cpu_ns) && RTSS_HAS(s, gc_cpu_ns))
         RTSSI_SET(s, mutator_cpu_ns,
                   rtssi_less(rtssi_mutator_cpu_ns(s, s->cpu_ns), s->nonmoving_gc_cpu_ns));
 
     if (forked) { /* It counts from the machine's boot. */
         RTSSI_CLEAR(s, elapsed_ns);
+        RTSSI_CLEAR(s, mutator_elapsed_ns);
         return;
     }
     if (times_at == RTSS_TIMES_AT_LAST_GC)
         RTSSI_SET(s, gc.end_ns, s->elapsed_ns);
-    if (RTSS_HAS(s, gc_elapsed_ns))
+    if (!has_exit_report && RTSS_HAS(s, gc_elapsed_ns))
         RTSSI_SET(s, mutator_elapsed_ns, rtssi_mutator_elapsed_ns(s, s->elapsed_ns));
 }
 

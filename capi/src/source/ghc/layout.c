@@ -7,6 +7,8 @@
 
 #include "ghc_layouts.inc"
 
+#define SERIES(release) ((release) >> 32)
+
 uint64_t rtssi_ghc_parse_release(const char *version)
 {
     /* A fourth number marks a candidate for the release that the first three name. */
@@ -52,18 +54,59 @@ const rtssi_ghc_layout *rtssi_ghc_layout_named(const char *name)
     return (uint32_t)release != 0 ? rtssi_ghc_layout_of(release) : NULL;
 }
 
+const rtssi_ghc_layout *rtssi_ghc_layout_of_series(uint64_t release)
+{
+    const rtssi_ghc_layout *last = NULL;
+    for (size_t i = 0; release != 0 && i < RTSSI_COUNT(layouts); i++)
+        if (SERIES(layouts[i].last) == SERIES(release))
+            last = &layouts[i];
+    return last;
+}
+
+const rtssi_ghc_layout *rtssi_ghc_layout_at(size_t index)
+{
+    return index < RTSSI_COUNT(layouts) ? &layouts[index] : NULL;
+}
+
+const rtssi_ghc_flags_layout *rtssi_ghc_flags_layout_at(size_t index)
+{
+    return index < RTSSI_COUNT(flags_layouts) ? &flags_layouts[index] : NULL;
+}
+
+/* In a table whose rows open with their first release, the row that applies to `release`. */
+static const void *row_of(const void *rows, size_t count, size_t size, uint64_t release)
+{
+    const char *row = (const char *)rows + (count - 1) * size;
+    while (row != rows && release != 0 && release < rtssi_load64(row))
+        row -= size;
+    return row;
+}
+#define ROW_OF(rows, release) row_of(rows, RTSSI_COUNT(rows), sizeof *(rows), release)
+
 const rtssi_ghc_flags_layout *rtssi_ghc_flags_layout_of(uint64_t release)
 {
-    size_t i = RTSSI_COUNT(flags_layouts) - 1;
-    while (i > 0 && release != 0 && release < flags_layouts[i].first)
-        i--;
-    return &flags_layouts[i];
+    return ROW_OF(flags_layouts, release);
 }
 
 const rtssi_ghc_ticky_layout *rtssi_ghc_ticky_layout_of(uint64_t release)
 {
-    size_t i = RTSSI_COUNT(ticky_layouts) - 1;
-    while (i > 0 && release != 0 && release < ticky_layouts[i].first)
-        i--;
-    return &ticky_layouts[i];
+    return ROW_OF(ticky_layouts, release);
+}
+
+const rtssi_ghc_heap_layout *rtssi_ghc_heap_layout_of(uint64_t release)
+{
+    return ROW_OF(heap_layouts, release);
+}
+
+bool rtssi_ghc_is_other_generation_size(const rtssi_ghc_layout *layout, uint32_t size)
+{
+    const rtssi_ghc_heap_layout *first = rtssi_ghc_heap_layout_of(layout->first);
+    const rtssi_ghc_heap_layout *last = rtssi_ghc_heap_layout_of(layout->last);
+    bool is_known = false;
+    for (const rtssi_ghc_heap_layout *row = heap_layouts; row < heap_layouts + RTSSI_COUNT(heap_layouts); row++) {
+        if (row->threaded_generation_size == size && row >= first && row <= last)
+            return false;
+        is_known |= row->threaded_generation_size == size;
+    }
+    return is_known;
 }

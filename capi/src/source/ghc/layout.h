@@ -33,7 +33,9 @@ typedef struct rtssi_ghc_layout {
     bool has_lock;        /* The threaded runtime guards the struct with stats_mutex. */
     uint16_t size;
     uint16_t gc_allocated_bytes, gc_elapsed_ns, elapsed_ns;
+    uint16_t last_gc_elapsed_ns;
     uint16_t init_elapsed_ns; /* 0 if there is no such member. */
+    uint16_t unwritten_time;  /* A member of `gc` that GHC leaves at zero; 0 if there is none. */
     const rtssi_ghc_move *moves;
     size_t move_count;
 } rtssi_ghc_layout;
@@ -53,6 +55,12 @@ typedef struct rtssi_ghc_ticky_layout {
     bool is_sampled; /* The eventlog can take samples, each of which zeroes the counters. */
 } rtssi_ghc_ticky_layout;
 
+/* What differs by release in the storage manager. */
+typedef struct rtssi_ghc_heap_layout {
+    uint64_t first;
+    uint16_t generation_size, threaded_generation_size;
+} rtssi_ghc_heap_layout;
+
 /* For messages. */
 extern const char rtssi_ghc_layout_names[];
 extern const char rtssi_ghc_releases[];
@@ -66,9 +74,18 @@ bool rtssi_ghc_is_too_old(uint64_t release);
 /* These return NULL if there is none. A name may also be a release. */
 const rtssi_ghc_layout *rtssi_ghc_layout_of(uint64_t release);
 const rtssi_ghc_layout *rtssi_ghc_layout_named(const char *name);
+/* That of the last known release of the same series: 9.14.1's for 9.14.2. */
+const rtssi_ghc_layout *rtssi_ghc_layout_of_series(uint64_t release);
+/* Oldest first. */
+const rtssi_ghc_layout *rtssi_ghc_layout_at(size_t index);
+const rtssi_ghc_flags_layout *rtssi_ghc_flags_layout_at(size_t index);
+
+/* Whether a threaded generation has this size only in releases with other layouts than this. */
+bool rtssi_ghc_is_other_generation_size(const rtssi_ghc_layout *layout, uint32_t size);
 
 /* The newest if the release is 0. */
 const rtssi_ghc_ticky_layout *rtssi_ghc_ticky_layout_of(uint64_t release);
 const rtssi_ghc_flags_layout *rtssi_ghc_flags_layout_of(uint64_t release);
+const rtssi_ghc_heap_layout *rtssi_ghc_heap_layout_of(uint64_t release);
 
 #endif

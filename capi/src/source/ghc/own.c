@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The source for the GHC runtime in this process, through the runtime's own functions. */
+/* The reader of the GHC runtime in this process, through the runtime's own functions. */
 #include <dlfcn.h>
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "linux/fork.h"
+#include "source/ghc/check.h"
 #include "source/ghc/derive.h"
 #include "source/ghc/find.h"
-#include "source/source.h"
+#include "source/runtime.h"
 
 /* These resolve if the runtime was linked into the program, and are NULL otherwise. */
 extern void getRTSStats(void *stats) __attribute__((weak));
@@ -97,10 +98,20 @@ static rtss_status own_read(void *state, rtss_stats *stats, rtss_error *error)
     return RTSS_OK;
 }
 
-static rtss_status own_open(rtss_source *source, const rtssi_request *request, rtss_error *error)
+/* A newer release of a known series is checked as it would be from another process. */
+static rtss_status check_series(rtssi_ghc_program *program, rtss_error *error)
+{
+    bool is_settled;
+    rtss_status status = rtssi_ghc_locate(program, true, error);
+    if (status == RTSS_OK)
+        status = rtssi_ghc_check_layout(program, &is_settled, error);
+    return status;
+}
+
+static rtss_status own_open(rtssi_opening *opening, rtss_error *error)
 {
     static const unsigned char unset_flags[RTSSI_GHC_FLAGS_SIZE];
-    own *o = source->state = calloc(1, sizeof *o);
+    own *o = opening->state = calloc(1, sizeof *o);
     if (!o)
         return RTSSI_FAIL_MEMORY(error);
     if (!find_symbols(o))
@@ -110,18 +121,18 @@ static rtss_status own_open(rtss_source *source, const rtssi_request *request, r
                           "this process has GHC's runtime but has not started it: call hs_init");
 
     /* The runtime exports no version, so that comes from its code, as in another process. */
-    rtssi_ghc_runtime runtime = {0};
-    if (source->process.directory >= 0)
-        rtssi_ghc_find(&source->process, true, &runtime, NULL);
-    (void)snprintf(source->version, sizeof source->version, "%s", runtime.version);
-    const rtssi_ghc_flags_layout *flags_layout;
+    rtssi_ghc_program program = {.target = opening->target};
+    rtssi_ghc_find(opening->target, true, &program.anchors, NULL);
+    (void)snprintf(opening->version, sizeof opening->version, "%s", program.anchors.version);
     rtss_status status =
-        rtssi_ghc_choose_layout(&source->process, runtime.version, request->options.ghc_layout,
-                                &o->layout, &flags_layout, error);
+        rtssi_ghc_choose_layout(&program, opening->request->options.ghc_layout, error);
+    if (status == RTSS_OK && program.choice == RTSSI_GHC_KNOWN_SERIES)
+        status = check_series(&program, error);
     if (status != RTSS_OK)
         return status;
-    o->flags = rtssi_ghc_decode_flags(flags_layout, o->raw_flags);
-    o->threaded = runtime.threaded;
+    o->layout = program.layout;
+    o->flags = rtssi_ghc_decode_flags(program.flags_layout, o->raw_flags);
+    o->threaded = program.threaded;
     rtssi_stats_reset(&o->previous);
     return RTSS_OK;
 }
@@ -134,8 +145,7 @@ static void own_close(void *state)
     free(o);
 }
 
-const rtssi_reader rtssi_own_ghc_reader = {
-    .runtime = RTSS_RUNTIME_GHC,
+const rtssi_reader rtssi_ghc_own_reader = {
     .describes_gcs = true,
     .trust_ns = 50 * RTSSI_MS,
     .open = own_open,

@@ -1,93 +1,77 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "source/polyml/find.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
-#include "linux/files.h"
-#include "linux/maps.h"
-#include "source/image.h"
+#include "target/image.h"
+#include "target/live.h"
 
 #define SHARED_RUNTIME "libpolyml.so"
 #define PROGRAM "poly"
+#define FILE_PREFIX "poly-stats-"
 /* PolyML.rtsVersion's name for the interpreter, which is in every build and ends in the version. */
 #define VERSION_PREFIX "Portable-"
 #define VERSION_BUDGET (64 * RTSSI_MIB)
 
-struct search {
-    rtssi_process *process;
-    rtssi_polyml_runtime *runtime;
-    char file_name[40];
-    char path[PATH_MAX]; /* Of the file that is mapped, or "". */
-};
-
-static void find_version(rtssi_process *process, const rtssi_mapping *mapping,
-                         rtssi_polyml_runtime *runtime)
+static void find_version(rtssi_target *target, const rtssi_module *module,
+                         rtssi_polyml_found *found)
 {
-    rtssi_image image = {.process = process,
-                         .file = rtssi_mapping_open(process, mapping),
-                         .base = mapping->base,
-                         .budget = VERSION_BUDGET};
+    rtssi_image image;
     uint64_t address = UINT64_MAX;
-    char text[sizeof runtime->version] = "";
-    if (rtssi_image_load(&image) == RTSSI_IMAGE_OK &&
+    char text[sizeof found->version] = "";
+    if (rtssi_image_open(&image, target, module, VERSION_BUDGET) == RTSSI_IMAGE_OK &&
         rtssi_image_find_bytes(&image, VERSION_PREFIX, strlen(VERSION_PREFIX), &address))
         rtssi_image_read(&image, address + strlen(VERSION_PREFIX), text, sizeof text - 1);
     if (text[strspn(text, "0123456789.")] == '\0')
-        memcpy(runtime->version, text, sizeof text);
-    if (image.file >= 0)
-        close(image.file);
+        memcpy(found->version, text, sizeof text);
+    rtssi_image_close(&image);
 }
 
-static bool visit(const rtssi_mapping *mapping, void *context)
+/* The name must have the process's own pid, since it may also be reading another's file. */
+static const char *find_mapped_file(const rtssi_target *target)
 {
-    struct search *search = context;
-    if (strcmp(mapping->file_name, search->file_name) == 0)
-        (void)snprintf(search->path, sizeof search->path, "%s", mapping->path);
-    if (!mapping->base)
-        return false;
-    bool is_library = strncmp(mapping->file_name, SHARED_RUNTIME, strlen(SHARED_RUNTIME)) == 0;
-    search->runtime->is_there |= is_library || strcmp(mapping->file_name, PROGRAM) == 0;
-    if (is_library)
-        find_version(search->process, mapping, search->runtime);
-    return false;
-}
-
-/* The program is many times the library's size, so it is searched only if there is no library. */
-static bool visit_program(const rtssi_mapping *mapping, void *context)
-{
-    struct search *search = context;
-    if (!mapping->base || !rtssi_mapping_is_program(search->process, mapping))
-        return false;
-    find_version(search->process, mapping, search->runtime);
-    return true;
+    const rtssi_map *map = rtssi_target_map(target);
+    char wanted[40] = "";
+    for (size_t i = 0; i < map->region_count; i++) {
+        const char *name = rtssi_file_name(map->regions[i].path);
+        if (strncmp(name, FILE_PREFIX, strlen(FILE_PREFIX)) != 0)
+            continue;
+        if (!wanted[0])
+            (void)snprintf(wanted, sizeof wanted, FILE_PREFIX "%" PRIu64,
+                           rtssi_target_inner_pid(target));
+        if (strcmp(name, wanted) == 0)
+            return map->regions[i].path;
+    }
+    return NULL;
 }
 
 static bool keep_file(int fd, void *context)
 {
-    ((rtssi_polyml_runtime *)context)->file = fd;
+    ((rtssi_polyml_found *)context)->file = fd;
     return true;
 }
 
-/*
- * No path is ever opened: one could lead to a dead namesake's file, or out of a container. The
- * name must have the process's own pid, since it may also be reading another's file.
- */
-rtss_status rtssi_polyml_find(rtssi_process *process, rtssi_polyml_runtime *runtime,
-                              rtss_error *error)
+/* No path is ever opened: one could lead to a dead namesake's file, or out of a container. */
+rtss_status rtssi_polyml_find(rtssi_target *target, rtssi_polyml_found *found, rtss_error *error)
 {
-    *runtime = (rtssi_polyml_runtime){.file = -1};
-    struct search search = {.process = process, .runtime = runtime};
-    (void)snprintf(search.file_name, sizeof search.file_name, "poly-stats-%" PRIu64,
-                   rtssi_process_inner_pid(process));
-    rtss_status status = rtssi_maps_visit(process, visit, &search, error);
-    if (status != RTSS_OK || !search.path[0])
-        return status;
-    runtime->is_there = true;
-    if (!runtime->version[0])
-        rtssi_maps_visit(process, visit_program, &search, NULL);
-    return rtssi_visit_open_files(process, search.path, keep_file, runtime, error);
+    *found = (rtssi_polyml_found){.file = -1};
+    const rtssi_map *map = rtssi_target_map(target);
+    for (size_t i = 0; i < map->module_count; i++) {
+        const rtssi_module *module = &map->modules[i];
+        bool is_library = strncmp(module->file_name, SHARED_RUNTIME, strlen(SHARED_RUNTIME)) == 0;
+        found->is_there |= is_library || strcmp(module->file_name, PROGRAM) == 0;
+        if (is_library)
+            find_version(target, module, found);
+    }
+    const char *path = find_mapped_file(target);
+    if (!path)
+        return RTSS_OK;
+    RTSSI_STEP(target, "Poly/ML's statistics are in %s", path);
+    found->is_there = true;
+    /* The program is many times the library's size, so it is searched only if there is no library. */
+    const rtssi_module *program = rtssi_map_program(map);
+    if (!found->version[0] && program)
+        find_version(target, program, found);
+    return rtssi_target_visit_open_files(target, path, keep_file, found, error);
 }

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The sources for a recorder: in another process, and in this one. */
+/* The descriptor of the recorder, with its readers for another process and for this one. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "record/recorder.h"
-#include "source/source.h"
+#include "source/runtime.h"
+#include "target/live.h"
 
 /* A dead writer's segment just stops changing, so only a check of the process shows that. */
 #define TRUST_NS (50 * RTSSI_MS)
@@ -55,15 +56,15 @@ static void native_close(void *state)
     free(n);
 }
 
-static void name_source(rtss_source *source, const rtssi_segment_header *header)
+static void name_source(rtssi_opening *opening, const rtssi_segment_header *header)
 {
-    (void)snprintf(source->version, sizeof source->version, "%s%s%s", header->name,
+    (void)snprintf(opening->version, sizeof opening->version, "%s%s%s", header->name,
                    header->runtime_version[0] ? " " : "", header->runtime_version);
 }
 
 struct choice {
     const char *name;
-    uint64_t pid;
+    const rtssi_target *target;
     rtssi_segment_view *best;
     const char *fault;
     bool takes_ended;
@@ -80,7 +81,7 @@ static bool consider(const rtssi_shared_found *found, void *context)
         return false;
     }
     /* A child has its parent's segment until its fork handlers have run, if they ever do. */
-    if (view.header.pid != choice->pid ||
+    if (view.header.pid != rtssi_target_inner_pid(choice->target) ||
         (rtssi_segment_has_ended(&view) && !choice->takes_ended) ||
         (choice->name && strcmp(choice->name, view.header.name) != 0) ||
         (choice->best->base && choice->best->header.serial <= view.header.serial))
@@ -90,16 +91,15 @@ static bool consider(const rtssi_shared_found *found, void *context)
     return true;
 }
 
-static rtss_status remote_open(rtss_source *source, const rtssi_request *request, rtss_error *error)
+static rtss_status remote_open(rtssi_opening *opening, rtss_error *error)
 {
-    const rtssi_process *process = &source->process;
-    native *n = source->state = calloc(1, sizeof *n);
+    const rtssi_target *target = opening->target;
+    native *n = opening->state = calloc(1, sizeof *n);
     if (!n)
         return RTSSI_FAIL_MEMORY(error);
-    n->reads_ended = request->purpose == RTSSI_FOR_LAST_STATE;
-    struct choice choice = {request->options.recorder, rtssi_process_inner_pid(process), &n->view,
-                            NULL, n->reads_ended};
-    rtss_status status = rtssi_shared_find(process, RTSSI_SEGMENT_FILE_NAME, RTSSI_SEGMENT_MAX_SIZE,
+    n->reads_ended = opening->request->purpose == RTSSI_FOR_LAST_STATE;
+    struct choice choice = {opening->request->options.recorder, target, &n->view, NULL, n->reads_ended};
+    rtss_status status = rtssi_target_find_shared(target, RTSSI_SEGMENT_FILE_NAME, RTSSI_SEGMENT_MAX_SIZE,
                                            consider, &choice, error);
     if (status != RTSS_OK)
         return status;
@@ -107,28 +107,27 @@ static rtss_status remote_open(rtss_source *source, const rtssi_request *request
         return RTSSI_FAIL(error, RTSS_ERR_BAD_DATA,
                           "the recorder of process %d (%s) is refused, as %s: if it links a newer "
                           "librtsstats, upgrade this one",
-                          process->pid, process->name, choice.fault);
+                          RTSSI_PID_AND_NAME(target), choice.fault);
     if (!n->view.base)
         return RTSSI_NOT_HERE;
-    name_source(source, &n->view.header);
+    name_source(opening, &n->view.header);
     return RTSS_OK;
 }
 
-static rtss_status own_open(rtss_source *source, const rtssi_request *request, rtss_error *error)
+static rtss_status own_open(rtssi_opening *opening, rtss_error *error)
 {
-    native *n = source->state = calloc(1, sizeof *n);
+    native *n = opening->state = calloc(1, sizeof *n);
     if (!n)
         return RTSSI_FAIL_MEMORY(error);
-    n->own = rtssi_recorder_acquire(request->options.recorder);
+    n->own = rtssi_recorder_acquire(opening->request->options.recorder);
     if (!n->own)
         return RTSSI_NOT_HERE;
     n->view = n->own->view;
-    name_source(source, &n->view.header);
+    name_source(opening, &n->view.header);
     return RTSS_OK;
 }
 
-const rtssi_reader rtssi_native_reader = {
-    .runtime = RTSS_RUNTIME_NATIVE,
+static const rtssi_reader process_reader = {
     .describes_gcs = true,
     .trust_ns = TRUST_NS,
     .open = remote_open,
@@ -138,8 +137,7 @@ const rtssi_reader rtssi_native_reader = {
     .close = native_close,
 };
 
-const rtssi_reader rtssi_own_native_reader = {
-    .runtime = RTSS_RUNTIME_NATIVE,
+const rtssi_reader rtssi_native_own_reader = {
     .describes_gcs = true,
     .trust_ns = TRUST_NS,
     .open = own_open,
@@ -147,4 +145,22 @@ const rtssi_reader rtssi_own_native_reader = {
     .read_gc = native_read_gc,
     .timing = native_timing,
     .close = native_close,
+};
+
+static rtss_status check_options(const rtss_options *options, rtss_error *error)
+{
+    if (options->recorder && options->runtime != 0 && options->runtime != RTSS_RUNTIME_NATIVE)
+        return RTSSI_FAIL(error, RTSS_ERR_INVALID,
+                          "the options name both a recorder and another runtime: leave one out");
+    return RTSS_OK;
+}
+
+static const char *const environment[] = {"RTSSTATS_EXPORT=1", "RTSSTATS_KEEP=1", NULL};
+
+const rtssi_runtime rtssi_native_runtime = {
+    .code = RTSS_RUNTIME_NATIVE,
+    .process_reader = &process_reader,
+    .check_options = check_options,
+    /* A source from earlier would take a destroyed recorder as gone. */
+    .launch = {.how = "one with a recorder", .environment = environment, .is_reopened_at_exit = true},
 };

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "source/image.h"
+#include "target/image.h"
 
 #include <elf.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#define MAX_HEADERS 64
+#include "target/lanes.h"
+
 #define MAX_ADDRESS (UINT64_C(1) << 57) /* Linux gives no process more, so sums cannot wrap. */
 #define CHUNK_SIZE ((size_t)64 * 1024)
 
@@ -14,7 +15,7 @@ static bool read_at(const rtssi_image *image, uint64_t address, uint64_t offset,
                     size_t length)
 {
     if (image->file < 0)
-        return rtssi_process_peek(image->process, (rtssi_range){address, into, length});
+        return rtssi_target_peek(image->target, address, into, length);
     errno = EFAULT;
     return pread(image->file, into, length, (off_t)offset) == (ssize_t)length;
 }
@@ -28,6 +29,7 @@ static rtssi_image_result add_segment(rtssi_image *image, const Elf64_Phdr *head
     uint64_t end = start + header->p_filesz;
 
     if (header->p_flags & PF_W) {
+        image->data_start = RTSSI_MIN(image->data_start, start);
         if (header->p_memsz - header->p_filesz > image->bss_end - image->bss_start) {
             image->bss_start = end;
             image->bss_end = start + header->p_memsz;
@@ -61,26 +63,90 @@ static rtssi_image_result why_unread(void)
     return errno == EFAULT ? RTSSI_IMAGE_DAMAGED : RTSSI_IMAGE_UNREADABLE;
 }
 
+/* Where the program headers are, in either class of file. */
+static Elf64_Ehdr widen_file_header(const Elf64_Ehdr *header)
+{
+    if (header->e_ident[EI_CLASS] != ELFCLASS32)
+        return *header;
+    Elf32_Ehdr narrow;
+    memcpy(&narrow, header, sizeof narrow);
+    return (Elf64_Ehdr){.e_machine = narrow.e_machine,
+                        .e_phoff = narrow.e_phoff,
+                        .e_phentsize = narrow.e_phentsize,
+                        .e_phnum = narrow.e_phnum};
+}
+
+/* In place, so from the last to the first. */
+static void widen_program_headers(Elf64_Phdr *headers, size_t count)
+{
+    while (count-- > 0) {
+        Elf32_Phdr narrow;
+        memcpy(&narrow, (const char *)headers + count * sizeof narrow, sizeof narrow);
+        headers[count] = (Elf64_Phdr){.p_type = narrow.p_type,
+                                      .p_flags = narrow.p_flags,
+                                      .p_offset = narrow.p_offset,
+                                      .p_vaddr = narrow.p_vaddr,
+                                      .p_filesz = narrow.p_filesz,
+                                      .p_memsz = narrow.p_memsz};
+    }
+}
+
 rtssi_image_result rtssi_image_load(rtssi_image *image)
 {
     Elf64_Ehdr header;
-    Elf64_Phdr headers[MAX_HEADERS];
+    Elf64_Phdr headers[RTSSI_MAX_PROGRAM_HEADERS];
     image->read_only_count = 0;
+    image->data_start = UINT64_MAX;
     image->bss_start = image->bss_end = 0;
     if (!read_at(image, image->base, 0, &header, sizeof header))
         return why_unread();
     if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
         return RTSSI_IMAGE_DAMAGED;
-    if (header.e_ident[EI_CLASS] == ELFCLASS32)
-        return RTSSI_IMAGE_32_BIT;
-    if (header.e_phentsize != sizeof *headers || header.e_phnum > MAX_HEADERS ||
-        header.e_phoff >= MAX_ADDRESS)
+    image->is_32_bit = header.e_ident[EI_CLASS] == ELFCLASS32;
+    header = widen_file_header(&header);
+    size_t entry_size = image->is_32_bit ? sizeof(Elf32_Phdr) : sizeof(Elf64_Phdr);
+    if (header.e_phentsize != entry_size || header.e_phoff >= MAX_ADDRESS)
         return RTSSI_IMAGE_DAMAGED;
+    if (header.e_phnum > RTSSI_MAX_PROGRAM_HEADERS)
+        return RTSSI_IMAGE_TOO_MANY_HEADERS;
     if (!read_at(image, image->base + header.e_phoff, header.e_phoff, headers,
-                 header.e_phnum * sizeof *headers))
+                 header.e_phnum * entry_size))
         return why_unread();
+    if (image->is_32_bit)
+        widen_program_headers(headers, header.e_phnum);
     image->machine = header.e_machine;
     return add_segments(image, headers, header.e_phnum);
+}
+
+rtssi_image_result rtssi_image_open(rtssi_image *image, rtssi_target *target,
+                                    const rtssi_module *module, uint64_t budget)
+{
+    *image = (rtssi_image){.target = target,
+                           .file = rtssi_target_open_module(target, module),
+                           .base = module->base,
+                           .budget = budget};
+    return rtssi_image_load(image);
+}
+
+void rtssi_image_close(rtssi_image *image)
+{
+    if (image->file >= 0)
+        close(image->file);
+    image->file = -1;
+}
+
+const rtssi_segment *rtssi_image_segment_at(const rtssi_image *image, uint64_t address)
+{
+    for (size_t i = 0; i < image->read_only_count; i++)
+        if (address >= image->read_only[i].start && address < image->read_only[i].end)
+            return &image->read_only[i];
+    return NULL;
+}
+
+uint64_t rtssi_image_linked_pointer(const rtssi_image *image, uint64_t address)
+{
+    bool is_in_data = address >= image->data_start && address < image->bss_start;
+    return is_in_data && image->target ? rtssi_target_follow(image->target, address) : 0;
 }
 
 static size_t read_segment(const rtssi_image *image, const rtssi_segment *segment, uint64_t address,
@@ -93,12 +159,8 @@ static size_t read_segment(const rtssi_image *image, const rtssi_segment *segmen
 
 size_t rtssi_image_read(const rtssi_image *image, uint64_t address, void *into, size_t length)
 {
-    for (size_t i = 0; i < image->read_only_count; i++) {
-        const rtssi_segment *segment = &image->read_only[i];
-        if (address >= segment->start && address < segment->end)
-            return read_segment(image, segment, address, into, length);
-    }
-    return 0;
+    const rtssi_segment *segment = rtssi_image_segment_at(image, address);
+    return segment ? read_segment(image, segment, address, into, length) : 0;
 }
 
 struct search {
@@ -147,19 +209,35 @@ bool rtssi_image_find_code(rtssi_image *image, rtssi_matcher *match, const void 
 }
 
 struct needle {
-    const void *bytes;
+    const unsigned char *bytes;
     size_t size;
 };
 
+/* Whether the needle's first and middle bytes are found at any of 16 places. */
+static bool may_hold(const unsigned char *bytes, const struct needle *needle)
+{
+    size_t middle = needle->size / 2;
+    rtssi_lanes both = (rtssi_lanes)((RTSSI_LANES_AT(bytes) == needle->bytes[0]) &
+                                     (RTSSI_LANES_AT(bytes + middle) == needle->bytes[middle]));
+    return rtssi_any_lane(&both);
+}
+
+/* This is several times faster than memmem(), and runs backwards. */
 static const unsigned char *match_bytes(const rtssi_chunk *chunk, const void *wanted)
 {
     const struct needle *needle = wanted;
-    const unsigned char *at = chunk->bytes;
-    const unsigned char *end = at + RTSSI_MIN(chunk->length, chunk->starts + needle->size - 1);
-    const unsigned char *last = NULL;
-    while ((at = memmem(at, (size_t)(end - at), needle->bytes, needle->size)))
-        last = at++;
-    return last;
+    size_t whole = chunk->length < needle->size ? 0 : chunk->length - needle->size + 1;
+    size_t end = RTSSI_MIN(chunk->starts, whole);
+    for (size_t start; end > 0; end = start) {
+        start = end - RTSSI_MIN(end, RTSSI_LANES);
+        if (start > 0 && !may_hold(chunk->bytes + start, needle))
+            continue;
+        for (size_t i = end; i-- > start;)
+            if (chunk->bytes[i] == needle->bytes[0] &&
+                memcmp(chunk->bytes + i, needle->bytes, needle->size) == 0)
+                return chunk->bytes + i;
+    }
+    return NULL;
 }
 
 bool rtssi_image_find_bytes(rtssi_image *image, const void *bytes, size_t size, uint64_t *address)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The source for a running Poly/ML process. */
+/* The reader of a running Poly/ML process. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,7 +7,8 @@
 
 #include "source/polyml/decode.h"
 #include "source/polyml/find.h"
-#include "source/source.h"
+#include "source/polyml/readers.h"
+#include "target/live.h"
 
 /* The statistics fill a quarter of this. */
 #define READ_SIZE 4096
@@ -18,7 +19,7 @@ typedef struct snapshot {
 } snapshot;
 
 typedef struct remote {
-    rtssi_process *process;
+    rtssi_target *target;
     int file; /* Read and never mapped: if someone truncates it, a mapping raises SIGBUS. */
     snapshot seen;
     bool seen_is_settled; /* Then `previous` stands for as long as the file is unchanged. */
@@ -40,7 +41,7 @@ static rtss_status look(remote *r, bool *unchanged, rtss_error *error)
     snapshot now;
     ssize_t length = pread(r->file, now.bytes, sizeof now.bytes, 0);
     if (length < 0)
-        return rtssi_process_fail(r->process, errno, "read the statistics file", error);
+        return rtssi_target_fail(r->target, errno, "read the statistics file", error);
     now.length = (size_t)length;
     *unchanged = now.length == r->seen.length && memcmp(now.bytes, r->seen.bytes, now.length) == 0;
     if (!*unchanged) {
@@ -67,7 +68,7 @@ static bool is_between_gcs(const rtss_stats *stats)
 static bool sizes_are_whole(const remote *r, const rtss_stats *stats)
 {
     return is_between_gcs(stats) || same_sizes(stats, &r->settled) ||
-           rtssi_process_is_asleep(r->process);
+           rtssi_target_is_asleep(r->target);
 }
 
 /*
@@ -105,7 +106,7 @@ static rtss_status remote_read(void *state, rtss_stats *stats, rtss_error *error
                 error, RTSS_ERR_BAD_DATA,
                 "the statistics file of process %d cannot be read at byte %zu, as %s: "
                 "restart the process, and let nothing else write to that file",
-                r->process->pid, fault.offset, fault.what);
+                rtssi_target_identity(r->target)->pid, fault.offset, fault.what);
         whole = sizes_are_whole(r, stats);
         status = look(r, &unchanged, error);
         if (unchanged)
@@ -127,16 +128,17 @@ static rtss_status remote_read(void *state, rtss_stats *stats, rtss_error *error
     return RTSS_OK;
 }
 
-static rtss_status remote_open(rtss_source *source, const rtssi_request *request, rtss_error *error)
+static rtss_status remote_open(rtssi_opening *opening, rtss_error *error)
 {
-    remote *r = source->state = calloc(1, sizeof *r);
+    const rtssi_request *request = opening->request;
+    remote *r = opening->state = calloc(1, sizeof *r);
     if (!r)
         return RTSSI_FAIL_MEMORY(error);
-    rtssi_polyml_runtime runtime;
-    rtss_status status = rtssi_polyml_find(&source->process, &runtime, error);
-    r->process = &source->process;
-    r->file = runtime.file;
-    if (status != RTSS_OK || !runtime.is_there)
+    rtssi_polyml_found found;
+    rtss_status status = rtssi_polyml_find(opening->target, &found, error);
+    r->target = opening->target;
+    r->file = found.file;
+    if (status != RTSS_OK || !found.is_there)
         return status != RTSS_OK ? status : RTSSI_NOT_HERE;
     if (r->file < 0 && !request->last_try)
         return RTSSI_NOT_YET;
@@ -144,9 +146,9 @@ static rtss_status remote_open(rtss_source *source, const rtssi_request *request
         return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
                           "process %d (%s) is Poly/ML but exports no statistics: start it with "
                           "--exportstats, and let it write to $POLYSTATSDIR or ~/.polyml",
-                          r->process->pid, r->process->name);
+                          RTSSI_PID_AND_NAME(r->target));
 
-    (void)snprintf(source->version, sizeof source->version, "%s", runtime.version);
+    (void)snprintf(opening->version, sizeof opening->version, "%s", found.version);
     rtssi_stats_reset(&r->previous);
     rtssi_stats_reset(&r->settled);
     if (request->purpose == RTSSI_FOR_LISTING)
@@ -167,8 +169,7 @@ static void remote_close(void *state)
     free(r);
 }
 
-const rtssi_reader rtssi_polyml_reader = {
-    .runtime = RTSS_RUNTIME_POLYML,
+const rtssi_reader rtssi_polyml_process_reader = {
     /* A killed process leaves its file behind, so only a check of the process shows that. */
     .trust_ns = RTSSI_MS,
     .open = remote_open,

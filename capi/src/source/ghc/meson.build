@@ -1,0 +1,15 @@
+library_sources += files(
+  'anchors.c',
+  'bss.c',
+  'check.c',
+  'decode.c',
+  'derive.c',
+  'find.c',
+  'generations.c',
+  'layout.c',
+  'own.c',
+  'program.c',
+  'read.c',
+  'runtime.c',
+  'shutdown.c',
+)

@@ -1,0 +1,7 @@
+library_sources += files(
+  'decode.c',
+  'file.c',
+  'find.c',
+  'read.c',
+  'runtime.c',
+)

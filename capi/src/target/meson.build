@@ -1,0 +1,11 @@
+library_sources += files(
+  'aarch64.c',
+  'image.c',
+  'live.c',
+  'live_map.c',
+  'map.c',
+  'processor.c',
+  'symbols.c',
+  'target.c',
+  'x86_64.c',
+)

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "target/symbols.h"
+
+#include <elf.h>
+#include <unistd.h>
+
+#define SYMBOLS_PER_READ 1024
+
+static bool read_section_header(int file, const Elf64_Ehdr *header, size_t index,
+                                Elf64_Shdr *section)
+{
+    uint64_t offset = header->e_shoff + index * sizeof *section;
+    return index < header->e_shnum &&
+           pread(file, section, sizeof *section, (off_t)offset) == sizeof *section;
+}
+
+bool rtssi_symbols_open(rtssi_symbols *symbols, const rtssi_image *image)
+{
+    Elf64_Ehdr header;
+    if (pread(image->file, &header, sizeof header, 0) != sizeof header ||
+        header.e_shentsize != sizeof(Elf64_Shdr))
+        return false;
+    Elf64_Shdr section;
+    Elf64_Shdr table = {0};
+    for (size_t i = 0; read_section_header(image->file, &header, i, &section); i++)
+        if (section.sh_type == SHT_SYMTAB || (section.sh_type == SHT_DYNSYM && !table.sh_type))
+            table = section;
+    Elf64_Shdr names;
+    if (!table.sh_type || !read_section_header(image->file, &header, table.sh_link, &names))
+        return false;
+    *symbols = (rtssi_symbols){.image = image,
+                               .offset = table.sh_offset,
+                               .count = table.sh_size / sizeof(Elf64_Sym),
+                               .names_offset = names.sh_offset,
+                               .names_size = names.sh_size};
+    return true;
+}
+
+void rtssi_symbols_visit(rtssi_symbols *symbols, rtssi_symbol_visitor *visit, void *context)
+{
+    Elf64_Sym some[SYMBOLS_PER_READ];
+    for (uint64_t done = 0; done < symbols->count; done += SYMBOLS_PER_READ) {
+        size_t count = (size_t)RTSSI_MIN(symbols->count - done, SYMBOLS_PER_READ);
+        off_t offset = (off_t)(symbols->offset + done * sizeof *some);
+        if (pread(symbols->image->file, some, count * sizeof *some, offset) !=
+            (ssize_t)(count * sizeof *some))
+            return;
+        for (const Elf64_Sym *entry = some; entry < some + count; entry++) {
+            rtssi_symbol symbol = {.address = symbols->image->bias + entry->st_value,
+                                   .name_offset = entry->st_name,
+                                   .is_variable = ELF64_ST_TYPE(entry->st_info) == STT_OBJECT};
+            if (entry->st_shndx != SHN_UNDEF && entry->st_shndx < SHN_LORESERVE &&
+                entry->st_name != 0)
+                visit(symbols, &symbol, context);
+        }
+    }
+}
+
+const char *rtssi_symbol_name(rtssi_symbols *symbols, const rtssi_symbol *symbol)
+{
+    uint64_t start = symbol->name_offset;
+    if (start >= symbols->names_size)
+        return "";
+    uint64_t end = RTSSI_MIN(start + RTSSI_MAX_SYMBOL_NAME, symbols->names_size);
+    if (start < symbols->window_start || end > symbols->window_start + symbols->window_size) {
+        size_t size = (size_t)RTSSI_MIN(symbols->names_size - start, sizeof symbols->window - 1);
+        ssize_t got = pread(symbols->image->file, symbols->window, size,
+                            (off_t)(symbols->names_offset + start));
+        symbols->window_start = start;
+        symbols->window_size = got > 0 ? (uint64_t)got : 0;
+        symbols->window[symbols->window_size] = '\0';
+    }
+    return symbols->window + (start - symbols->window_start);
+}

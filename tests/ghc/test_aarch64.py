@@ -1,0 +1,35 @@
+"""GHC on aarch64, under a real kernel. One boot serves all the checks, as booting is slow."""
+
+import json
+
+from support import arm
+from support.gclog import GcLog, flat
+
+#: shellcheck works through the script, and then waits to write to a FIFO that nobody reads.
+SCRIPT = r"""
+(echo '#!/bin/sh'; yes 'echo $unquoted' | head -n 12) >/tmp/script
+mkfifo /tmp/next
+GHCRTS=-S shellcheck /tmp/script /tmp/next >/dev/null 2>/tmp/log &
+pid=$!
+exec 3>/tmp/next
+until [ "$(cut -d' ' -f3 /proc/$pid/stat)" = S ]; do sleep 0.1; done
+section get; rtsstats get $pid --format json
+section log; cat /tmp/log
+section totals
+GHCRTS=-t rtsstats run --format json -o /tmp/totals shellcheck --version >/dev/null 2>/tmp/report
+cat /tmp/totals
+section report; cat /tmp/report
+"""
+
+
+def test_shellcheck_is_read_with_no_option(tmp_path):
+    sections = arm.run_script(SCRIPT, tmp_path)
+    log = GcLog(tmp_path / "gc.log")
+    log.path.write_text(sections["log"])
+    sample = flat(json.loads(sections["get"]))
+    log.check(sample)
+    assert (sample["gcs"], sample["runtime_version"]) == (len(log.rows()), "9.0.2")
+
+    totals = json.loads(sections["totals"])
+    assert f"<<ghc: {totals['allocated_bytes']} bytes, {totals['gcs']} GCs" in sections["report"]
+    assert totals["partial"] is False

@@ -1,87 +1,130 @@
-"""The ABI checker and its peers, on pairs of headers."""
+"""The ABI checker on real releases."""
 
-import contextlib
-import os
+import itertools
+import json
 import re
-import signal
-import statistics
+import resource
 import subprocess
 import tempfile
-import time
 from pathlib import Path
+from typing import NamedTuple
 
+from bench.history import CLIENTS, HELD_OUT, STUDIED, fetch
 from bench.measure import Figure
-from support.abi_pairs import PAIRS
 from support.host import RTSSTATS, output_of, tool
 
-
-def build_library(header):
-    """The peers judge libraries. This one defines what the header declares, with its types."""
-    declared = header.with_suffix(".aux")
-    output_of(tool("gcc"), "-fsyntax-only", "-aux-info", declared, "-xc", header)
-    source = f'#include "{header}"\n'
-    for prototype in re.findall(r"api\.h:\d+:NC \*/ extern (.*);", declared.read_text()):
-        source += f"{prototype} {{}}\n"
-    source += "".join(re.findall(r"extern ([^;]*;)", header.read_text()))
-    flags = ["-std=c2x", "-w", "-g", "-fno-eliminate-unused-debug-types", "-shared", "-fPIC"]
-    library = header.with_suffix(".so")
-    output_of(tool("gcc"), *flags, "-xc", "-", "-o", library, input=source)
-    header.with_suffix(".xml").write_text(
-        f"<version>{header.parent.name}</version>\n"
-        f"<headers>{header}</headers>\n<libs>{library}</libs>\n"
-    )
+GOAL_SECONDS = 8
+#: The bits of abidiff's exit status.
+ABIDIFF_FAILED, ABIDIFF_CHANGED, ABIDIFF_INCOMPATIBLE = 3, 4, 8
 
 
-def commands(old, new):
-    """Each tool's command, and the statuses that mean a break. Any other but 0 is a failure."""
-    libraries, descriptors = ([h.with_suffix(s) for h in (old, new)] for s in (".so", ".xml"))
-    acc = [tool("abi-compliance-checker"), "-lang", "C", "-l", "api"]
-    return {
-        "rtsstats": ([RTSSTATS, "abi", "check", old, new], {1}),
-        "abidiff": ([tool("abidiff"), "--no-added-syms", "-t", *libraries], {4, 12}),
-        "abi-compliance-checker": ([*acc, "-old", descriptors[0], "-new", descriptors[1]], {1}),
-    }
+class Release:
+    def __init__(self, library, version):
+        self.library, self.version, prefix = library, version, fetch(library, version)
+        self.include, self.lib = prefix / "include", prefix / "lib"
+        self.header, self.binary = self.include / library.header, self.lib / library.binary
+
+    @property
+    def soname(self):
+        return re.search(r"SONAME +(\S+)", output_of(tool("objdump"), "-p", self.binary))[1]
 
 
-def status_of(argv, folder):
-    """When abi-compliance-checker fails it leaves a child that loops, so the group is ended."""
-    quiet = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
-    process = subprocess.Popen(argv, cwd=folder, start_new_session=True, **quiet)
-    try:
-        return process.wait()
-    finally:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
+class Row(NamedTuple):
+    releases: str
+    soname: str
+    truth: str
+    ours: str
+    abidiff: str
 
 
-def judge(pair, folder):
-    """For each tool, its verdict and the milliseconds that it took."""
-    headers = pair.write(folder)
-    for header in headers:
-        build_library(header)
-    results = {}
-    for name, (argv, breaks) in commands(*headers).items():
-        start = time.perf_counter()
-        status = status_of(argv, folder)
-        verdict = "compatible" if status == 0 else "breaks" if status in breaks else "failed"
-        results[name] = verdict, (time.perf_counter() - start) * 1e3
-    return results
+def check(old, new, *options):
+    """The findings, and the seconds of CPU time that they took."""
+    argv = [RTSSTATS, "abi", "check", old.header, new.header, "--format=json", *options]
+    argv += ["--old-include", old.include, "--new-include", new.include, *old.library.defines]
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(argv, capture_output=True, text=True, check=False)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if done.returncode not in (0, 1):
+        raise RuntimeError(done.stderr)
+    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return json.loads(done.stdout)["findings"], seconds
+
+
+def our_verdict(old, new):
+    """The packages' headers are configured for x86-64. The soname would give the answer away."""
+    libraries = "--old-library", old.binary, "--library", new.binary
+    findings, _ = check(old, new, "--target=x86-64", *libraries)
+    levels = {finding["breaks"] for finding in findings if finding["id"] != "changed:soname"}
+    return "breaks" if "binary" in levels else "source" if "source" in levels else "compatible"
+
+
+def with_types(release, folder):
+    """The packages lack debug information. This library has that of each exported function."""
+    compiler = tool("gcc"), "-w", f"-I{release.include}", *release.library.defines
+    source, listing = f'#include "{release.header}"\n', folder / "declared"
+    output_of(*compiler, "-fsyntax-only", "-aux-info", listing, "-xc", "-", input=source)
+    declared = set(re.findall(r"(\w+) \(", listing.read_text()))
+    exported = re.findall(r" T (\w+)", output_of(tool("nm"), "-D", release.binary))
+    for name in sorted(declared.intersection(exported)):
+        source += f"#undef {name}\n__typeof__({name}) *type_of_{name};\n"
+    library = folder / f"{release.version}.so"
+    output_of(*compiler, "-g", "-shared", "-fPIC", "-xc", "-", "-o", library, input=source)
+    return library
+
+
+def abidiffs_verdict(old, new, folder):
+    status = 0
+    for pair in (old.binary, new.binary), (with_types(old, folder), with_types(new, folder)):
+        argv = [tool("abidiff"), "--no-added-syms", "--ignore-soname", *pair]
+        status |= subprocess.run(argv, stdout=subprocess.DEVNULL, check=False).returncode
+    if status & ABIDIFF_FAILED:
+        return "failed"
+    if status & ABIDIFF_INCOMPATIBLE:
+        return "breaks"
+    return "changed" if status & ABIDIFF_CHANGED else "compatible"
+
+
+def old_client_fails(old, new, folder):
+    if (old.library.name, old.version) not in CLIENTS:
+        return False
+    source, libraries = CLIENTS[old.library.name, old.version]
+    client, flags = folder / "client", [f"-I{old.include}", f"-L{old.lib}", *libraries.split()]
+    output_of(tool("gcc"), "-w", "-xc", "-", *flags, "-o", client, input=source)
+    output_of(client, env={"LD_LIBRARY_PATH": old.lib})
+    return subprocess.run(client, env={"LD_LIBRARY_PATH": new.lib}, check=False).returncode != 0
+
+
+def rows_of(libraries, folder):
+    for library in libraries:
+        releases = [Release(library, version) for version in library.versions.split()]
+        for old, new in itertools.pairwise(releases):
+            has_new_soname = old.soname != new.soname
+            yield Row(
+                f"{library.name} {old.version} to {new.version}",
+                "new" if has_new_soname else "same",
+                "breaks" if has_new_soname or old_client_fails(old, new, folder) else "compatible",
+                our_verdict(old, new),
+                abidiffs_verdict(old, new, folder),
+            )
+
+
+def print_table(title, rows):
+    print(f"\n| {title} | Soname | Truth | rtsstats | `abidiff` |\n|---|---|---|---|---|")
+    for row in rows:
+        print(f"| {' | '.join(row)} |")
+    for what, truth in ("Breaks found", "breaks"), ("False alarms", "compatible"):
+        cases = [row for row in rows if row.truth == truth]
+        ours = sum(row.ours == "breaks" for row in cases)
+        theirs = sum(row.abidiff == "breaks" for row in cases)
+        print(f"| **{what}** | | of {len(cases)} | {ours} | {theirs} |")
 
 
 def figures(children):
-    root = Path(children.enter_context(tempfile.TemporaryDirectory()))
-    # The peers need a symbol to judge, so the pairs that declare none are left out.
-    pairs = [p for p in PAIRS if re.search(r"\b(f|stats_get)\(|extern", p.old)]
-    results = [judge(pair, root / pair.name) for pair in pairs]
-    times = {name: statistics.median(r[name][1] for r in results) for name in results[0]}
-    for peer, goal in ("abi-compliance-checker", 1 / 3), ("abidiff", None):
-        what = "Check a pair on five targets"
-        yield Figure(what, times["rtsstats"], f"`{peer}`, one target", times[peer], goal, "ms")
+    openssl = next(library for library in STUDIED if library.name == "OpenSSL")
+    _, seconds = check(*(Release(openssl, version) for version in openssl.versions.split()[-2:]))
+    what = "CPU time for two releases of OpenSSL's `ssl.h`, on five targets"
+    yield Figure(what, seconds, "the goal", GOAL_SECONDS, 1, "s")
 
-    expected = ["compatible" if pair.breaks == "none" else "breaks" for pair in pairs]
-    print(f"\n| Pair | Expected | {' | '.join(times)} |\n|---|---|---|---|---|")
-    for pair, verdict, result in zip(pairs, expected, results, strict=True):
-        cells = " | ".join(f"{theirs}, {ms:.0f} ms" for theirs, ms in result.values())
-        print(f"| {pair.name} | {verdict} | {cells} |")
-    right = (sum(r[name][0] == e for r, e in zip(results, expected, strict=True)) for name in times)
-    print(f"| Right | {len(pairs)} | {' | '.join(map(str, right))} |")
+    folder = Path(children.enter_context(tempfile.TemporaryDirectory()))
+    print_table("Studied releases", list(rows_of(STUDIED, folder)))
+    print_table("Held-out releases", list(rows_of(HELD_OUT, folder)))

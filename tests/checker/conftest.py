@@ -34,9 +34,14 @@ class Checker:
         status, out, err = self("check", *argv, "--format", "json")
         assert err == ""
         result = json.loads(out)
-        breaks = any(finding["waiver"] is None for finding in result["findings"])
+        breaks = any(finding["fails"] for finding in result["findings"])
         assert (status, result["compatible"]) == (int(breaks), not breaks)
         return {finding["id"]: finding for finding in result["findings"]}
+
+    def all_findings(self, *argv):
+        """The same, with the consequences of each finding beside it."""
+        found = self.findings(*argv)
+        return found | {c["id"]: c for finding in found.values() for c in finding["consequences"]}
 
     def refusal(self, *argv):
         status, out, err = self(*argv)

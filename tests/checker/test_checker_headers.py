@@ -50,7 +50,7 @@ def rts_header(way):
 
 
 def test_ghcs_header_from_8_2_to_9_0(abi):
-    found = abi.findings(rts_header("8.2"), rts_header("threaded"), "--target=x86-64")
+    found = abi.all_findings(rts_header("8.2"), rts_header("threaded"), "--target=x86-64")
     assert "moved from offset 136 to 160" in found["moved:_RTSStats.gc"]["message"]
 
 

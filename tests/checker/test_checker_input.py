@@ -38,6 +38,10 @@ def test_a_bad_header_on_either_side(abi, pair, text, message):
     ("argv", "message"),
     [
         ("check api.h", "required: NEW"),
+        ("check api.h api.h --strict --fail-on binary", "not allowed with"),
+        ("check api.h api.h --git v1", "--git takes one"),
+        ("check api.h api.h --exclude a.h", "give a folder"),
+        ("check . . --exclude *.h", "holds no .h file"),
         ("check api.h gone.h", "gone.h is not a file"),
         ("check gone.json api.h", "gone.json is not a file"),
         ("check api.h api.h --target vax", "not among x86-64"),
@@ -131,9 +135,36 @@ def test_each_side_has_its_own_includes(abi, pair, include, pragma):
     for header, value in (old, 1), (new, 2):
         header.with_name("part.h").write_text(f"{pragma}#define N {value}\n")
     if include.startswith("<"):
-        assert "dump each with its own -I" in abi.refusal("check", old, new, "-I", new.parent)
+        assert "--old-include and" in abi.refusal("check", old, new, "-I", new.parent)
+        own = "--old-include", old.parent, "--new-include", new.parent
+        assert list(abi.findings(old, new, *own)) == ["changed:N"]
         old = abi.dump(old, "-I", old.parent)
     assert list(abi.findings(old, new, "-I", new.parent)) == ["changed:N"]
+
+
+@pytest.mark.parametrize("include", ["linux/types.h", "time.h"])
+def test_a_system_header_with_the_name_of_one_of_ours(abi, pair, include):
+    old, new = pair(f"#include <{include}>\nint f(void);")
+    for header, value in (old, 1), (new, 2):
+        header.with_name(include.rpartition("/")[2]).write_text(f"#define N {value}\n")
+    assert abi.findings(old, new) == {}
+
+
+def test_an_installed_copy_does_not_stand_in_for_both_sides(abi, pair):
+    old, new = pair("#include <zlib.h>\nint f(void);")
+    for header, value in (old, 1), (new, 2):
+        header.with_name("zlib.h").write_text(f"#define N {value}\n")
+    assert "both headers include /usr/include/zlib.h" in abi.refusal("check", old, new)
+
+
+def test_comparing_two_sets_of_defines(abi, pair):
+    old, new = pair("#include <time.h>\nstruct ev { int id; time_t at; };")
+    wide = "-D_TIME_BITS=64", "-D_FILE_OFFSET_BITS=64"
+    stored = abi.dump(old), abi.dump(new, *wide)
+    assert "--compare-defines" in abi.refusal("check", *stored)
+    for argv in stored, (old, old, *wide), (stored[0], old, *wide), (old, stored[1]):
+        found = abi.findings(*argv, "--compare-defines")
+        assert found["retyped:ev.at"]["targets"] == ["i386", "armhf"]
 
 
 def test_what_was_not_compared_is_named(abi, pair, tmp_path):

@@ -13,13 +13,15 @@ EVERY_TARGET = "x86-64, i386, aarch64, armhf, s390x"
 @pytest.mark.parametrize("case", PAIRS, ids=lambda case: case.name)
 def test_pair(abi, case, tmp_path):
     old, new = case.write(tmp_path)
-    found = abi.findings(abi.dump(old), new)
-    assert min((f["breaks"] for f in found.values()), default="none") == case.breaks, found
+    found = abi.all_findings(abi.dump(old), new)
+    levels = {finding["breaks"] for finding in found.values()}
+    worst = next((level for level in ("binary", "source", "note") if level in levels), "none")
+    assert worst == case.breaks, found
     assert case.finding is None or case.finding in found, found
 
 
 def test_a_finding_is_a_sentence_with_each_targets_figures(abi, pair):
-    status, out, _ = abi("check", *pair("struct s { «|long b;» long a; };"))
+    status, out, _ = abi("check", *pair("struct s { long «a, b|b, a»; };"))
     assert status == 1
     assert out.splitlines()[0] == (
         "[moved:s.a] struct s.a moved from offset 0 to 8 on x86-64, aarch64, s390x, and moved "
@@ -94,7 +96,7 @@ F, G, V1 = "void f(void) {}", "void g(void) {}", "V1 { global: *; };"
     ],
 )
 def test_symbols(abi, pair, tmp_path, was, now, expected):
-    old, new = pair("void f(void);")
+    old, new = pair("void f(void); extern int v[];")
     stored = abi.dump(old, "--library", library(tmp_path / "old.so", *was))
     found = abi.findings(stored, new, "--library", library(tmp_path / "new.so", *now))
     assert {name: f["breaks"] for name, f in found.items()} == dict.fromkeys(expected, "binary")
@@ -105,6 +107,56 @@ def test_symbols_on_one_side_only(abi, pair, tmp_path):
     option = "--library", library(tmp_path / "x.so", F, V1)
     stored = abi.dump(old, *option)
     assert "give the new library with --library" in abi.refusal("check", stored, new)
-    assert "dump it with --library" in abi.refusal("check", old, new, *option)
+    assert "dump it with --library" in abi.refusal("check", abi.dump(new), new, *option)
     result = json.loads(abi.output("check", new, stored, "--format=json"))
     assert result["unchecked"] == ["the library's symbols, which only one side has"]
+
+
+def test_a_function_that_leaves_the_header_but_stays_exported(abi, pair, tmp_path):
+    old, new = pair("void f(void); «void g(void);|»")
+    both, one = library(tmp_path / "a.so", F + G, ""), library(tmp_path / "b.so", F, "")
+    for before in old, abi.dump(old, "--library", both):
+        assert abi.findings(before, new, "--library", both)["removed:g"]["breaks"] == "source"
+        assert abi.findings(before, new, "--library", one)["removed:g"]["breaks"] == "binary"
+
+
+def test_a_lost_symbol_is_a_note_only_if_no_header_mentions_it(abi, pair, tmp_path):
+    old, new = pair("void f(void);")
+    was, now = library(tmp_path / "a.so", F + G, ""), library(tmp_path / "b.so", F, "")
+    argv = old, new, "--old-library", was, "--library", now
+    assert abi.findings(*argv)["removed:g"]["breaks"] == "note"
+    stored = abi.dump(old, "--library", was)
+    assert abi.findings(stored, new, "--library", now)["removed:g"]["breaks"] == "note"
+    old.with_name("extra.h").write_text("void g(void);")
+    assert abi.findings(*argv)["removed:g"]["breaks"] == "binary"
+
+
+@pytest.mark.parametrize(
+    ("text", "statuses"),
+    [
+        ("#define X_VERSION «1|2»", [0, 0, 1]),
+        ("struct s { int «a|b»; };", [0, 1, 1]),
+        ("struct s { «int|float» a; };", [1, 1, 1]),
+    ],
+)
+def test_the_level_that_fails(abi, pair, text, statuses):
+    headers = pair(text)
+    runs = [abi("check", *headers, *o) for o in (["--fail-on=binary"], [], ["--strict"])]
+    assert [status for status, _, _ in runs] == statuses
+    assert all(out.startswith("[") for _, out, _ in runs)
+
+
+def test_markdown_keeps_names_and_reasons_as_text(abi, pair, tmp_path):
+    (tmp_path / "waivers").write_text("removed:N a|b <img>\n")
+    headers = pair("«#define N 1|»\n#define X_VERSION «1|2»\n«int|char» *_f(void);")
+    options = "--target=i386", "--format=markdown", "--waivers", tmp_path / "waivers"
+    status, out, _ = abi("check", *headers, *options)
+    assert status == 1
+    assert [line for line in out.splitlines() if line.startswith("#")] == [
+        "## ABI check: 1 break, with 1 note and 1 finding waived",
+        "### Breaks binaries",
+        "### Notes",
+        "### Waived",
+    ]
+    assert r"| `result:_f` | function \_f changed its result from int32 \* to char \* on" in out
+    assert r"Waived: a\|b \<img\> |" in out

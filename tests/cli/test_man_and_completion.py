@@ -149,6 +149,8 @@ OFFERS = {
     "rtsstats migrate ": FILES,
     "rtsstats abi dump ": FILES,
     "rtsstats abi check ": FILES,
+    "rtsstats abi check --fail-on ": {"source", "binary"},
+    "rtsstats abi check --format ": {"table", "json", "markdown"},
     "rtsstats abi check --target i386,s": {"i386,s390x"},
 }
 

@@ -31,7 +31,8 @@ def dump_arguments(library, output, project=ROOT):
 
 def check_arguments(library, release, dumped):
     baseline = BASELINES / release / f"{library}.json"
-    return ["check", *map(str, [baseline, dumped, "--waivers", BASELINES / "waivers.txt"])]
+    options = ["--strict", "--waivers", BASELINES / "waivers.txt"]
+    return ["check", *map(str, [baseline, dumped, *options])]
 
 
 def record(release):

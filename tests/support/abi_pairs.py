@@ -91,6 +91,50 @@ reserved-to-sized none: SIZED «uint32_t pad;|uint32_t b, c;» };
 flexible-added none: struct s { int a; char b; «|char c[];» };
 flexible-moved binary moved:s.c: struct s { int a; «|int b;» char c[]; };
 flexible-retyped binary retyped:s.c: struct s { int a; «short|int» c[]; };
+version-macro note changed:DEMO_VERSION_PATCH: #define DEMO_VERSION_PATCH «1|2»\nint f(void);
+version-vernum note changed:Z_VERNUM: #define Z_VERNUM «0x12b0|0x1310»
+version-in-parts note changed:X_MINOR: #define X_MAJOR 1\n#define X_MINOR «1|2»\n#define X_PATCH 0
+version-in-a-name note: typedef char *x_version_1_6_«3|4»;
+major-is-no-version binary: #define GC_MINOR 0\n#define GC_MAJOR «1|2»
+version-error-code binary: #define X_ERR_BAD_VERSION «1|2»
+version-enumerator binary: enum e { M_PING, M_VERSION = «1|2» };
+version-message binary: «|#define M_PING 1»\n#define M_VERSION «1|2»
+protocol-version binary: #define TLS1_2_VERSION «3|4»
+line-of-source none: «|#define A (1)»\n#define X_LINE __LINE__\nint f(void);
+count-sentinel note changed:F_COUNT: enum e { APPLE, PEAR, «|PLUM,» F_COUNT }; void f(enum e);
+count-camel-case note: enum e { kApple, «|kPlum,» kNumFruits };
+count-and-last note: enum e { A, «|B,» F_COUNT, F_LAST = F_COUNT - 1 };
+count-macro note changed:OP_MAX: #define OP_A 1\n«|#define OP_B 2»\n#define OP_MAX «1|2»
+count-last-entry note: enum e { A = 100, B = 1, «|C,» O_LASTENTRY };
+count-next-free note: #define OPTION_ON 1\n#define OPTION_NEXT «12|14»
+next-is-a-command binary: #define OP_A 1\n«|#define OP_B 2»\n#define OP_NEXT «2|3»
+count-sizes-member binary changed:N: enum e { A, «|B,» N }; struct s { int a[N]; };
+count-sizes-parameter binary changed:N: enum e { A, «|B,» N }; void f(int counts[N]);
+count-is-not-last binary: enum e { A, «|B,» F_MAX, C = 9 };
+count-shrinks binary: enum e { A, «B,|» F_COUNT };
+limit-is-no-count binary: #define X_MAX «64|128»
+obsolete-renumbered note: enum e { O_A, O_OBSOLETE1 = «1|99» };\n#define O_OLD O_OBSOLETE1
+macro-undefined none: #define N «1|2»\n#undef N\nint f(void);
+macro-redefined binary changed:N: #define N 1\n#undef N\n#define N «2|3»
+macro-octal none: #define N «8|010»
+versioned-appended note added:s.b: struct s { int iVersion; void *a; «|void *b;» };
+versioned-by-enum note: enum x_version { V }; struct s { enum x_version age; «|int b;» };
+versioned-inserted binary moved:s.a: struct s { int version; «|int b;» int a; };
+versioned-embedded binary: struct s { int version; «|int b;» }; struct o { struct s s; };
+versioned-not-raised binary: #define S_VERSION 1\nstruct s { int version; «|int b;» };
+versioned-raised note: #define S_VERSION «1|2»\nstruct s { int version; «|int b;» };
+same-layout source: struct r { struct r *a, *b; }; struct s { «void *l[2]|struct r l»; };
+same-size-other-layout binary: struct r { float a, b; }; struct s { «int l[2]|struct r l»; };
+swapped binary: struct p { int x, y; }; struct q { int y, x; }; struct s { struct «p|q» m; };
+same-layout-in-union source: struct s { «void *h[3]|union { void *h[3]; long q[2]; } node»; };
+same-layout-grouped source removed:s.x: struct s { «int x, y|struct { int x, y; } at»; };
+grouped-and-swapped binary: struct s { «int x, y|struct { int y, x; } at»; };
+anonymous-union-alias none: struct s { «int x, y;|union { int v[2]; struct { int x, y; }; };» };
+alias-over-padding binary: struct s { «char a;|union { char a; short w; };» int b; };
+variable-made-const binary retyped:v: extern «|const» int v;
+array-made-const binary retyped:v: extern «|const» int v[2];
+variable-points-to-const source retyped:v: extern «|const» char *v;
+variable-loses-const source retyped:v: extern «const|» int v;
 """
 
 

@@ -18,6 +18,7 @@ MAX_DEPTH = 100
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep"
 _WIDTH = 100
 _MISSING = object()
+_OPTIONAL_LISTS = "array_sizes", "private_symbols"
 
 #: For each kind of declaration, the members that it must have and those that it may.
 _DECLARATIONS = {
@@ -46,6 +47,7 @@ def dumps(baseline: Baseline) -> str:
         "targets": list(baseline.targets),
         "defines": baseline.defines,
         "only": baseline.only,
+        **{name: getattr(baseline, name) for name in _OPTIONAL_LISTS if getattr(baseline, name)},
         "declarations": _merge(baseline.targets),
         "library": baseline.library,
     }
@@ -133,7 +135,8 @@ def load(path: Path) -> Baseline:
 
 def _decode(document: Any) -> Baseline:
     _require(document["format_version"] == FORMAT_VERSION, "its format_version is wrong")
-    for name in ("targets", "defines", "only"):
+    document = {name: [] for name in _OPTIONAL_LISTS} | document
+    for name in ("targets", "defines", "only", *_OPTIONAL_LISTS):
         _require(_is_list_of(document[name], str), f"its {name} are not a list of names")
     _require(
         bool(document["targets"]) and set(document["targets"]) <= set(TARGETS),
@@ -147,7 +150,8 @@ def _decode(document: Any) -> Baseline:
     library = document["library"]
     if library is not None:
         _require(len(_checked(library, _LIBRARY)) > 1, "its library has no symbols")
-    return Baseline(interfaces, document["defines"], document["only"], library)
+    lists = {name: document[name] for name in ("defines", "only", *_OPTIONAL_LISTS)}
+    return Baseline(interfaces, library=library, **lists)
 
 
 def _checked(interface: Interface, kinds: dict[str, tuple[str, str]]) -> Interface:

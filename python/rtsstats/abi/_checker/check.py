@@ -1,31 +1,36 @@
-"""Turning the command's arguments into baselines, and two baselines into a verdict."""
+"""From two sources to a verdict, refusing what cannot be compared."""
 
 import os
 from collections import Counter
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from . import baseline, library
-from .compare import compare, with_holders
-from .findings import Finding, gather
-from .model import Baseline, CheckError, Interface, is_chosen, narrow
-from .targets import TARGETS
+from . import baseline, causes, sources
+from .compare import compare, compare_symbols, with_holders
+from .findings import NO_TARGET, Breaks, Change, Finding, gather
+from .model import Baseline, CheckError, Interface, is_chosen, narrow, symbol_name
+from .sources import Source
+from .waivers import Waivers
+
+_NAMED_FILES = 5
 
 
 @dataclass
 class Request:
-    """The options that say how to read a header. An empty list means the default."""
+    """What to compare and how to judge it. An empty list means the default."""
 
     targets: list[str] = field(default_factory=list)
-    includes: list[str] = field(default_factory=list)
-    defines: list[str] = field(default_factory=list)
     only: list[str] = field(default_factory=list)
-    library: Path | None = None
+    #: Whether the two sides may have been read with different -D.
+    compare_defines: bool = False
+    #: The mildest level that fails the check.
+    fail_on: Breaks = "source"
+    waivers: Waivers = field(default_factory=Waivers)
 
 
 @dataclass
 class Verdict:
     findings: list[Finding]
+    fail_on: Breaks
     targets: list[str]
     #: How many declarations of each kind were compared.
     checked: dict[str, int]
@@ -33,21 +38,12 @@ class Verdict:
     unchecked: list[str]
     unused_waivers: list[str]
 
+    def fails(self, finding: Finding) -> bool:
+        return finding.waiver is None and finding.is_at_least(self.fail_on)
+
     @property
-    def breaks(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.waiver is None]
-
-
-def _read(paths: list[Path], request: Request) -> Baseline:
-    # Imported here, so that two baselines are compared without loading libclang.
-    from . import declarations
-    from .parse import Headers
-
-    headers = Headers(paths, request.includes, request.defines)
-    targets = [name for name in TARGETS if name in (request.targets or TARGETS)]
-    interfaces = {target: declarations.read(headers, target) for target in targets}
-    files = set(map(os.path.realpath, headers.files_read))
-    return Baseline(interfaces, request.defines, files=files)
+    def failing(self) -> list[Finding]:
+        return list(filter(self.fails, self.findings))
 
 
 def _narrowed(source: Baseline, only: list[str], name: object) -> dict[str, Interface]:
@@ -66,35 +62,53 @@ def _narrowed(source: Baseline, only: list[str], name: object) -> dict[str, Inte
     return narrowed
 
 
-def dump(paths: list[Path], request: Request) -> Baseline:
-    targets = _narrowed(_read(paths, request), request.only, paths[0])
-    symbols = library.read(request.library) if request.library else None
-    return Baseline(targets, request.defines, request.only, symbols)
+def dump(source: Source, request: Request) -> Baseline:
+    result = sources.read(source, request.targets)
+    result.targets, result.only = _narrowed(result, request.only, source), request.only
+    sources.add_library(result, source, with_private_symbols=True)
+    return result
 
 
-def _load_both(old_path: Path, new_path: Path, request: Request) -> tuple[Baseline, Baseline]:
-    stored = {
-        path: baseline.load(path) for path in (old_path, new_path) if baseline.is_baseline(path)
-    }
+def _load_both(old: Source, new: Source, request: Request) -> tuple[Baseline, Baseline]:
+    stored = [
+        baseline.load(side.paths[0]) if baseline.is_baseline(side.paths[0]) else None
+        for side in (old, new)
+    ]
     # A header is read as the baseline beside it was, unless the options say otherwise.
-    for model in list(stored.values())[:1]:
+    if model := stored[0] or stored[1]:
         request.targets = request.targets or list(model.targets)
-        request.defines = request.defines or model.defines
-    for path, source in stored.items():
-        if missing := [target for target in request.targets if target not in source.targets]:
-            raise CheckError(
-                f"{path} has no {', '.join(missing)}: dump it again, or use "
-                f"--target {','.join(source.targets)}"
-            )
-        if _settings(source.defines) != _settings(request.defines):
-            had, wanted = (
-                " ".join(f"-D{define}" for define in side.defines) or "no -D"
-                for side in (source, request)
-            )
-            raise CheckError(f"{path} was dumped with {had}, not with {wanted}: dump it again")
-        source.targets = {t: i for t, i in source.targets.items() if t in request.targets}
-    old, new = (stored.get(path) or _read([path], request) for path in (old_path, new_path))
-    return old, new
+        if not request.compare_defines:
+            old.defines = new.defines = new.defines or model.defines
+    for source, loaded in zip((old, new), stored, strict=True):
+        if loaded:
+            _keep_targets(loaded, request.targets, source)
+            if source.defines or not request.compare_defines:
+                _require_defines(loaded, source)
+    return (
+        stored[0] or sources.read(old, request.targets),
+        stored[1] or sources.read(new, request.targets),
+    )
+
+
+def _keep_targets(stored: Baseline, targets: list[str], source: Source) -> None:
+    if missing := [target for target in targets if target not in stored.targets]:
+        raise CheckError(
+            f"{source} has no {', '.join(missing)}: dump it again, or use "
+            f"--target {','.join(stored.targets)}"
+        )
+    stored.targets = {t: i for t, i in stored.targets.items() if t in targets}
+
+
+def _require_defines(stored: Baseline, source: Source) -> None:
+    if _settings(stored.defines) != _settings(source.defines):
+        had, wanted = (
+            " ".join(f"-D{define}" for define in defines) or "no -D"
+            for defines in (stored.defines, source.defines)
+        )
+        raise CheckError(
+            f"{source} was dumped with {had}, not with {wanted}: dump it again, or give "
+            "--compare-defines to see what the difference changes"
+        )
 
 
 def _settings(defines: list[str]) -> dict[str, str]:
@@ -102,10 +116,12 @@ def _settings(defines: list[str]) -> dict[str, str]:
     return {name: value if equals else "1" for name, equals, value in parts}
 
 
-def _require_scope(source: Baseline, patterns: list[str], path: Path) -> None:
+def _require_scope(source: Baseline, patterns: list[str], path: Source) -> None:
     """A baseline that was dumped with --only cannot speak for other names."""
+    if not source.only:
+        return
     names = {key.split(" ", 1)[1] for interface in source.targets.values() for key in interface}
-    if source.only and not all(
+    if not all(
         p in names or p in source.only or is_chosen(p, source.only) for p in patterns or ["*"]
     ):
         raise CheckError(
@@ -113,64 +129,69 @@ def _require_scope(source: Baseline, patterns: list[str], path: Path) -> None:
         )
 
 
-def _require_own_includes(old: Baseline, new: Baseline, folders: tuple[Path, Path]) -> None:
-    """Refuse if both sides read one copy of an include, while each has a version of its own."""
-    for shared in sorted(old.files & new.files):
-        parts = shared.split("/")[1:]
-        for depth in range(len(parts)):
-            was, now = (os.path.join(folder, *parts[depth:]) for folder in folders)
-            if (
-                os.path.isfile(was)
-                and os.path.isfile(now)
-                and not (os.path.realpath(was) in old.files and os.path.realpath(now) in new.files)
-                and Path(was).read_bytes() != Path(now).read_bytes()
-            ):
-                raise CheckError(
-                    f"both headers include {shared}, though {was} and {now} differ: "
-                    "dump each with its own -I, and check the two baselines"
-                )
+def _add_libraries(old: Baseline, new: Baseline, given: tuple[Source, Source], only: bool) -> None:
+    sources.add_library(old, given[0], with_private_symbols=True)
+    sources.add_library(new, given[1], with_private_symbols=False)
+    if old.library and not new.library and not only:
+        raise CheckError(f"{given[0]} has a library's symbols: give the new library with --library")
+    if given[1].library and not old.library and not old.files:
+        raise CheckError(f"{given[0]} has no symbols to compare with: dump it with --library")
 
 
-def _symbols(old: Baseline, new: Baseline, request: Request, old_path: Path) -> Interface:
-    """The old library's symbols, if there are new ones to hold against them."""
-    if old.library and not new.library and not request.only:
-        raise CheckError(f"{old_path} has a library's symbols: give the new library with --library")
-    if request.library and not old.library:
-        raise CheckError(f"{old_path} has no symbols to compare with: dump it with --library")
-    return old.library if old.library and new.library else {}
+def _some(names: list[str]) -> str:
+    more = len(names) - _NAMED_FILES
+    return ", ".join(names[:_NAMED_FILES]) + (f" and {more} more" if more > 0 else "")
 
 
-def _unchecked(old: Baseline, new: Baseline, only: list[str], includes: list[str]) -> list[str]:
+def _unchecked(old: Baseline, new: Baseline, only: list[str], source: Source) -> list[str]:
     notes = [f"names other than {' '.join(only)}"] if only else []
     if bool(old.library) != bool(new.library):
         notes.append("the library's symbols, which only one side has")
+    if source.excluded:
+        notes.append(f"headers called {' '.join(source.excluded)}")
+    if unread := [header for header, was_read in old.tree.items() if not was_read]:
+        notes.append(f"{_some(unread)}, included only under an #if that is false")
     return notes + [
         f"the headers in {folder} that both sides include"
-        for folder in includes
+        for folder in dict.fromkeys([*source.includes, *source.fallbacks])
         if any(file.startswith(f"{os.path.realpath(folder)}/") for file in old.files & new.files)
     ]
 
 
-def check(old_path: Path, new_path: Path, request: Request, waivers: dict[str, str]) -> Verdict:
-    old, new = _load_both(old_path, new_path, request)
-    only = request.only or old.only
-    _require_scope(old, only, old_path)
-    _require_scope(new, only, new_path)
-    _require_own_includes(old, new, (old_path.parent, new_path.parent))
-    promised = _narrowed(old, request.only, old_path)
-    _narrowed(new, [], new_path)
-    new.library = library.read(request.library) if request.library else new.library
-    symbols = _symbols(old, new, request, old_path)
+def _changes(old: Baseline, new: Baseline, promised: dict[str, Interface]) -> list[Finding]:
+    array_sizes = {*old.array_sizes, *new.array_sizes}
+    exported = set(map(symbol_name, new.library or {}))
+    changes = {t: compare(promised[t], new.targets[t], array_sizes, exported) for t in promised}
+    changes[NO_TARGET] = compare_symbols(old, new)
+    if new.tree and not old.only:
+        gone = (header for header in old.tree if header not in new.tree)
+        changes[NO_TARGET] += (
+            Change("removed", f"header {h}", "was removed", "source") for h in gone
+        )
+    return gather(changes)
 
-    changes = {t: compare(promised[t], new.targets[t]) for t in promised}
-    changes["the library"] = compare(symbols, new.library or {})
-    findings = gather(changes)
-    for finding in findings:
-        finding.waiver = waivers.get(finding.id)
+
+def check(old_source: Source, new_source: Source, request: Request) -> Verdict:
+    sources.mirror_includes(old_source, new_source)
+    old, new = _load_both(old_source, new_source, request)
+    only = request.only or old.only
+    _require_scope(old, only, old_source)
+    _require_scope(new, only, new_source)
+    sources.require_own_includes(old, new, (old_source, new_source))
+    promised = _narrowed(old, request.only, old_source)
+    _narrowed(new, [], new_source)
+    _add_libraries(old, new, (old_source, new_source), bool(request.only))
+
+    old.only = only
+    findings = _changes(old, new, promised)
+    unused = request.waivers.apply(findings)
+    written_types = old.written_types or new.written_types
+    findings = causes.fold(findings, written_types, strict=request.fail_on == "note")
+
+    symbols = old.library if old.library and new.library else {}
     keys = {key for interface in (*promised.values(), symbols) for key in interface}
     checked = Counter(sorted(key.split()[0] for key in keys if not key.startswith("library ")))
-    unchecked = _unchecked(old, new, only, request.includes)
+    unchecked = _unchecked(old, new, only, old_source)
     if checked.pop("macro", 0):
         unchecked.append("the text of macros that are not integers")
-    unused = sorted(waivers.keys() - {finding.id for finding in findings})
-    return Verdict(findings, list(promised), dict(checked), unchecked, unused)
+    return Verdict(findings, request.fail_on, list(promised), dict(checked), unchecked, unused)

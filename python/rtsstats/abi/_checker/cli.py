@@ -11,16 +11,18 @@ from typing import Any
 
 from ..._arguments import Parser
 from ..._output import check_writable, write_whole
-from ..._terminal import printable, say
-from . import baseline, targets
-from .check import Request, Verdict, check, dump
-from .findings import read_waivers
+from ..._terminal import say
+from . import baseline, git, report, targets, waivers
+from .check import Request, check, dump
 from .model import CheckError
+from .report import FORMAT_VERSION, count
+from .sources import Source
 
-FORMAT_VERSION = 1
 DESCRIPTION = "Check that a C header, or a library, stays compatible with an earlier release."
 EXAMPLES = """\
 Examples:
+  rtsstats abi check --git v1.2 include/mylib.h
+  rtsstats abi check old/include new/include --fail-on binary
   rtsstats abi dump include/mylib.h --library build/libmylib.so -o abi-1.0.json
   rtsstats abi check abi-1.0.json include/mylib.h --library build/libmylib.so
   rtsstats abi ghc 9.4 9.6
@@ -72,6 +74,65 @@ def _add_header_options(parser: argparse.ArgumentParser) -> None:
         help=f"some of {','.join(targets.TARGETS)} (all)",
     )
     parser.add_argument("--library", type=Path, metavar="SO", help="also this library's symbols")
+    parser.add_argument(
+        "--exclude",
+        dest="excluded",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="leave out these headers of a folder",
+    )
+
+
+def _add_sides(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "old", type=Path, metavar="OLD", help="a header, a folder of headers or a baseline"
+    )
+    new = parser.add_argument("new", type=Path, metavar="NEW", help="the same; none with --git")
+    new.required = False  # With nargs="?", no option could stand between OLD and NEW.
+    parser.add_argument(
+        "--git", metavar="REV", help="compare one path as it was at this revision with today's"
+    )
+    for side in "old", "new":
+        parser.add_argument(
+            f"--{side}-include",
+            action="append",
+            default=[],
+            metavar="DIR",
+            help=f"as -I, for the {side} side only",
+        )
+    parser.add_argument("--old-library", type=Path, metavar="SO", help="the old side's library")
+    parser.add_argument(
+        "--compare-defines",
+        action="store_true",
+        help="let the two sides differ in -D, which then applies to the new side only",
+    )
+
+
+def _add_verdict_options(parser: argparse.ArgumentParser) -> None:
+    level = parser.add_mutually_exclusive_group()
+    level.add_argument(
+        "--fail-on",
+        type=str.lower,
+        choices=["source", "binary"],
+        metavar="WORD",
+        help="the mildest break that fails: source (the default) or binary",
+    )
+    level.add_argument("--strict", action="store_true", help="fail on notes too")
+    parser.add_argument(
+        "--waivers", type=Path, metavar="FILE", help="lines of an id or a pattern, and a reason"
+    )
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument(
+        "--suggest-waivers", action="store_true", help="print a waiver for each finding that fails"
+    )
+    output.add_argument(
+        "--format",
+        type=str.lower,
+        choices=list(report.FORMATS),
+        metavar="FORMAT",
+        help="table (the default), json or markdown",
+    )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -79,20 +140,21 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     dumper = commands.add_parser("dump", help="write a baseline of a header", epilog=EXAMPLES)
-    dumper.add_argument("headers", nargs="+", type=Path, metavar="HEADER")
+    dumper.add_argument(
+        "headers", nargs="+", type=Path, metavar="HEADER", help="headers, or one folder of them"
+    )
     dumper.add_argument(
         "-o", "--output", type=Path, default="-", metavar="FILE", help="write to FILE"
     )
     _add_header_options(dumper)
     dumper.set_defaults(run=_dump)
 
-    checker = commands.add_parser("check", help="compare two headers or baselines", epilog=EXAMPLES)
-    checker.add_argument("old", type=Path, metavar="OLD")
-    checker.add_argument("new", type=Path, metavar="NEW")
-    _add_header_options(checker)
-    checker.add_argument(
-        "--waivers", type=Path, metavar="FILE", help="lines of a finding's id and a reason"
+    checker = commands.add_parser(
+        "check", help="compare two headers, folders or baselines", epilog=EXAMPLES
     )
+    _add_sides(checker)
+    _add_header_options(checker)
+    _add_verdict_options(checker)
     checker.set_defaults(run=_check)
 
     ghc = commands.add_parser(
@@ -107,13 +169,8 @@ def _parser() -> argparse.ArgumentParser:
         help="hold our table against a compiler's headers",
     )
     ghc.set_defaults(run=_ghc)
-    checker.add_format()
     ghc.add_format()
     return parser
-
-
-def _request(args: argparse.Namespace) -> Request:
-    return Request(args.targets, args.includes, args.defines, args.only, args.library)
 
 
 @contextlib.contextmanager
@@ -133,59 +190,45 @@ def _dump(args: argparse.Namespace) -> int:
         raise CheckError(f"{args.output} is the header itself: give -o another file")
     if args.library and args.output.resolve() == args.library.resolve():
         raise CheckError(f"{args.output} is the library itself: give -o another file")
-    text = baseline.dumps(dump(args.headers, _request(args)))
+    source = Source(args.headers, args.includes, args.defines, args.library, args.excluded)
+    text = baseline.dumps(dump(source, Request(args.targets, args.only)))
     with _writing(args.output):
         write_whole(args.output, text)
     return 0
 
 
+def _sides(args: argparse.Namespace) -> tuple[Source, Source]:
+    if args.git is not None and (args.new or baseline.is_baseline(args.old)):
+        raise CheckError("--git takes one header or folder; see `rtsstats abi check --help`")
+    if args.git is None and not args.new:
+        raise CheckError(
+            "the following arguments are required: NEW, or --git; see `rtsstats abi check --help`"
+        )
+    old_path, new_path = args.old, args.new or args.old
+    if args.excluded and not (old_path.is_dir() or new_path.is_dir()):
+        raise CheckError("--exclude leaves out headers of a folder: give a folder, or use --only")
+    old_defines = [] if args.compare_defines else args.defines
+    old_includes, new_includes = args.old_include + args.includes, args.new_include + args.includes
+    return (
+        Source([old_path], old_includes, old_defines, args.old_library, args.excluded),
+        Source([new_path], new_includes, args.defines, args.library, args.excluded),
+    )
+
+
 def _check(args: argparse.Namespace) -> int:
-    waivers = read_waivers(args.waivers) if args.waivers else {}
-    verdict = check(args.old, args.new, _request(args), waivers)
-    if args.format == "json":
-        print(json.dumps(_as_json(verdict)))
-    else:
-        _print_table(verdict)
+    old, new = _sides(args)
+    request = Request(args.targets, args.only, args.compare_defines)
+    request.fail_on = "note" if args.strict else args.fail_on or "source"
+    if args.waivers:
+        request.waivers = waivers.read(args.waivers)
+    with contextlib.nullcontext(old) if args.git is None else git.checked_out(args.git, old) as old:
+        verdict = check(old, new, request)
+    write = report.as_waivers if args.suggest_waivers else report.FORMATS[args.format or "table"]
+    for line in write(verdict):
+        print(line)
     for unused in verdict.unused_waivers:
         say(f"no finding has the waived id {unused}")
-    return 1 if verdict.breaks else 0
-
-
-def _as_json(verdict: Verdict) -> dict[str, Any]:
-    return {
-        "format_version": FORMAT_VERSION,
-        "compatible": not verdict.breaks,
-        "targets": verdict.targets,
-        "checked": verdict.checked,
-        "unchecked": verdict.unchecked,
-        "findings": [
-            {
-                "id": f.id,
-                "breaks": f.breaks,
-                "targets": [t for t in targets.TARGETS if t in f.targets],
-                "message": f.sentence,
-                "waiver": f.waiver,
-            }
-            for f in verdict.findings
-        ],
-    }
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def _print_table(verdict: Verdict) -> None:
-    for finding in verdict.findings:
-        waived = "" if finding.waiver is None else f" Waived: {finding.waiver}"
-        print(printable(f"[{finding.id}] {finding.sentence}{waived}"))
-    outcome = _count(len(verdict.breaks), "break") if verdict.breaks else "Compatible"
-    if waivers := len(verdict.findings) - len(verdict.breaks):
-        outcome += f", with {_count(waivers, 'finding')} waived"
-    if verdict.unchecked:
-        print(printable(f"Not checked: {'; '.join(verdict.unchecked)}."))
-    checked = ", ".join(_count(number, kind) for kind, number in verdict.checked.items())
-    print(printable(f"{outcome}. Checked {checked} on {', '.join(verdict.targets)}."))
+    return 1 if verdict.failing else 0
 
 
 def _print_differences(rows: list[dict[str, Any]]) -> None:
@@ -222,7 +265,7 @@ def _ghc(args: argparse.Namespace) -> int:
         print(f"The headers of GHC {result['version']} agree with the layout {result['layout']}.")
     else:
         _print_differences(result["differences"])
-        changes = _count(len(result["differences"]), "change")
+        changes = count(len(result["differences"]), "change")
         print(f"{changes} from layout {result['old_layout']} to {result['new_layout']}.")
     return 1 if result.get("entries") else 0
 

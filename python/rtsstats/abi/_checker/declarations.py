@@ -1,24 +1,15 @@
 """From libclang's syntax tree to an interface."""
 
-import ctypes
-import functools
+import contextlib
+import gc
 import os
 from collections.abc import Iterator
 from typing import Any
 
-from clang.cindex import (
-    Cursor,
-    CursorKind,
-    LinkageKind,
-    TLSKind,
-    TranslationUnit,
-    Type,
-    TypeKind,
-    callbacks,
-    conf,
-)
+from clang.cindex import Cursor, CursorKind, LinkageKind, TLSKind, TranslationUnit, Type, TypeKind
 
-from . import macros, targets
+from . import libclang, targets
+from .macros import Macros
 from .model import CheckError, Declaration, Interface
 from .parse import MAIN_FILE, Headers, kind_of, parse
 
@@ -38,26 +29,50 @@ _NUMBERS = {
 _FUNCTIONS = TypeKind.FUNCTIONPROTO, TypeKind.FUNCTIONNOPROTO
 _ARRAYS = TypeKind.CONSTANTARRAY, TypeKind.INCOMPLETEARRAY, TypeKind.VARIABLEARRAY
 _BUILTIN_FOLDER = f"{targets.BUILTIN_HEADERS}/"
-_VISIT_NEXT = 1  # CXChildVisit_Continue
 _C_CONVENTION = 1  # CXCallingConv_C
 
 
-def read(headers: Headers, target: str) -> Interface:
+def read(headers: Headers, target_names: list[str]) -> dict[str, Interface]:
     """What the headers, and those that they include from outside the system, declare."""
+    macros = Macros(headers)
+    return {target: _read_target(headers, target, macros) for target in target_names}
+
+
+@contextlib.contextmanager
+def _without_collections() -> Iterator[None]:
+    """Python's collector would spend a fifth of the time on cursors that are all still in use."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collections()
+def _read_target(headers: Headers, target: str, macros: Macros) -> Interface:
     unit = parse(headers, target)
     files = {inclusion.include.name for inclusion in unit.get_includes()}
     headers.files_read.update(files)
     own_system_files = _own_system_files(headers, unit, files)
-    cursors = [c for c in _top_level(unit, bool(own_system_files)) if _is_own(c, own_system_files)]
-    tags = {c.type.spelling for c in cursors if kind_of(c) in _KEYWORDS}
-    reader = _Reader(own_system_files, tags)
-    definitions = []
-    for cursor in cursors:
-        if kind_of(cursor) == CursorKind.MACRO_DEFINITION:
-            definitions.append(cursor)
+    own = [
+        placed
+        for placed in libclang.top_level(unit, bool(own_system_files))
+        if _is_own(placed.file, placed.is_system, own_system_files)
+    ]
+    definitions, cursors = [], []
+    for placed in own:
+        if kind_of(placed.cursor) == CursorKind.MACRO_DEFINITION:
+            definitions.append(placed)
         else:
-            reader.declare(cursor)
-    return dict(sorted((macros.read(headers, target, unit, definitions) | reader.finish()).items()))
+            cursors.append(placed.cursor)
+    tags = {c.type.spelling for c in cursors if kind_of(c) in _KEYWORDS}
+    reader = _Reader(own_system_files, tags, headers.written_types)
+    for cursor in cursors:
+        reader.declare(cursor)
+    headers.own_files.update(placed.file for placed in own if placed.file)
+    return dict(sorted((macros.read(target, unit, definitions) | reader.finish()).items()))
 
 
 def _own_system_files(headers: Headers, unit: TranslationUnit, files: set[str]) -> set[str]:
@@ -73,38 +88,24 @@ def _own_system_files(headers: Headers, unit: TranslationUnit, files: set[str]) 
     }
 
 
-def _top_level(unit: TranslationUnit, with_system: bool) -> list[Cursor]:
-    """As get_children(), which is slow to wrap the system's thousand macros."""
-    found = []
-    where, is_system = conf.lib.clang_getCursorLocation, conf.lib.clang_Location_isInSystemHeader
-
-    def visit(cursor: Cursor, _parent: Cursor, _data: None) -> int:
-        if with_system or not is_system(where(cursor)):
-            cursor._tu = unit
-            found.append(cursor)
-        return _VISIT_NEXT
-
-    conf.lib.clang_visitChildren(unit.cursor, callbacks["cursor_visit"](visit), None)
-    return found
-
-
-def _is_own(cursor: Cursor, own_system_files: set[str]) -> bool:
-    at = cursor.location
-    name = at.file.name if at.file else MAIN_FILE
-    return name in own_system_files if at.is_in_system_header else name != MAIN_FILE
+def _is_own(file: str | None, is_system: bool, own_system_files: set[str]) -> bool:
+    return file in own_system_files if is_system else file not in (None, MAIN_FILE)
 
 
 class _Reader:
-    def __init__(self, own_system_files: set[str], tags: set[str]) -> None:
-        self._own_system_files, self._tags = own_system_files, tags
+    def __init__(self, own_system_files: set[str], tags: set[str], written: dict[str, str]) -> None:
+        self._own_system_files, self._tags, self._written = own_system_files, tags, written
         self._interface: Interface = {}
         self._keys: dict[int, str] = {}
         self._waiting: dict[str, Cursor] = {}
-        self._depth = 0
+        #: The types that were spelt, each with the number of its levels.
+        self._spelt: dict[tuple[int, bool], tuple[str, int]] = {}
+        self._is_array: dict[int, bool] = {}
+        self._depth = self._deepest = 0
 
     def declare(self, cursor: Cursor) -> None:
-        name = cursor.spelling
-        if kind_of(cursor) == CursorKind.FUNCTION_DECL:
+        name, kind = cursor.spelling, kind_of(cursor)
+        if kind == CursorKind.FUNCTION_DECL:
             function = cursor.type.get_canonical()
             self._interface[f"function {name}"] = {
                 "returns": self._spell(function.get_result(), f"{name}.result"),
@@ -113,20 +114,27 @@ class _Reader:
                 **_convention(function),
                 **self._arrays(cursor),
             }
-        elif kind_of(cursor) == CursorKind.VAR_DECL:
+            self._remember(f"function {name}", cursor.type)
+        elif kind == CursorKind.VAR_DECL:
             storage = "" if cursor.tls_kind == TLSKind.NONE else " thread_local"
             self._interface[f"variable {name}"] = {
                 "type": self._spell(cursor.type, name) + storage,
                 **_symbol(cursor),
             }
-        elif kind_of(cursor) == CursorKind.TYPEDEF_DECL:
+            self._remember(f"variable {name}", cursor.type)
+        elif kind == CursorKind.TYPEDEF_DECL:
             self._interface[f"typedef {name}"] = {
                 "type": self._spell(cursor.underlying_typedef_type, name)
             }
-        elif kind_of(cursor) in _KEYWORDS and not _is_tagless(cursor):
+            self._remember(f"typedef {name}", cursor.underlying_typedef_type)
+        elif kind in _KEYWORDS and not _is_tagless(cursor):
             self._refer(cursor, name)
-        elif kind_of(cursor) == CursorKind.ENUM_DECL:
+        elif kind == CursorKind.ENUM_DECL:
             self._add_enumerators(cursor, {})
+
+    def _remember(self, subject: str, c_type: Type) -> None:
+        if subject not in self._written:
+            self._written[subject] = c_type.spelling
 
     def finish(self) -> Interface:
         """Describe the types that were referred to. A queue bounds the depth of the stack."""
@@ -143,10 +151,10 @@ class _Reader:
         if _is_tagless(cursor) and key in self._tags:  # typedef struct {...} a; struct a {...};
             key += "$"
         key = self._keys.setdefault(cursor.canonical.hash, key)
+        at = cursor.location
+        is_own = _is_own(at.file and at.file.name, at.is_in_system_header, self._own_system_files)
         # What a FILE holds is the C library's business.
-        if key not in self._interface and (
-            _is_own(cursor, self._own_system_files) or not by_pointer
-        ):
+        if key not in self._interface and (is_own or not by_pointer):
             self._waiting[key] = cursor
         return key
 
@@ -157,7 +165,7 @@ class _Reader:
         if kind_of(cursor) == CursorKind.ENUM_DECL:
             self._add_enumerators(cursor, {"enum": key})
             return described | {"type": self._spell(cursor.enum_type, key)}
-        members = list(self._members(cursor.type, key.split()[1], 0))
+        members = list(self._members(cursor.type, key, 0))
         return described | {
             "size": cursor.type.get_size(),
             "align": cursor.type.get_align(),
@@ -177,7 +185,8 @@ class _Reader:
             bit = base + field.get_field_offsetof()
             canonical = field.type.get_canonical()
             if field.spelling.isidentifier():
-                spelt = self._spell(canonical, f"{owner}.{field.spelling}")
+                spelt = self._spell(canonical, f"{owner.split()[1]}.{field.spelling}")
+                self._remember(f"{owner}.{field.spelling}", field.type)
                 place = [bit % 8, field.get_bitfield_width()] if field.is_bitfield() else []
                 yield [field.spelling, spelt, bit // 8, max(canonical.get_size(), 0), *place]
             elif kind_of(canonical) == TypeKind.RECORD:  # Its members count as the owner's.
@@ -186,31 +195,45 @@ class _Reader:
     def _parameters(self, function: Type, context: str) -> list[str]:
         if function.kind == TypeKind.FUNCTIONNOPROTO:
             return []
-        spelt = [
-            self._spell(t, f"{context}.{i}") for i, t in enumerate(function.argument_types(), 1)
-        ]
+        types = libclang.parameter_types(function)
+        spelt = [self._spell(t, f"{context}.{i}") for i, t in enumerate(types, 1)]
         return spelt + ["..."] * function.is_function_variadic()
 
     def _arrays(self, function: Cursor) -> Declaration:
-        written = (parameter.type.get_canonical() for parameter in function.get_arguments())
         arrays = [
             self._spell(c_type, f"{function.spelling}.{i}", by_pointer=True)
-            for i, c_type in enumerate(written, 1)
-            if kind_of(c_type) in _ARRAYS
-            and kind_of(c_type.element_type) == TypeKind.RECORD
-            and c_type.get_array_size() != 1
+            for i, c_type in enumerate(libclang.parameter_types(function.type), 1)
+            if self._is_array_of_records(c_type)
         ]
         return {"arrays": arrays} if arrays else {}
 
+    def _is_array_of_records(self, written: Type) -> bool:
+        key = libclang.identity(written)
+        if key not in self._is_array:
+            c_type = written.get_canonical()
+            self._is_array[key] = (
+                kind_of(c_type) in _ARRAYS
+                and kind_of(c_type.element_type) == TypeKind.RECORD
+                and c_type.get_array_size() != 1
+            )
+        return self._is_array[key]
+
     def _spell(self, c_type: Type, context: str, by_pointer: bool = False) -> str:
         """A type that reads from left to right: "int32 const *[4]" is an array of pointers."""
-        self._depth += 1
-        if self._depth > MAX_TYPE_DEPTH:
+        key = libclang.identity(c_type), by_pointer
+        spelt, levels = self._spelt.get(key, ("", 1))
+        if self._depth + levels > MAX_TYPE_DEPTH:
             raise _past_limit(context, f"is nested more than {MAX_TYPE_DEPTH} deep")
-        spelt = self._spell_canonical(c_type.get_canonical(), context, by_pointer)
-        if len(spelt) > MAX_TYPE_LENGTH:
-            raise _past_limit(context, f"takes more than {MAX_TYPE_LENGTH:,} characters")
-        self._depth -= 1
+        deepest = self._deepest
+        if not spelt:
+            self._depth = self._deepest = self._depth + 1
+            spelt = self._spell_canonical(c_type.get_canonical(), context, by_pointer)
+            if len(spelt) > MAX_TYPE_LENGTH:
+                raise _past_limit(context, f"takes more than {MAX_TYPE_LENGTH:,} characters")
+            self._depth -= 1
+            levels = self._deepest - self._depth
+            self._spelt[key] = spelt, levels
+        self._deepest = max(deepest, self._depth + levels)
         return spelt
 
     def _spell_canonical(self, c_type: Type, context: str, by_pointer: bool) -> str:
@@ -230,7 +253,7 @@ class _Reader:
         elif kind in (TypeKind.RECORD, TypeKind.ENUM):
             base = self._refer(c_type.get_declaration(), context, by_pointer)
         elif kind == TypeKind.ATOMIC:
-            base = f"{self._spell(_value_type(c_type), context, by_pointer)} atomic"
+            base = f"{self._spell(libclang.value_type(c_type), context, by_pointer)} atomic"
         elif kind and kind.name in _NUMBERS:
             base = f"{_NUMBERS[kind.name]}{8 * c_type.get_size()}"
         else:
@@ -255,21 +278,12 @@ def _is_tagless(cursor: Cursor) -> bool:
 def _symbol(cursor: Cursor) -> Declaration:
     if cursor.linkage != LinkageKind.EXTERNAL:
         return {"symbol": None}
-    return {} if cursor.mangled_name == cursor.spelling else {"symbol": cursor.mangled_name}
+    # Only an attribute gives another symbol, and asking for the symbol is slow.
+    if libclang.has_attributes(cursor) and cursor.mangled_name != cursor.spelling:
+        return {"symbol": cursor.mangled_name}
+    return {}
 
 
 def _convention(function: Type) -> Declaration:
-    convention = _unbound("clang_getFunctionTypeCallingConv", ctypes.c_int)(function)
+    convention = libclang.calling_convention(function)
     return {} if convention == _C_CONVENTION else {"convention": convention}
-
-
-def _value_type(atomic: Type) -> Type:
-    return Type.from_result(_unbound("clang_Type_getValueType", Type)(atomic), None, [atomic])
-
-
-@functools.cache
-def _unbound(name: str, result: Any) -> Any:
-    """A function of a type that the library has and the bindings lack."""
-    function = getattr(conf.lib, name)
-    function.argtypes, function.restype = [Type], result
-    return function

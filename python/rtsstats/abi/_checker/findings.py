@@ -1,79 +1,90 @@
-"""What a comparison finds, and the file that waives some of it."""
+"""What a comparison finds."""
 
-import re
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal, NamedTuple
 
-from .model import CheckError, require_file
-
-Breaks = Literal["binary", "source"]
-_ID = re.compile(r"\[?([a-z][a-z\d-]*:[^\s:\]]+)\]?:?(?:\s+(.*))?", re.IGNORECASE)
-MAX_WAIVERS_MIB = 16
+Breaks = Literal["binary", "source", "note"]
+#: From the worst to the mildest.
+LEVELS: list[Breaks] = ["binary", "source", "note"]
+#: In place of a target, for a change that is the same on all: one of a symbol or a file.
+NO_TARGET = ""
 
 
 class Change(NamedTuple):
-    """A break on one target. `text` completes a sentence whose subject is `subject`."""
+    """A change on one target. `text` completes a sentence whose subject is `subject`."""
 
     kind: str
     subject: str
     text: str
     breaks: Breaks
+    #: Why a note is no break, or a sentence to follow a break.
+    remark: str = ""
+    #: A narrower id, by which it can also be waived.
+    alias: str | None = None
+    #: The subject of the change that brought this one about.
+    cause: str | None = None
+    #: The old and the new type, if a type changed.
+    types: tuple[str, str] | None = None
 
     @property
     def id(self) -> str:
         return f"{self.kind}:{self.subject.split(' ', 1)[1]}"
 
 
-@dataclass
+@dataclass(eq=False)
 class Finding:
     """One change, over all the targets that have it."""
 
-    id: str
-    subject: str
-    breaks: Breaks = "source"
-    #: Each wording, with its targets.
-    texts: dict[str, list[str]] = field(default_factory=dict)
+    changes: dict[str, Change]
     waiver: str | None = None
+    #: The findings that this one brought about, and that are reported with it.
+    consequences: list["Finding"] = field(default_factory=list)
+    waiver_covers_consequences: bool = False
 
     @property
-    def targets(self) -> list[str]:
-        return [target for targets in self.texts.values() for target in targets]
+    def worst(self) -> Change:
+        return min(self.changes.values(), key=lambda change: LEVELS.index(change.breaks))
+
+    @property
+    def id(self) -> str:
+        return self.worst.id
+
+    @property
+    def subject(self) -> str:
+        return self.worst.subject
+
+    @property
+    def breaks(self) -> Breaks:
+        return self.worst.breaks
+
+    @property
+    def alias(self) -> str | None:
+        aliases = {c.alias for c in self.changes.values() if c.breaks == self.breaks}
+        return aliases.pop() if len(aliases) == 1 else None
+
+    def is_at_least(self, level: Breaks) -> bool:
+        return LEVELS.index(self.breaks) <= LEVELS.index(level)
 
     @property
     def sentence(self) -> str:
-        parts = (f"{text} on {', '.join(targets)}" for text, targets in self.texts.items())
+        targets: dict[str, list[str]] = {}
+        for target, change in self.changes.items():
+            targets.setdefault(change.text, []).append(target)
+        what = ", and ".join(
+            text if names == [NO_TARGET] else f"{text} on {', '.join(names)}"
+            for text, names in targets.items()
+        )
+        remark = self.worst.remark
+        if self.breaks == "note":
+            return f"{self.subject} {what}; this is a note, as {remark}."
         effect = "binaries" if self.breaks == "binary" else "only source"
-        return f"{self.subject} {', and '.join(parts)}; this breaks {effect}."
+        return f"{self.subject} {what}; this breaks {effect}.{f' {remark}.' if remark else ''}"
 
 
 def gather(changes: dict[str, list[Change]]) -> list[Finding]:
-    """Join each target's changes. Those that break binaries come first."""
+    """Join each target's changes. The worst findings come first."""
     findings: dict[tuple[str, str], Finding] = {}
     for target, listed in changes.items():
         for change in listed:
-            finding = findings.setdefault(
-                (change.id, change.subject), Finding(change.id, change.subject)
-            )
-            finding.texts.setdefault(change.text, []).append(target)
-            if change.breaks == "binary":
-                finding.breaks = "binary"
-    return sorted(findings.values(), key=lambda finding: finding.breaks != "binary")
-
-
-def read_waivers(path: Path) -> dict[str, str]:
-    """The reason for each id, from lines of "ID REASON"."""
-    require_file(path, "waivers", MAX_WAIVERS_MIB)
-    waivers = {}
-    for number, line in enumerate(path.read_text("utf-8-sig", "replace").splitlines(), 1):
-        if not line.strip() or line.lstrip().startswith("#"):
-            continue
-        match = _ID.fullmatch(line.strip())
-        if not match or not (match[2] or "").strip("# "):
-            raise CheckError(
-                f"{path}:{number}: a waiver is a finding's id and then the reason; "
-                "start a comment with #"
-            )
-        kind, _, name = match[1].partition(":")
-        waivers[f"{kind.lower()}:{name}"] = match[2].strip("# ")
-    return waivers
+            findings.setdefault((change.id, change.subject), Finding({})).changes[target] = change
+    return sorted(findings.values(), key=lambda finding: LEVELS.index(finding.breaks))

@@ -123,7 +123,7 @@ def verify(compiler: str) -> dict[str, Any]:
         r"\d+(\.\d+){1,3}", version
     ):
         raise CheckError(f"{compiler} is not a GHC for a 64-bit machine: give the path of one")
-    interface = declarations.read(Headers([_rts_header(compiler)], [], []), target)
+    interface = declarations.read(Headers([_rts_header(compiler)], [], []), [target])[target]
     actual = {struct: _struct(interface, struct) for struct in STRUCTS}
     offsets = {name: offset for name, _, offset in _struct(interface, "GC_FLAGS")["fields"]}
     flags = {name: offsets.get(name) for name in _FLAGS}

@@ -65,8 +65,18 @@ class Baseline:
     only: list[str] = field(default_factory=list)
     #: The "library" and "symbol" entries, or None if no library was given.
     library: Interface | None = None
-    #: The files that were read, if it comes from a header. Not stored.
+    #: The constants that the headers write between square brackets.
+    array_sizes: list[str] = field(default_factory=list)
+    #: The library's symbols that no header mentions, not even one beside those that were read.
+    private_symbols: list[str] = field(default_factory=list)
+
+    # The rest is known only if it comes from headers, and is not stored.
+    #: The files that were read.
     files: set[str] = field(default_factory=set)
+    #: The types of declarations and members as the header writes them, with their typedefs.
+    written_types: dict[str, str] = field(default_factory=dict)
+    #: For a folder: each header's path inside it, and whether any target read that header.
+    tree: dict[str, bool] = field(default_factory=dict)
 
 
 def members_of(record: Declaration) -> list[Member]:
@@ -78,6 +88,11 @@ def types_in(declaration: Declaration) -> Iterator[str]:
     yield from declaration.get("parameters", [])
     yield from declaration.get("arrays", [])
     yield from (member.type for member in members_of(declaration))
+
+
+def symbol_name(key: str) -> str:
+    """The "f" of "symbol f@V1"."""
+    return key.removeprefix("symbol ").partition("@")[0]
 
 
 def is_chosen(name: str, patterns: Iterable[str]) -> bool:

@@ -24,7 +24,16 @@ class Headers:
     paths: list[Path]
     includes: list[str]
     defines: list[str]
+    #: Folders for the includes that are nowhere else.
+    fallbacks: list[str] = field(default_factory=list)
+    #: The folder that holds them all, if that was given in place of headers.
+    tree: Path | None = None
+
+    # The rest is filled in by reading, and shared by all targets.
     files_read: set[str] = field(default_factory=set)
+    own_files: set[str] = field(default_factory=set)
+    #: See `Baseline.written_types`.
+    written_types: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for folder in self.includes:  # Or an installed copy might be read in its place.
@@ -39,7 +48,7 @@ class Headers:
                 raise CheckError(f"{path} has a quote or a line break in its path: use a copy")
 
     def __str__(self) -> str:
-        return ", ".join(map(str, self.paths))
+        return str(self.tree or ", ".join(map(str, self.paths)))
 
     def own_folders(self) -> list[Path]:
         """The headers' folders and those of -I, unless they hold the whole system's."""
@@ -51,7 +60,7 @@ class Headers:
     def search_path(self) -> list[str]:
         # A header's neighbours come before -I, or two versions of it would share one set of them.
         flags = []
-        for path in map(Path, map(os.path.abspath, self.paths)):
+        for path in map(Path, map(os.path.abspath, [] if self.tree else self.paths)):
             flags += ["-iquote", str(path.parent)]
             names_its_folder = f"<{path.parent.name}/".encode() in path.read_bytes()
             if names_its_folder and path.parent.parent not in targets.SHARED_HEADERS:
@@ -70,13 +79,17 @@ def parse(headers: Headers, target: str, appendix: str = "") -> TranslationUnit:
         *(f"-Wno-error={name}" for name in _LENIENCE),
         *headers.search_path(),
         *(f"-isystem{folder}" for folder in targets.system_folders(target)),
+        *(f"-idirafter{os.path.abspath(folder)}" for folder in headers.fallbacks),
         *(f"-D{define}" for define in headers.defines),
         *(["-D__RTSS_HAVE_LIBC"] if targets.libc_folders(target) else []),
+        *(["-w", "-fno-spell-checking"] if appendix else []),
     ]
     source = "".join(f'#include "{os.path.abspath(path)}"\n' for path in headers.paths)
     # A header that stops in mid-declaration must fail here, and not in the appendix.
     source += "typedef int __rtss_end_of_headers;\n"
-    options = 0 if appendix else TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
+    options = TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
+    if appendix:
+        options = TranslationUnit.PARSE_SKIP_FUNCTION_BODIES
     unsaved = [(MAIN_FILE, os.fsencode(source + appendix))]
     try:
         unit = Index.create().parse(MAIN_FILE, list(map(os.fsencode, arguments)), unsaved, options)
@@ -85,9 +98,9 @@ def parse(headers: Headers, target: str, appendix: str = "") -> TranslationUnit:
             f"libclang gave up on {headers}, as it does when memory runs out: see if clang "
             "compiles it"
         ) from error
-    errors = [d for d in unit.diagnostics if d.severity >= Diagnostic.Error]
-    if errors and not appendix:
-        raise CheckError(_explain(headers, target, errors[0]))
+    for diagnostic in [] if appendix else unit.diagnostics:
+        if diagnostic.severity >= Diagnostic.Error:
+            raise CheckError(_explain(headers, target, diagnostic))
     return unit
 
 
@@ -123,4 +136,6 @@ def _explain(headers: Headers, target: str, error: Diagnostic) -> str:
         remedy = "give its folder with -I"
     else:
         remedy = "correct the header, give the -D that it needs, or choose targets with --target"
+    if headers.tree:
+        remedy += ". To leave a header out, give its name to --exclude"
     return f"{place}: {error.spelling} (for {target}); {remedy}"

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from . import layout
 from .findings import Change
 from .model import Declaration, Member, members_of
 from .typerules import Types, changes_unit
@@ -12,8 +13,10 @@ _RESERVED = re.compile(
     r"_*(glibc_)?(reserved|spare|unused|pad|padding|filler|rsvd|resv|rsv)(_*\d+)*_*", re.IGNORECASE
 )
 _OWN_SIZE = re.compile(r"_*(((struct|self|cb)_?)?(size|sz)|cb|argsz)_*", re.IGNORECASE)
+_OWN_VERSION = re.compile(r"_*((struct|abi|api|[inu]|dw)_?)?version_*", re.IGNORECASE)
 _MALLOC_ALIGNMENT = 8  # The least on any target.
 _PAYLOAD = re.compile(r"data|buf|buffer|bytes|ptr|items|elements", re.IGNORECASE)
+_OPENS_WITH_VERSION = "the struct opens with its version, which must be tested before a new member"
 
 
 class Record:
@@ -42,20 +45,43 @@ class Record:
         first = next(iter(self.members.values()))
         return not is_buffer and re.fullmatch(r"u?int\d+", first.type) is not None
 
+    @property
+    def opens_with_its_version(self) -> bool:
+        first = next(iter(self.members.values()), None)
+        if first is None:
+            return False
+        if first.type.startswith("enum "):
+            return first.type.lower().endswith("version")
+        is_integer = re.fullmatch(r"u?int\d+", first.type) is not None
+        return is_integer and bool(_OWN_VERSION.fullmatch(first.name.removeprefix(self._prefix)))
+
+    @property
+    def end(self) -> int:
+        """The bit at which its tail padding starts."""
+        return max((member.bits.stop for member in self.members.values()), default=0)
+
     def has_room_for(self, member: Member) -> bool:
         """Whether each of its bits was reserved. Padding does not count: no caller zeroes that."""
-        free = member.bits.start
-        for spare in sorted(
-            filter(self.is_reserved, self.members.values()), key=lambda m: m.bits.start
-        ):
-            if free in spare.bits:
-                free = spare.bits.stop
-        return free >= member.bits.stop and free > member.bits.start
+        return layout.is_covered(member, filter(self.is_reserved, self.members.values()))
 
-    def covers(self, member: Member) -> bool:
-        """Whether it is one more name for a member's space, as in a union."""
-        bits = member.bits
-        return any(bits.start in m.bits and bits.stop <= m.bits.stop for m in self.members.values())
+    def covers(self, parts: list[Member]) -> bool:
+        """Whether these are only more names for its members' space, as in a union."""
+        return all(layout.is_covered(part, self.members.values()) for part in parts)
+
+
+def _why_it_cannot_grow(key: str, old: Record, types: Types, holder: str | None) -> str | None:
+    if not (key.startswith("struct ") and (old.opens_with_its_size or old.opens_with_its_version)):
+        return "does not open with its size"
+    if holder:
+        return f"is part of {holder}"
+    version = f"constant {key.split()[1].upper().removesuffix('_T')}_VERSION"
+    if (
+        not old.opens_with_its_size
+        and version in types.old
+        and types.old[version] == types.new.get(version)
+    ):
+        return f"keeps the same {version.split()[1]}"
+    return None
 
 
 def compare(key: str, old: Record, new: Record, types: Types, holder: str | None) -> list[Change]:
@@ -67,24 +93,33 @@ def compare(key: str, old: Record, new: Record, types: Types, holder: str | None
         if not old.is_reserved(member)
         for change in _compare_member(key, member, new, added, types)
     ]
-    may_grow = key.startswith("struct ") and old.opens_with_its_size and holder is None
+    obstacle = _why_it_cannot_grow(key, old, types, holder)
     broken = any(change.breaks == "binary" for change in changes)
     for member in added.values():
         if not new.is_reserved(member) and not (
             key.startswith("union ") or old.has_room_for(member)
         ):
-            changes += _judge_addition(key, member, old, new, may_grow, holder, broken)
+            changes += _judge_addition(key, member, old, new, types, obstacle, broken)
 
     # These are findings of their own, or waiving a member's change would hide them.
-    grew = may_grow and new.size > old.size
-    appended = any(c.text.startswith("was appended") for c in changes)
-    if new.size != old.size and not grew and not appended:
+    grew = obstacle is None and new.size > old.size
+    appended = any(c.text.startswith("was appended to") for c in changes)
+    if new.size != old.size and not appended and not (grew and old.opens_with_its_size):
         text = f"changed size from {old.size} to {new.size} bytes"
-        changes.append(Change("resized", key, text, "binary"))
+        if grew:
+            changes.append(Change("resized", key, text, "note", _OPENS_WITH_VERSION))
+        else:
+            changes.append(Change("resized", key, text, "binary"))
     if new.align != old.align and not (grew and new.align <= _MALLOC_ALIGNMENT):
         text = f"changed alignment from {old.align} to {new.align} bytes"
         changes.append(Change("realigned", key, text, "binary"))
-    return changes
+    causes = layout.causes_of_moves(key, old.members, new.members, changes, types)
+    return [
+        change._replace(cause=causes.get(change.subject))
+        if change.kind in ("moved", "resized", "realigned")
+        else change
+        for change in changes
+    ]
 
 
 def _place(member: Member) -> str:
@@ -111,8 +146,12 @@ def _compare_member(
             "binary",
         )
     breaks = "binary" if new.bit_width != old.bit_width else types.judge(old.type, new.type)
+    if breaks == "binary" and new.size == old.size:
+        in_place = new._replace(offset=old.offset)
+        breaks = "source" if layout.is_kept_in(old, [in_place], types) else breaks
     if breaks:
-        yield Change("retyped", subject, f"changed from {_type(old)} to {_type(new)}", breaks)
+        text = f"changed from {_type(old)} to {_type(new)}"
+        yield Change("retyped", subject, text, breaks, types=(old.type, new.type))
 
 
 def _judge_loss(
@@ -127,13 +166,17 @@ def _judge_loss(
                     "replaced",
                     subject,
                     f"({_type(old)}) was replaced by {new.name} ({_type(new)})",
-                    "binary",
+                    "source" if layout.is_kept_in(old, [new], types) else "binary",
                 )
             if changes_unit(old.name, new.name):
                 return Change(
                     "renamed", subject, f"became {new.name}, which has another unit,", "binary"
                 )
             return Change("renamed", subject, f"was renamed to {new.name}", "source")
+    heirs = [new for new in added.values() if not record.is_reserved(new)]
+    if layout.is_kept_in(old, heirs, types):
+        text = f"was removed from {_place(old)}, where new members have the same layout,"
+        return Change("removed", subject, text, "source")
     return Change("removed", subject, f"was removed from {_place(old)}", "binary")
 
 
@@ -142,21 +185,34 @@ def _judge_addition(
     member: Member,
     old: Record,
     new: Record,
-    may_grow: bool,
-    holder: str | None,
+    types: Types,
+    obstacle: str | None,
     broken: bool,
 ) -> Iterator[Change]:
+    """`obstacle` says why the struct cannot grow, and `broken` that an old member has changed."""
+    subject = f"{key}.{member.name}"
     if member.offset >= old.size:
-        if may_grow or new.size == old.size:
+        if new.size == old.size or (obstacle is None and old.opens_with_its_size):
             return
-        why = f"is part of {holder}" if old.opens_with_its_size else "does not open with its size"
-        text = (
-            f"was appended to a struct that {why}, which grew from {old.size} to {new.size} bytes,"
-        )
+        growth = f"grew from {old.size} to {new.size} bytes,"
+        if obstacle is None:
+            text = f"was appended to a struct that {growth}"
+            yield Change("added", subject, text, "note", _OPENS_WITH_VERSION)
+        else:
+            text = f"was appended to a struct that {obstacle}, which {growth}"
+            yield Change("added", subject, text, "binary")
     elif broken:
-        text = f"was inserted at {_place(member)}"
-    elif old.covers(member) or not member.bits:
+        yield Change("added", subject, f"was inserted at {_place(member)}", "binary")
+    elif not member.bits or old.covers(layout.scalars(member, types.new) or [member]):
         return
+    elif member.bits.start < old.end:
+        text = f"was put at {_place(member)}, in padding that old callers leave unset,"
+        yield Change("added", subject, text, "binary")
+    elif obstacle is None and old.opens_with_its_version:
+        text = f"was appended at {_place(member)}"
+        yield Change("added", subject, text, "note", _OPENS_WITH_VERSION)
     else:
         text = f"was put at {_place(member)}, in padding that old callers leave unset,"
-    yield Change("added", f"{key}.{member.name}", text, "binary")
+        alias = f"tail-padding:{subject.split()[1]}"
+        advice = f"If callers zero the whole struct, waive {alias}"
+        yield Change("added", subject, text, "binary", advice, alias)

@@ -7,6 +7,7 @@ from .model import TAGGED_TYPE, Interface, members_of
 
 _QUALIFIER = re.compile(r" (?:const|volatile)\b")
 _BYTE_POINTER = re.compile(r"\b(?:char|u?int8) \*")
+_READ_ONLY = re.compile(r" const(?: volatile|\[\d*\])*$")
 _SIZE_UNITS = "bits? bytes? kb kib mb mib gb gib words? blocks? pages? megabytes kilobytes"
 _TIME_UNITS = "ns us ms s secs? seconds [num]sec (?:nano|micro|milli)s(?:econds)? ticks minutes"
 _UNIT = re.compile(f"_({'|'.join(f'{_SIZE_UNITS} {_TIME_UNITS}'.split())})$", re.IGNORECASE)
@@ -16,13 +17,15 @@ class Types:
     """Compares the types of an old interface with those of a new one."""
 
     def __init__(self, old: Interface, new: Interface) -> None:
-        self._old, self._new, self._both = old, new, old | new
+        self.old, self.new, self._both = old, new, old | new
         #: The new keys of the structs, unions and enums that are now called something else.
         self.renamed: dict[str, str] = {}
         for key, declaration in old.items():
-            if "type" in declaration and "type" in new.get(key, {}):
+            if declaration != new.get(key) and "type" in declaration and "type" in new.get(key, {}):
                 self._pair(declaration["type"], new[key]["type"])
         for key, declaration in old.items():
+            if declaration == new.get(key):
+                continue
             theirs = members_of(new.get(self.renamed.get(key, key), {}))
             named, placed = {m.name: m.type for m in theirs}, {m.offset: m.type for m in theirs}
             for member in members_of(declaration):
@@ -31,7 +34,7 @@ class Types:
     def _pair(self, old: str, new: str) -> None:
         for was, now in zip(TAGGED_TYPE.findall(old), TAGGED_TYPE.findall(new), strict=False):
             same_kind = was.split()[0] == now.split()[0]
-            if same_kind and was in self._old and was not in self._new and now in self._new:
+            if same_kind and was in self.old and was not in self.new and now in self.new:
                 self.renamed.setdefault(was, now)
 
     def current(self, old: str) -> str:
@@ -46,7 +49,7 @@ class Types:
         if was == now or _is_void_pointer_swap(was, now):
             return "source"
         is_enum_swap = "enum " in was + now and _as_integers(was, self._both) == _as_integers(
-            now, self._new
+            now, self.new
         )
         return "source" if is_enum_swap and ("enum " in was) != ("enum " in now) else "binary"
 
@@ -54,6 +57,11 @@ class Types:
 def adds_const(plain: str, qualified: str) -> bool:
     """Whether the second is a pointer that accepts all that the first does, and const too."""
     return plain.endswith(" *") and qualified == plain.removesuffix(" *") + " const *"
+
+
+def is_read_only(c_type: str) -> bool:
+    """Whether a variable of this type is const itself, rather than what it points to."""
+    return _READ_ONLY.search(c_type) is not None
 
 
 def _representation(c_type: str) -> str:

@@ -1,0 +1,102 @@
+"""Direct calls of libclang, where its Python bindings are too slow or lack a function.
+
+The bindings wrap and check every result, which costs more than parsing does when a header has
+tens of thousands of declarations.
+"""
+
+from collections.abc import Callable
+from ctypes import POINTER, byref, c_int, c_uint, c_void_p
+from typing import Any, NamedTuple
+
+from clang.cindex import Cursor, CursorKind, SourceLocation, TranslationUnit, Type, callbacks, conf
+
+_VISIT_NEXT, _VISIT_CHILDREN = 1, 2  # Of CXChildVisitResult.
+
+
+def _function(name: str, result: Any, *parameters: Any) -> Any:
+    function = conf.lib[name]  # A copy, without the checks that the bindings add.
+    function.restype, function.argtypes = result, parameters
+    return function
+
+
+calling_convention = _function("clang_getFunctionTypeCallingConv", c_int, Type)
+has_attributes = _function("clang_Cursor_hasAttrs", c_uint, Cursor)
+is_function_like = _function("clang_Cursor_isMacroFunctionLike", c_uint, Cursor)
+_value_type = _function("clang_Type_getValueType", Type, Type)
+_parameter_count = _function("clang_getNumArgTypes", c_int, Type)
+_parameter_type = _function("clang_getArgType", Type, Type, c_uint)
+_location = _function("clang_getCursorLocation", SourceLocation, Cursor)
+_is_in_system_header = _function("clang_Location_isInSystemHeader", c_int, SourceLocation)
+_is_in_main_file = _function("clang_Location_isFromMainFile", c_int, SourceLocation)
+_expansion = _function(
+    "clang_getExpansionLocation", None, SourceLocation, POINTER(c_void_p), *[POINTER(c_uint)] * 3
+)
+
+
+class Placed(NamedTuple):
+    cursor: Cursor
+    #: None for what the compiler or its options define.
+    file: str | None
+    offset: int
+    is_system: bool
+
+
+def identity(c_type: Type) -> int:
+    """A number that is the same for equal types of one translation unit."""
+    return int(c_type.data[0] or 0)
+
+
+def value_type(atomic: Type) -> Type:
+    return Type.from_result(_value_type(atomic), None, [atomic])
+
+
+def parameter_types(function: Type) -> list[Type]:
+    types = [_parameter_type(function, i) for i in range(_parameter_count(function))]
+    for c_type in types:
+        c_type._tu = function._tu
+    return types
+
+
+def _visit(unit: TranslationUnit, visit: Callable[[Cursor, Cursor, None], int]) -> None:
+    conf.lib.clang_visitChildren(unit.cursor, callbacks["cursor_visit"](visit), None)
+
+
+def top_level(unit: TranslationUnit, with_system: bool) -> list[Placed]:
+    """The declarations and the definitions of macros."""
+    found = []
+    names: dict[int | None, str | None] = {None: None}
+    file, offset = c_void_p(), c_uint()
+    outputs = byref(file), None, None, byref(offset)
+    ignored = CursorKind.MACRO_INSTANTIATION.value, CursorKind.INCLUSION_DIRECTIVE.value
+
+    def visit(cursor: Cursor, _parent: Cursor, _data: None) -> int:
+        if cursor._kind_id not in ignored:
+            location = _location(cursor)
+            is_system = bool(_is_in_system_header(location))
+            if with_system or not is_system:
+                cursor._tu = unit
+                _expansion(location, *outputs)
+                found.append((cursor, file.value, offset.value, is_system))
+        return _VISIT_NEXT
+
+    _visit(unit, visit)
+    for cursor, handle, _, _ in found:  # Not in the callback, which would swallow an exception.
+        if handle not in names:
+            names[handle] = cursor.location.file.name
+    return [Placed(cursor, names[handle], at, system) for cursor, handle, at, system in found]
+
+
+def enumerators_of_main_file(unit: TranslationUnit) -> list[Cursor]:
+    found = []
+    enum, enumerator = CursorKind.ENUM_DECL.value, CursorKind.ENUM_CONSTANT_DECL.value
+
+    def visit(cursor: Cursor, _parent: Cursor, _data: None) -> int:
+        if cursor._kind_id == enumerator:
+            cursor._tu = unit
+            found.append(cursor)
+        elif cursor._kind_id == enum and _is_in_main_file(_location(cursor)):
+            return _VISIT_CHILDREN
+        return _VISIT_NEXT
+
+    _visit(unit, visit)
+    return found

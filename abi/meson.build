@@ -12,6 +12,7 @@ generator_inputs = files(
   'generator/manifest.py',
   'generator/metrics.py',
   'generator/python.py',
+  'generator/tables.py',
   'generator/types.h.in',
   'ghc-layouts.json',
   'metrics.toml',

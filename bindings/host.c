@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "host.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@
 struct host_handle {
     rtss_source *source;
     rtss_recorder *recorder;
+    rtss_table *table;
 };
 
 static _Thread_local rtss_error error = RTSS_ERROR_INIT;
@@ -99,6 +101,74 @@ host_value host_version(host_handle *source)
     return text(source ? rtss_runtime_version(source->source) : NULL);
 }
 
+host_handle *host_read_table(host_handle *source, const char *name, int64_t flags, int64_t wait_ns,
+                             int64_t max_pause_ns, int64_t span_ns, const char *of)
+{
+    rtss_table_options options = {.size = sizeof options,
+                                  .flags = (uint32_t)flags,
+                                  .wait_ns = wait_ns,
+                                  .max_pause_ns = max_pause_ns,
+                                  .span_ns = span_ns,
+                                  .of = of};
+    host_handle made = {0};
+    if (is_open(source ? source->source : NULL, "source"))
+        rtss_read_table(source->source, name, &options, &made.table, &error);
+    return made.table ? new_handle(made) : NULL;
+}
+
+int64_t host_table_flag(const char *word)
+{
+    char name[64];
+    (void)snprintf(name, sizeof name, "RTSS_TABLE_%s", word ? word : "");
+    for (char *c = name; *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    int64_t flag = 0;
+    if (rtss_constant(name, &flag) != RTSS_OK)
+        FAIL(RTSS_ERR_INVALID, "a table has no option '%.40s'", word ? word : "");
+    return flag;
+}
+
+static const rtss_table *table_of(const host_handle *handle)
+{
+    return handle ? handle->table : NULL;
+}
+
+int64_t host_table_rows(host_handle *table)
+{
+    return (int64_t)rtss_table_rows(table_of(table));
+}
+
+host_value host_table_name(host_handle *table, bool of_summary, int64_t index)
+{
+    const rtss_column *column;
+    for (size_t i = 0; (column = rtss_table_column_at(table_of(table), i)); i++) {
+        bool is_summary = column->flags & RTSS_COLUMN_SUMMARY;
+        if (is_summary == of_summary && index-- == 0)
+            return text(column->name);
+    }
+    return absent;
+}
+
+host_value host_table_value(host_handle *table, const char *name, int64_t row)
+{
+    rtss_value value;
+    if (rtss_table_get(table_of(table), name, (size_t)row, &value) != RTSS_OK)
+        return absent;
+    size_t index = 0;
+    while (strcmp(rtss_table_column_at(table->table, index)->name, name) != 0)
+        index++;
+    switch (rtss_table_column_at(table->table, index)->type) {
+    case RTSS_TYPE_TEXT:
+        return text(value.text);
+    case RTSS_TYPE_DOUBLE:
+        return (host_value){HOST_REAL, .real = value.real};
+    case RTSS_TYPE_INT64:
+        return (host_value){HOST_SIGNED, .integer = value.integer};
+    default:
+        return number(value.integer);
+    }
+}
+
 host_handle *host_create_recorder(const char *name, bool exported)
 {
     host_handle created = {0};
@@ -124,6 +194,7 @@ void host_close(host_handle *handle)
         return;
     rtss_close(handle->source);
     rtss_recorder_destroy(handle->recorder);
+    rtss_table_free(handle->table);
     *handle = (host_handle){0};
 }
 

@@ -11,6 +11,7 @@
 #include <stdbool.h>
 
 #include <rtsstats/record.h>
+#include <rtsstats/table.h>
 
 #ifndef SWIG
 typedef struct host_bytes {
@@ -35,7 +36,7 @@ typedef struct host_value {
 rtss_error *host_error(void);
 #endif
 
-/* A source or a recorder. It serves one thread at a time. */
+/* A source, a recorder or a table. It serves one thread at a time. */
 typedef struct host_handle host_handle;
 
 /* Opens the file `path`, or else the process `pid`, or with `self` this one. */
@@ -43,6 +44,16 @@ host_handle *host_open(const char *path, int64_t pid, bool self, bool os_fields,
                        const char *runtime, const char *ghc_layout, const char *recorder);
 rtss_stats host_read(host_handle *source);
 host_value host_version(host_handle *source);
+
+/* The arguments after the name are the members of rtss_table_options. */
+host_handle *host_read_table(host_handle *source, const char *name, int64_t flags, int64_t wait_ns,
+                             int64_t max_pause_ns, int64_t span_ns, const char *of);
+/* The flag of rtss_table_options for a word such as "live". */
+int64_t host_table_flag(const char *word);
+int64_t host_table_rows(host_handle *table);
+/* The names of the summary values, or else of the columns. Absent past the last. */
+host_value host_table_name(host_handle *table, bool of_summary, int64_t index);
+host_value host_table_value(host_handle *table, const char *name, int64_t row);
 
 host_handle *host_create_recorder(const char *name, bool exported);
 /* Sets a user counter, or with `relative` adds to it. */

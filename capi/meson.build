@@ -12,12 +12,13 @@ strict = cc.get_supported_arguments(
 )
 
 tables = custom_target(
-  output: ['descriptors.inc', 'ghc_layouts.inc'],
+  output: ['descriptors.inc', 'ghc_layouts.inc', 'tables.inc'],
   command: generate,
   depend_files: generator_inputs,
 )
 
 library_sources = files(
+  'src/core/array.c',
   'src/core/delta.c',
   'src/core/descriptors.c',
   'src/core/error.c',
@@ -50,6 +51,8 @@ library_sources = files(
   'src/source/reader.c',
   'src/source/runtime.c',
   'src/source/source.c',
+  'src/source/tables.c',
+  'src/table/table.c',
   'src/ticky/eventlog_in.c',
   'src/ticky/eventlog_out.c',
   'src/ticky/file.c',
@@ -130,6 +133,8 @@ libformat = static_library(
     'src/format/prometheus.c',
     'src/format/row.c',
     'src/format/table.c',
+    'src/format/tables_data.c',
+    'src/format/tables_text.c',
     'src/format/text.c',
     'src/format/ticky/diff.c',
     'src/format/ticky/groups.c',
@@ -166,6 +171,7 @@ command_sources = files(
   'cli/samples.c',
   'cli/source.c',
   'cli/startup.c',
+  'cli/tables.c',
   'cli/ticker.c',
 ) + [types_h]
 command_options = {

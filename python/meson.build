@@ -70,6 +70,7 @@ python.install_sources(
   'rtsstats/_serve/targets.py',
   'rtsstats/_source.py',
   'rtsstats/_stats.py',
+  'rtsstats/_table.py',
   'rtsstats/_terminal.py',
   'rtsstats/_text.py',
   'rtsstats/_view.py',

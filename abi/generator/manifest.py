@@ -80,6 +80,26 @@ class CodeSet:
 
 
 @dataclass(frozen=True)
+class Column:
+    """A column of a table, or one of its summary values."""
+
+    name: str
+    type: str
+    doc: str
+    unit: str = "none"
+    detail: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    since: str
+    doc: str
+    summary: list[Column]
+    columns: list[Column]
+
+
+@dataclass(frozen=True)
 class Manifest:
     directory: Path
     abi_version: str
@@ -87,6 +107,9 @@ class Manifest:
     fields: list[Field]
     constants: list[Constant]
     codes: dict[str, CodeSet]
+    #: The summary values that every table starts with.
+    table_head: list[Column]
+    tables: list[Table]
 
     @property
     def top_fields(self) -> list[Field]:
@@ -142,7 +165,18 @@ def _build(directory: Path, data: dict[str, Any]) -> Manifest:
     ]
     codes = {name: _code_set(entry) for name, entry in data["codes"].items()}
     fields.sort(key=lambda field: field.offset)
-    return Manifest(directory, version, gc_offset, fields, constants, codes)
+    head = [Column(**entry) for entry in data["table_head"]["summary"]]
+    tables = [_table(entry, head) for entry in data["table"]]
+    return Manifest(directory, version, gc_offset, fields, constants, codes, head, tables)
+
+
+def _table(entry: dict[str, Any], head: list[Column]) -> Table:
+    summary = head + [Column(**column) for column in entry["summary"]]
+    columns = [Column(**column) for column in entry["columns"]]
+    names = ["format_version", "rows", *(column.name for column in summary + columns)]
+    if len(set(names)) != len(names):
+        raise ManifestError(f"the table {entry['name']} uses a name twice")
+    return Table(entry["name"], entry["since"], entry["doc"], summary, columns)
 
 
 def _code_set(entry: dict[str, Any]) -> CodeSet:
@@ -168,7 +202,7 @@ def _check_field(manifest: Manifest, field: Field) -> None:
         return any(code.word == word for code in manifest.codes[code_set].values)
 
     rules = {
-        "its type, unit or kind is unknown": known("type", field.type)
+        "its type, unit or kind is unknown": field.type in {"uint64", "int64"}
         and known("unit", field.unit)
         and known("kind", field.kind),
         "its name is taken": field.member not in TAKEN_NAMES,

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from . import tables
 from .manifest import NOTICE, Manifest
 
 INTRODUCTION = """\
@@ -34,6 +35,7 @@ def page(manifest: Manifest) -> str:
         "## Settable fields\n",
         f"A runtime [records](recorder.md) these itself: {settable}.\n",
     ]
+    lines += tables.reference(manifest)
     lines += ["## Constants\n", "| Name | Value | Meaning |", "|---|--:|---|"]
     lines += [f"| `{c.name}` | {c.value} | {c.doc} |" for c in manifest.constants]
     for name, codes in manifest.codes.items():

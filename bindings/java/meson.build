@@ -35,6 +35,7 @@ custom_target(
     'rtsstats/RtsstatsException.java',
     'rtsstats/Source.java',
     'rtsstats/Stats.java',
+    'rtsstats/Table.java',
     'rtsstats/View.java',
   ],
   output: 'rtsstats.jar',

@@ -172,6 +172,36 @@ local function check_options(options, kinds)
   return options
 end
 
+local function table_values(made, of_summary, row)
+  local values, i = {}, 0
+  while core.table_name(made, of_summary, i) do
+    local name = core.table_name(made, of_summary, i)
+    values[name], i = core.table_value(made, name, row), i + 1
+  end
+  return values
+end
+
+local TABLE_OPTIONS = { wait_ns = "integer", max_pause_ns = "integer", span_ns = "integer", of = "string" }
+
+--- The table with this name, such as "heap": its summary values, and a list `rows`.
+--- The options are the members of rtss_table_options, and its flags as in { live = true }.
+function Source:table(name, options)
+  local o, flags = expect(options or {}, "table", "the options"), 0
+  for option, value in pairs(o) do
+    expect(value, TABLE_OPTIONS[option] or "boolean", tostring(option))
+    flags = flags | (value == true and core.table_flag(tostring(option)) or 0)
+  end
+  local handle = expect(self, "table", "self").handle
+  local made = core.read_table(handle, expect(name, "string", "the name"), flags, o.wait_ns or 0, o.max_pause_ns or 0, o.span_ns or 0, o.of)
+  local result = table_values(made, true, 0)
+  result.rows = {}
+  for row = 1, core.table_rows(made) do
+    result.rows[row] = table_values(made, false, row - 1)
+  end
+  core.close(made)
+  return result
+end
+
 local SOURCE_OPTIONS = { os_fields = "boolean", runtime = "string", ghc_layout = "string", recorder = "string" }
 
 local function open(path, pid, options)

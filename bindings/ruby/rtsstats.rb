@@ -148,6 +148,24 @@ module Rtsstats
     end
 
     def read = Stats.new(Core.read(@handle), @runtime_version)
+
+    # The table with this name, such as :heap: a Hash of its summary values, with :rows as an Array.
+    # The options are the members of rtss_table_options, and its flags as in `live: true`.
+    def table(name, wait_ns: 0, max_pause_ns: 0, span_ns: 0, of: nil, **flags)
+      bits = flags.sum { |word, wanted| Core.table_flag(word.to_s) * (wanted ? 1 : 0) }
+      made = Core.read_table(@handle, name.to_s, bits, wait_ns, max_pause_ns, span_ns, of)
+      rows = Array.new(Core.table_rows(made)) { values_of(made, false, _1) }
+      { **values_of(made, true, 0), rows: rows }
+    ensure
+      Core.close(made) if made
+    end
+
+    private
+
+    def values_of(table, of_summary, row)
+      names = (0..).lazy.map { Core.table_name(table, of_summary, _1) }.take_while(&:itself)
+      names.to_h { [_1.to_sym, Core.table_value(table, _1, row)] }
+    end
   end
 
   # Holds this process's user counters. Any thread may use it.

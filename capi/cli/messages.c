@@ -28,6 +28,7 @@ int report_error(const rtss_error *error)
     case RTSS_ERR_PERMISSION:
         return EXIT_PERMISSION;
     case RTSS_ERR_NO_STATS:
+    case RTSS_ERR_ABSENT:
         return EXIT_NO_STATS;
     default:
         return EXIT_BAD_INPUT;

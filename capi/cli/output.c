@@ -6,6 +6,7 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -124,4 +125,12 @@ int output_close(output *out, int status)
     failed |= out->path && fclose(out->file) != 0;
     out->file = NULL;
     return failed && errno != EPIPE && status == EXIT_DONE ? report_write_error(out->path) : status;
+}
+
+const char *output_default_format(const output *out)
+{
+    if (!out->path)
+        return "table";
+    const char *extension = strrchr(out->path, '.');
+    return extension && strcasecmp(extension, ".csv") == 0 ? "csv" : "json";
 }

@@ -14,6 +14,9 @@ typedef struct output {
 
 option output_option(output *target);
 
+/* "table" for standard output; for a file "json", or "csv" if its name ends in that. */
+const char *output_default_format(const output *out);
+
 /* Before any work, refuse an output that cannot be written. This changes no file. */
 int output_check(const output *out);
 /* Refuse an output that would replace the file `input`. Both return an exit status. */

@@ -42,18 +42,10 @@ option metric_names_option(sample_writer *target)
                     .target = &target->metric_names};
 }
 
-static const char *default_format(const char *path)
-{
-    if (!path)
-        return "table";
-    const char *extension = strrchr(path, '.');
-    return extension && strcasecmp(extension, ".csv") == 0 ? "csv" : "json";
-}
-
 /* With no `table`, the formats are those of single collections. */
 static int choose_formatter(sample_writer *writer, const command *cmd, rtssi_formatter *table)
 {
-    const char *name = writer->format ? writer->format : default_format(writer->out.path);
+    const char *name = writer->format ? writer->format : output_default_format(&writer->out);
     for (const struct format *format = formats; format < formats + RTSSI_COUNT(formats); format++) {
         if (strcasecmp(name, format->name) != 0)
             continue;

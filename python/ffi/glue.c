@@ -108,6 +108,14 @@ rtss_status rtsspy_timing_enabled(rtsspy_reader *reader, int *enabled)
     return unlock_with(reader, rtss_timing_enabled(reader->source, enabled, &thread_error));
 }
 
+rtss_status rtsspy_read_table(rtsspy_reader *reader, const char *name,
+                              const rtss_table_options *options, rtss_table **table)
+{
+    if (!lock_if_open(reader))
+        return closed_error.status;
+    return unlock_with(reader, rtss_read_table(reader->source, name, options, table, &thread_error));
+}
+
 void rtsspy_close(rtsspy_reader *reader)
 {
     pthread_mutex_lock(&reader->lock);

@@ -9,7 +9,7 @@
 
 #include <stdbool.h>
 
-#include <rtsstats/rtsstats.h>
+#include <rtsstats/table.h>
 
 typedef struct rtsspy_reader rtsspy_reader;
 
@@ -22,6 +22,10 @@ rtss_stats rtsspy_read(rtsspy_reader *reader);
 /* rtss_read_gc() and rtss_timing_enabled(). After a failure rtsspy_error() says why. */
 rtss_status rtsspy_read_gc(rtsspy_reader *reader, rtss_gc_details *gc, uint64_t *missed);
 rtss_status rtsspy_timing_enabled(rtsspy_reader *reader, int *enabled);
+
+/* The same for rtss_read_table(). */
+rtss_status rtsspy_read_table(rtsspy_reader *reader, const char *name,
+ const rtss_table_options *options, rtss_table **table);
 
 /* Close the source once no read is under way. Later reads fail; later closes do nothing. */
 void rtsspy_close(rtsspy_reader *reader);

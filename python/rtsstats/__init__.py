@@ -22,6 +22,7 @@ from ._process import Process, attach
 from ._run import RunResult, run
 from ._self import get_rts_stats, get_rts_stats_enabled
 from ._stats import Delta, Stats
+from ._table import Table
 
 __all__ = [
     "BadDataError",
@@ -36,6 +37,7 @@ __all__ = [
     "RunResult",
     "Stats",
     "SystemCallError",
+    "Table",
     "abi",
     "attach",
     "compat",

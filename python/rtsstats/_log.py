@@ -11,8 +11,11 @@ from ._text import decode
 
 
 @contextlib.contextmanager
-def listening(options: Any) -> Iterator[None]:
-    """Set the `log` of an options struct for the calls in this block."""
+def listening(options: Any, *, warns: bool = True) -> Iterator[None]:
+    """Set the `log` of an options struct for the calls in this block.
+
+    Without `warns`, notes are logged as the steps are.
+    """
     # A program that has not imported logging has not asked for the steps.
     logging = sys.modules.get("logging")
     logger = logging and logging.getLogger("rtsstats")
@@ -23,7 +26,7 @@ def listening(options: Any) -> Iterator[None]:
         yield
     finally:
         for line in decode(lines.text).splitlines():
-            if int(line[0]) == lib.RTSS_LOG_NOTE:
+            if warns and int(line[0]) == lib.RTSS_LOG_NOTE:
                 warnings.warn(line[1:], RuntimeWarning, stacklevel=5)
             elif logger:
                 logger.debug("%s", line[1:])

@@ -37,8 +37,8 @@ def test_a_stale_file_is_noticed(tmp_path):
     ("old", "new", "complaint"),
     [
         ('"gcs"\noffset = 104', '"gcs"\noffset = 108', "gcs leaves a gap"),
-        ('name = "major_gcs"', 'name = "gcs"', "same name"),
-        ('name = "major_gcs"', 'name = "missed"', "name is taken"),
+        ('\nname = "major_gcs"', '\nname = "gcs"', "same name"),
+        ('\nname = "major_gcs"', '\nname = "missed"', "name is taken"),
         ('name = "max_live_bytes"', 'name = "max_live"', "end in _bytes"),
         ('type = "int64"\nunit = "ns"', 'type = "uint64"\nunit = "ns"', "times are signed"),
         ('kind = "counter"', 'kind = "tally"', "unknown"),

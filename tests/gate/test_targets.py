@@ -25,6 +25,7 @@ def test_the_static_assertions_hold_and_no_struct_has_padding(triple):
     source = """
         #include <rtsstats/gcstats.h>
         #include <rtsstats/record.h>
+        #include <rtsstats/table.h>
         #include <rtsstats/ticky.h>
         int sizes[] = {sizeof(rtss_error), sizeof(rtss_options), sizeof(rtss_recorder_options),
                        sizeof(rtss_field), sizeof(rtss_gcstats), sizeof(struct _GCStats),

@@ -10,4 +10,11 @@ types_h = custom_target(
   install_tag: 'devel',
 )
 # Not install_headers(), whose files meson-python cannot put in a package.
-install_data('record.h', 'rtsstats.h', 'ticky.h', install_dir: header_dir, install_tag: 'devel')
+install_data(
+  'record.h',
+  'rtsstats.h',
+  'table.h',
+  'ticky.h',
+  install_dir: header_dir,
+  install_tag: 'devel',
+)

@@ -24,6 +24,11 @@
 #define RTSS_RECORDER_EXPORTED       2          /**< A flag that rtss_recorder_flags() reports: other processes can read the recorder. */
 #define RTSS_USER_COUNTERS           8          /**< How many user counters there are, in every release. */
 #define RTSS_OPEN_EVERY_GC           512        /**< A flag of rtss_options: open only a source whose rtss_read_gc() holds many collections. For GHC that is the recorder of its hook. Since 1.1. */
+#define RTSS_TABLE_EXACT             65536      /**< A flag of rtss_table_options, for heap: walk all of a large heap, and not a sample. Since 1.1. */
+#define RTSS_TABLE_LIVE              131072     /**< A flag of rtss_table_options, for heap: count only reachable data. This pauses the target. Since 1.1. */
+#define RTSS_TABLE_AFTER_MAJOR_GC    262144     /**< A flag of rtss_table_options, for heap: first wait for the end of the next major GC. Since 1.1. */
+#define RTSS_COLUMN_SUMMARY          1          /**< A flag of rtss_column: it is one value for the whole table. Since 1.1. */
+#define RTSS_COLUMN_DETAIL           2          /**< A flag of rtss_column: it is for programs, and a display for people may leave it out. Since 1.1. */
 
 /* What a function returns. Expect new ones, and treat them as failures. */
 #define RTSS_OK                      0          /**< Success. */
@@ -58,6 +63,8 @@
 /* A field's C type. */
 #define RTSS_TYPE_UINT64             1          /**< uint64_t */
 #define RTSS_TYPE_INT64              2          /**< int64_t */
+#define RTSS_TYPE_DOUBLE             3          /**< double, in tables only. Since 1.1. */
+#define RTSS_TYPE_TEXT               4          /**< A string, in tables only. Since 1.1. */
 
 /* A field's unit. */
 #define RTSS_UNIT_NONE               0          /**< An identifier, a code or a number of the program's own. */
@@ -65,6 +72,7 @@
 #define RTSS_UNIT_BYTES              2          /**< Bytes. */
 #define RTSS_UNIT_NS                 3          /**< Nanoseconds. */
 #define RTSS_UNIT_PERCENT            4          /**< From 0 to 100. */
+#define RTSS_UNIT_SHARE              5          /**< From 0 to 1. Since 1.1. */
 
 /* How a field behaves over time. */
 #define RTSS_KIND_COUNTER            1          /**< Never falls. A delta holds its rise. */
@@ -75,6 +83,7 @@
 /* The levels of a line for an rtss_log_function. Since 1.1. Expect new ones, and ignore them. */
 #define RTSS_LOG_NOTE                1          /**< Something that the user should be told. */
 #define RTSS_LOG_STEP                2          /**< A step of a search, for a bug report. */
+#define RTSS_LOG_PROGRESS            3          /**< How far a long job has come. It replaces the line before. */
 
 /** One collection. Its size never changes: new fields take reserved words. @since 1.0 */
 typedef struct rtss_gc_details {

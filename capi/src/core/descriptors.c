@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <rtsstats/record.h>
+#include <rtsstats/table.h>
 #include <rtsstats/ticky.h>
 
 #include "core/stats.h"
@@ -28,7 +29,7 @@ static const struct {
 } structs[] = {
     STRUCT(rtss_stats),         STRUCT(rtss_gc_details),   STRUCT(rtss_error),
     STRUCT(rtss_options),       STRUCT(rtss_field),        STRUCT(rtss_recorder_options),
-    STRUCT(rtss_ticky_counter), STRUCT(rtss_ticky_global),
+    STRUCT(rtss_ticky_counter), STRUCT(rtss_ticky_global), STRUCT(rtss_table_options), STRUCT(rtss_column), STRUCT(rtss_value),
 };
 
 size_t rtss_sizeof(const char *name)

@@ -3,13 +3,25 @@
 #ifndef RTSSI_RUNTIME_H
 #define RTSSI_RUNTIME_H
 
+#include <rtsstats/table.h>
+
 #include "source/reader.h"
+
+/* How a runtime makes one of the manifest's tables. */
+typedef struct rtssi_table_maker {
+    const char *name;
+    uint32_t flags; /* The RTSS_TABLE_ flags that it takes. */
+    /* The source has just been read, and the options hold their defaults. See table/table.h. */
+    rtss_status (*make)(rtss_source *source, const rtss_table_options *options, rtss_table *table,
+                        rtss_error *error);
+} rtssi_table_maker;
 
 /* What to tell a user who gets less than they expect. Each may be NULL. */
 typedef struct rtssi_hints {
     const char *before_first_gc; /* Why a sample is empty until then. */
     const char *timing_is_off;   /* Why times are absent, and how to turn them on. */
     const char *misses_gcs;      /* Why not every collection can be seen. */
+    const char *other_tool;      /* What to use for the tables that the runtime lacks. */
 } rtssi_hints;
 
 /* What `rtsstats run` does for the runtime. Each text and list may be NULL. */
@@ -42,6 +54,7 @@ typedef struct rtssi_runtime {
     /* Optional: refuse an option that is meant for this runtime, and is wrong. */
     rtss_status (*check_options)(const rtss_options *options, rtss_error *error);
 
+    const rtssi_table_maker *tables; /* NULL, or a list that ends in one with no name. */
     rtssi_hints hints;
     rtssi_launch launch;
 } rtssi_runtime;

@@ -84,25 +84,27 @@ def abidiffs_verdict(old, new, folder):
     return "changed" if status & ABIDIFF_CHANGED else "compatible"
 
 
-def old_client_fails(old, new, folder):
+def really_breaks(old, new, folder):
     if (old.library.name, old.version) not in CLIENTS:
-        return False
+        return old.soname != new.soname
     source, libraries = CLIENTS[old.library.name, old.version]
     client, flags = folder / "client", [f"-I{old.include}", f"-L{old.lib}", *libraries.split()]
     output_of(tool("gcc"), "-w", "-xc", "-", *flags, "-o", client, input=source)
     output_of(client, env={"LD_LIBRARY_PATH": old.lib})
-    return subprocess.run(client, env={"LD_LIBRARY_PATH": new.lib}, check=False).returncode != 0
+    (folder / old.soname).unlink(missing_ok=True)
+    (folder / old.soname).symlink_to(new.binary)
+    env = {"LD_LIBRARY_PATH": f"{folder}:{new.lib}"}
+    return subprocess.run(client, env=env, check=False).returncode != 0
 
 
 def rows_of(libraries, folder):
     for library in libraries:
         releases = [Release(library, version) for version in library.versions.split()]
         for old, new in itertools.pairwise(releases):
-            has_new_soname = old.soname != new.soname
             yield Row(
                 f"{library.name} {old.version} to {new.version}",
-                "new" if has_new_soname else "same",
-                "breaks" if has_new_soname or old_client_fails(old, new, folder) else "compatible",
+                "same" if old.soname == new.soname else "new",
+                "breaks" if really_breaks(old, new, folder) else "compatible",
                 our_verdict(old, new),
                 abidiffs_verdict(old, new, folder),
             )

@@ -34,7 +34,7 @@ STUDIED = [
     Library("zlib", "zlib libzlib", "zlib.h", "libz.so", "1.2.11 1.3.1"),
     Library("zstd", "zstd", "zstd.h", "libzstd.so", "1.4.8 1.5.7"),
 ]
-#: These were chosen after the rules were written.
+#: These were chosen after the rules were written. docs/performance.md gives their first result.
 HELD_OUT = [
     Library("Jansson", "jansson", "jansson.h", "libjansson.so", "2.7 2.14"),
     Library("libarchive", "libarchive", "archive.h", "libarchive.so", "3.5.2 3.7.7"),
@@ -68,11 +68,47 @@ int main(void) {
     SSL_connect(ssl);
     return SSL_get_state(ssl) != TLS_ST_CW_CLNT_HELLO;
 }"""
-#: Where the checker finds a break and the soname stays, a program that is built against the old
-#: release and uses what changed. It exits 0 if it works. Each comes with its libraries.
+_UV_READS_ITS_USER = """
+#include <unistd.h>
+#include <uv.h>
+int main(void) {
+    uv_passwd_t user;
+    return uv_os_get_passwd(&user) || user.uid != geteuid();
+}"""
+_LZ4_STREAMS = """
+#include <lz4.h>
+#include <string.h>
+int main(void) {
+    LZ4_stream_t out;
+    LZ4_streamDecode_t in;
+    char text[] = "again and again and again", packed[99], back[99];
+    LZ4_initStream(&out, sizeof out);
+    LZ4_setStreamDecode(&in, NULL, 0);
+    int size = LZ4_compress_fast_continue(&out, text, packed, sizeof text, sizeof packed, 1);
+    return LZ4_decompress_safe_continue(&in, packed, back, size, sizeof back) != sizeof text ||
+           strcmp(back, text);
+}"""
+_SODIUM_SEALS_AND_OPENS = """
+#include <sodium.h>
+#include <string.h>
+int main(void) {
+    unsigned char key[crypto_secretbox_KEYBYTES] = {1}, nonce[crypto_secretbox_NONCEBYTES] = {2};
+    unsigned char text[] = "hello", sealed[sizeof text + crypto_secretbox_MACBYTES];
+    unsigned char opened[sizeof text];
+    return sodium_init() || crypto_secretbox_easy(sealed, text, sizeof text, nonce, key) ||
+           crypto_secretbox_open_easy(opened, sealed, sizeof sealed, nonce, key) ||
+           memcmp(opened, text, sizeof text) ||
+           crypto_generichash_statebytes() != sizeof(crypto_generichash_state) ||
+           crypto_hash_sha512_statebytes() != sizeof(crypto_hash_sha512_state);
+}"""
+#: Where the checker and the soname disagree, a program decides. It is built against the old
+#: release, and exits 0 if it works. Each comes with its libraries.
 CLIENTS = {
     ("c-ares", "1.18.1"): (_ARES_SAVES_OPTIONS, "-lcares"),
     ("c-ares", "1.28.1"): (_ARES_SAVES_OPTIONS, "-lcares"),
+    ("libsodium", "1.0.18"): (_SODIUM_SEALS_AND_OPENS, "-lsodium"),
+    ("libuv", "1.40.0"): (_UV_READS_ITS_USER, "-luv"),
+    ("LZ4", "1.9.2"): (_LZ4_STREAMS, "-llz4"),
     ("OpenSSL", "3.0.13"): (_SSL_STATE_AFTER_HELLO, "-lssl -lcrypto"),
 }
 

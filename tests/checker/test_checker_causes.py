@@ -53,6 +53,11 @@ def test_other_causes_are_folded_but_waived_alone(abi, pair, waivers, text, caus
     assert consequence in failing(abi.findings(*headers, *waivers(f"{cause} Agreed")))
 
 
+def test_a_typedef_is_not_blamed_for_a_change_of_order(abi, pair, waivers):
+    headers = pair("typedef «char|int64_t» id; struct s { id a; int «b, c|c, b»; };")
+    assert "moved:s.b" in failing(abi.findings(*headers, *waivers("retyped:id Agreed")))
+
+
 def test_patterns(abi, pair, waivers):
     headers = pair("«int|float» x_a(«int|float»); «int|float» x_b(void); «int|float» y(void);")
     assert failing(abi.findings(*headers, *waivers("*:x_? Internal"))) == {"result:y"}

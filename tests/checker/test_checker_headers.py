@@ -125,11 +125,30 @@ def test_a_compiler_that_differs(abi, tmp_path, version, header, was, now, entry
 
 def test_the_manuals_examples(tmp_path):
     page = (ROOT / "docs/abi-checker.md").read_text()
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    env["GIT_CONFIG_GLOBAL"] = os.devnull
+
+    def blocks(language):
+        return "".join(re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL))
+
+    def shell(script):
+        return output_of("sh", "-ec", script, env=env, cwd=tmp_path)
+
+    def write_header(signs):
+        lines = (line[1:] for line in blocks("diff").splitlines(True) if line[0] in signs)
+        (tmp_path / "include/mylib.h").write_text("".join(lines))
+
     (tmp_path / "include").mkdir()
-    (tmp_path / "include/mylib.h").write_text("int mylib_get(void);")
+    write_header(" -")
     source = "int mylib_get(void) { return 0; }"
     output_of(tool("cc"), "-shared", "-xc", "-", "-o", tmp_path / "libmylib.so", input=source)
-    (tmp_path / "abi.waivers").write_text(re.search(r"```text\n(.*?)```", page, re.DOTALL)[1])
-    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    script = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
-    assert output_of("sh", "-ec", script, env=env, cwd=tmp_path).count("Compatible") == 2
+    (tmp_path / "abi.waivers").write_text(blocks("text"))
+    shell(
+        "git init; git add include; git -c user.name=t -c user.email=t@example.invalid commit -m 1;"
+        "git tag v1.2; mkdir old; cp -r include old"
+    )
+    assert shell(blocks("sh")).count("Compatible") == 6
+
+    write_header(" +")
+    command, _, shown = blocks("console").removeprefix("$ ").partition("\n")
+    assert shell(f"{command} || test $? = 1") == shown

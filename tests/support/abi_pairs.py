@@ -94,6 +94,8 @@ flexible-retyped binary retyped:s.c: struct s { int a; «short|int» c[]; };
 version-macro note changed:DEMO_VERSION_PATCH: #define DEMO_VERSION_PATCH «1|2»\nint f(void);
 version-vernum note changed:Z_VERNUM: #define Z_VERNUM «0x12b0|0x1310»
 version-in-parts note changed:X_MINOR: #define X_MAJOR 1\n#define X_MINOR «1|2»\n#define X_PATCH 0
+version-with-date note: #define X_MAJOR 1\n#define X_MINOR «1|2»\n#define X_DATE 202«0|4»-10-10
+reserved-with-its-type none: struct s { int a; void *«reserved_ptr1|b»; };
 version-in-a-name note: typedef char *x_version_1_6_«3|4»;
 major-is-no-version binary: #define GC_MINOR 0\n#define GC_MAJOR «1|2»
 version-error-code binary: #define X_ERR_BAD_VERSION «1|2»
@@ -175,5 +177,5 @@ def _from_folder(folder):
     return Pair(folder.name, breaks, None, old, new)
 
 
-SAMPLES = [_from_folder(folder) for folder in sorted(TESTS.glob("fixtures/abi-cases/[a-z]*"))]
-PAIRS = SAMPLES + [_from_line(line) for line in _TABLE.strip().splitlines()]
+_SAMPLES = [_from_folder(folder) for folder in sorted(TESTS.glob("fixtures/abi-cases/[a-z]*"))]
+PAIRS = _SAMPLES + [_from_line(line) for line in _TABLE.strip().splitlines()]

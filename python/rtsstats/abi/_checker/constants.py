@@ -11,7 +11,7 @@ _VERSION = re.compile(
     rf"(VERSION|(^|_)VER)(_?({_PART}|{_FORM}))*$"
     r"|_(API_LEVEL|CONFIGURED_API|(RELEASE|BUILD)_(DATE|NUMBER|YEAR|MONTH|DAY))$"
 )
-_BARE_PART = re.compile(rf"(.+_)({_PART})")
+_BARE_PARTS = ["MAJOR", "MINOR", "MICRO", "PATCH", "PATCHLEVEL", "REVISION", "DATE"]
 #: Words that make a name such as ERR_BAD_VERSION one code among many.
 _CODE = re.compile(
     r"(^|_)(E|R|ERR|ERROR|BAD|WRONG|INVALID|UNSUPPORTED|UNKNOWN|FLAGS?|CTRL|CMD|IOCTL|GET|SET"
@@ -107,11 +107,9 @@ class Constants:
             return False
         if not _VERSION.search(words):
             # LIB_MAJOR is part of a version if there is a third part, which GC_MAJOR lacks.
-            bare = _BARE_PART.fullmatch(name)
-            parts = (
-                (f"{bare[1]}{part}" for part in _PART.replace("_?", "").split("|")) if bare else ()
-            )
-            return sum(part in self._old.values for part in parts) >= 3
+            stem, _, part = name.rpartition("_")
+            parts = [other for other in _BARE_PARTS if f"{stem}_{other}" in self._old.values]
+            return part in parts and len(parts) >= 3 and parts[:2] == ["MAJOR", "MINOR"]
         enum = self._old.enums.get(self._old.enum_of.get(name, ""), [])
         if not all(_VERSION.search(_words(other)) for other in enum):
             return False

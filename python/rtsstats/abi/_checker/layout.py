@@ -106,6 +106,8 @@ def causes_of_moves(
     key: str, old: dict[str, Member], new: dict[str, Member], changes: list[Change], types: Types
 ) -> dict[str, str]:
     """For each member, and for the struct itself, the last change of space that comes before it."""
+    if [name for name in old if name in new] != [name for name in new if name in old]:
+        return {}  # A change of order is a cause of its own.
     events = sorted(_disturbances(key, old, new, changes, types), reverse=True)
     causes, cause = {}, None
     for name, member in sorted(old.items(), key=lambda item: item[1].bits.start):

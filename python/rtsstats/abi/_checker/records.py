@@ -10,7 +10,9 @@ from .model import Declaration, Member, members_of
 from .typerules import Types, changes_unit
 
 _RESERVED = re.compile(
-    r"_*(glibc_)?(reserved|spare|unused|pad|padding|filler|rsvd|resv|rsv)(_*\d+)*_*", re.IGNORECASE
+    r"_*(glibc_)?(reserved(_(bool|enum|int|ptr))?|spare|unused|pad|padding|filler|rsvd|resv|rsv)"
+    r"(_*\d+)*_*",
+    re.IGNORECASE,
 )
 _OWN_SIZE = re.compile(r"_*(((struct|self|cb)_?)?(size|sz)|cb|argsz)_*", re.IGNORECASE)
 _OWN_VERSION = re.compile(r"_*((struct|abi|api|[inu]|dw)_?)?version_*", re.IGNORECASE)

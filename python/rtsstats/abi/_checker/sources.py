@@ -67,7 +67,11 @@ def add_library(side: Baseline, source: Source, *, with_private_symbols: bool) -
         return
     side.library = library.read(source.library)
     if with_private_symbols and side.files:
-        mentioned = trees.words_near(source.paths, side.files)
+        folders = [path if path.is_dir() else path.parent for path in source.paths]
+        try:
+            mentioned = trees.words_near([*folders, *map(Path, source.includes)], side.files)
+        except CheckError:  # There are too many headers to search, so all symbols count as public.
+            return
         symbols = (key for key in side.library if key.startswith("symbol ") and "@" not in key)
         side.private_symbols = sorted(set(map(symbol_name, symbols)) - mentioned)
 

@@ -90,10 +90,10 @@ def words_in_brackets(files: Iterable[str]) -> set[str]:
     return set(re.findall(r"\w+", " ".join(sizes)))
 
 
-def words_near(headers: list[Path], files_read: Iterable[str]) -> set[str]:
-    """Every word of the files that were read, and of all headers in the same folders or below."""
+def words_near(folders: list[Path], files_read: Iterable[str]) -> set[str]:
+    """Every word of the files that were read, and of all headers in the folders or below."""
     files = set(map(Path, files_read))
-    for folder in {Path(os.path.abspath(h if h.is_dir() else h.parent)) for h in headers}:
+    for folder in {Path(os.path.abspath(folder)) for folder in folders}:
         if folder in SHARED_HEADERS:
             files.update(folder.glob("*.h"))
         else:

@@ -55,7 +55,8 @@ def _masks(manifest: Manifest) -> str:
         return f"UINT64_C({bits % 2**64:#x})"
 
     # A reader fills these two groups itself.
-    recorded = [f for f in manifest.top_fields if f.group not in ("Sample", "Operating system")]
+    from_reader = ("Sample", "Operating system", "Observed")
+    recorded = [f for f in manifest.top_fields if f.group not in from_reader]
     times = [field for field in manifest.gc_fields if field.unit == "ns"]
     words = [mask(recorded, first) for first in range(0, MAX_SIZE, 64 * WORD)]
     return (

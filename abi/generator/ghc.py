@@ -47,6 +47,7 @@ def tables(manifest: Manifest) -> str:
         c_array("static const rtssi_ghc_flags_layout flags_layouts", flags),
         c_array("static const rtssi_ghc_ticky_layout ticky_layouts", _rows(data["ticky_counter"])),
         c_array("static const rtssi_ghc_heap_layout heap_layouts", _rows(data["heap"])),
+        c_array("static const rtssi_ghc_thread_layout thread_layouts", _rows(data["gc_thread"])),
         f"const char rtssi_ghc_layout_names[] = {c_string(names)};",
         f'const char rtssi_ghc_releases[] = "{released[0]["first"]} to {released[-1]["last"]}";\n',
     ]

@@ -292,6 +292,17 @@ class Fields(View):
         Slot("process_cpu_ns", 952, "int64"),
         Slot("process_lazy_free_bytes", 960, "uint64"),
         Slot("process_memory_limit_bytes", 968, "uint64"),
+        Slot("process_peak_rss_bytes", 976, "uint64"),
+        Slot("heap_limit_bytes", 984, "uint64"),
+        Slot("collector", 992, "uint64"),
+        Slot("generations", 1000, "uint64"),
+        Slot("processors", 1008, "uint64"),
+        Slot("old_bytes", 1016, "uint64"),
+        Slot("next_major_gc_bytes", 1024, "uint64"),
+        Slot("major_live_estimate_bytes", 1032, "uint64"),
+        Slot("observed_ns", 1040, "int64"),
+        Slot("observed_gc_ns", 1048, "int64"),
+        Slot("observed_max_pause_ns", 1056, "int64"),
     )
 
     @property
@@ -854,3 +865,91 @@ class Fields(View):
         A gauge. Updated: at most once a second. Since ABI 1.0.
         """
         return self._c.process_memory_limit_bytes or self._zero(1, 57)
+
+    @property
+    def process_peak_rss_bytes(self) -> int | None:
+        """The most resident memory that the process has had, by the kernel's count.
+
+        A maximum. Updated: at each read. Since ABI 1.1.
+        """
+        return self._c.process_peak_rss_bytes or self._zero(1, 58)
+
+    @property
+    def heap_limit_bytes(self) -> int | None:
+        """The runtime's own limit on its heap, such as GHC's -M. Absent where there is none.
+
+        A gauge. Updated: at each read. Since ABI 1.1.
+        """
+        return self._c.heap_limit_bytes or self._zero(1, 59)
+
+    @property
+    def collector(self) -> str | None:
+        """How the oldest generation is collected now.
+
+        One of "copying", "compacting", "nonmoving". Later releases may add words.
+        """
+        return self._word("collector", self._c.collector or self._zero(1, 60))
+
+    @property
+    def generations(self) -> int | None:
+        """How many generations the heap has.
+
+        A gauge. Updated: at each read. Since ABI 1.1.
+        """
+        return self._c.generations or self._zero(1, 61)
+
+    @property
+    def processors(self) -> int | None:
+        """How many threads may run the program's code at once now, such as GHC's capabilities.
+
+        A gauge. Updated: at each read. Since ABI 1.1.
+        """
+        return self._c.processors or self._zero(1, 62)
+
+    @property
+    def old_bytes(self) -> int | None:
+        """Size of the oldest generation, with its garbage and the unused ends of its blocks.
+
+        A gauge. Updated: at each GC. Since ABI 1.1.
+        """
+        return self._c.old_bytes or self._zero(1, 63)
+
+    @property
+    def next_major_gc_bytes(self) -> int | None:
+        """The size of the oldest generation at which it will be collected.
+
+        A gauge. Updated: at each major GC. Since ABI 1.1.
+        """
+        return self._c.next_major_gc_bytes or self._zero(2, 0)
+
+    @property
+    def major_live_estimate_bytes(self) -> int | None:
+        """An estimate of live data after the last major GC. Absent where it is known to be poor.
+
+        A gauge. Updated: at each major GC. Since ABI 1.1.
+        """
+        return self._c.major_live_estimate_bytes or self._zero(2, 1)
+
+    @property
+    def observed_ns(self) -> int | None:
+        """For how long this source has sampled the collector's state.
+
+        A counter. Updated: while the source is observed. Since ABI 1.1.
+        """
+        return self._c.observed_ns or self._zero(2, 2)
+
+    @property
+    def observed_gc_ns(self) -> int | None:
+        """An estimate of how much of the observed time was spent in GC.
+
+        A counter. Updated: while the source is observed. Since ABI 1.1.
+        """
+        return self._c.observed_gc_ns or self._zero(2, 3)
+
+    @property
+    def observed_max_pause_ns(self) -> int | None:
+        """The longest pause seen in the observed time. An estimate, unless the runtime timed it.
+
+        A maximum. Updated: while the source is observed. Since ABI 1.1.
+        """
+        return self._c.observed_max_pause_ns or self._zero(2, 4)

@@ -32,9 +32,11 @@ def ghc_version(program):
 
 @pytest.mark.parametrize("version", PANDOCS)
 def test_pandoc(cli, stalled, gc_log, version):
-    pandoc = stalled([cached_program("pandoc", version)], MARKDOWN, GHCRTS="-S -I0")
+    pandoc = stalled([cached_program("pandoc", version)], MARKDOWN, GHCRTS="-S -I0 -M1g -A3m")
     sample = gc_log.sample_at_rest(cli, pandoc.pid)
     gc_log.check(sample)
+    settings = ["heap_limit_bytes", "nursery_bytes", "generations", "processors", "collector"]
+    assert [sample[name] for name in settings] == [1 << 30, 3 << 20, 2, 1, "copying"]
     assert sample["gcs"] == len(gc_log.rows()) > 2
     assert (sample["runtime_version"], sample["consistency"]) == PANDOCS[version]
     assert (sample["runtime"], sample["pid"]) == ("ghc", pandoc.pid)

@@ -41,3 +41,12 @@ def test_without_the_flag_it_has_counts_and_no_gc_times(way):
     assert untimed["gc.live_bytes"] == timed["gc.live_bytes"]
     times = {"gc_cpu_ns", "gc.elapsed_ns", "mutator_cpu_ns"}
     assert (times & untimed.keys(), times & timed.keys()) == (set(), times)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_it_has_its_flags_and_generations(way):
+    n = 2 if "threaded" in way else 1
+    _, sample = reports(way, "-M64m", "-A2m", "-G3", *(["-N2"] if n == 2 else []))
+    names = ["heap_limit_bytes", "nursery_bytes", "generations", "processors"]
+    assert [sample[name] for name in names] == [64 << 20, n * 2 << 20, 3, n]
+    assert sample["old_bytes"] < sample["next_major_gc_bytes"] == 1 << 20

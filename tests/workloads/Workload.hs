@@ -41,6 +41,7 @@ obey state command = case command of
   ["major"] -> ok performMajorGC
   ["storm"] -> ok $ forkIO storm >>= \thread -> modifyIORef (storms state) (thread :)
   ["rest"] -> ok $ readIORef (storms state) >>= mapM_ killThread
+  ["capabilities", n] -> ok $ setNumCapabilities (read n)
   ["stats"] -> getRTSStats >>= print
   -- The child answers with its pid, and takes all further commands.
   ["fork"] -> do

@@ -42,6 +42,18 @@ static void refresh_lazy_free(rtssi_usage *usage, const rtssi_process *process)
     usage->lazy_free_bytes = kib * 1024;
 }
 
+/* The kernel's mark can lag behind the size, and the process can reset it. A maximum never falls.
+ */
+static void add_peak(rtssi_usage *usage, const rtssi_process *process, rtss_stats *stats)
+{
+    uint64_t kib;
+    if (!rtssi_parse_number(rtssi_process_value(process, "status", "VmHWM:").text, 10, &kib))
+        return;
+    uint64_t peak = RTSSI_MAX(kib * 1024, stats->process_rss_bytes);
+    usage->peak_bytes = RTSSI_MAX(usage->peak_bytes, peak);
+    RTSSI_SET(stats, process_peak_rss_bytes, usage->peak_bytes);
+}
+
 void rtssi_usage_fill(rtssi_usage *usage, rtssi_process *process, int64_t now_ns, rtss_stats *stats)
 {
     uint64_t pages = resident_pages(process);
@@ -49,6 +61,7 @@ void rtssi_usage_fill(rtssi_usage *usage, rtssi_process *process, int64_t now_ns
         pages = resident_pages(process);
     if (pages > 0)
         RTSSI_SET(stats, process_rss_bytes, pages * (uint64_t)sysconf(_SC_PAGESIZE));
+    add_peak(usage, process, stats);
 
     int64_t cpu_ns = usage->has_cpu_clock ? rtssi_clock(usage->cpu_clock) : -1;
     if (cpu_ns >= 0)

@@ -9,6 +9,7 @@ typedef struct rtssi_usage {
     rtssi_cgroups cgroups;
     bool has_cpu_clock;
     clockid_t cpu_clock;
+    uint64_t peak_bytes;
     /* These two cost too much to take at every read. */
     int64_t lazy_free_due_ns, limit_due_ns;
     bool has_lazy_free, has_limit;

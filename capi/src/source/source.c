@@ -16,6 +16,8 @@ void rtssi_source_adopt_target(rtss_source *source)
 
 static void follow_fork(rtss_source *source)
 {
+    if (source->subject != RTSSI_THIS_PROCESS || source->fork_count == rtssi_fork_count)
+        return;
     source->fork_count = rtssi_fork_count;
     rtssi_target_reopen_self(source->target);
     rtssi_source_adopt_target(source);
@@ -25,8 +27,6 @@ static void follow_fork(rtss_source *source)
 static rtss_status stamp(rtss_source *source, rtss_stats *sample, rtss_error *error)
 {
     bool is_self = source->subject == RTSSI_THIS_PROCESS;
-    if (is_self && source->fork_count != rtssi_fork_count)
-        follow_fork(source);
     int64_t now = rtssi_clock(CLOCK_MONOTONIC);
     if (source->os_fields)
         rtssi_target_add_usage(source->target, now, sample);
@@ -54,6 +54,7 @@ rtss_status rtss_read(rtss_source *source, rtss_stats *stats, rtss_error *error)
     /* A caller of our own age needs no conversion, which is a quarter of a recorder's read. */
     rtss_stats ours;
     rtss_stats *sample = rtssi_load32(stats) == sizeof ours ? stats : &ours;
+    follow_fork(source);
     rtss_status status = source->reader->read(source->state, sample, error);
     if (status == RTSS_OK && source->subject != RTSSI_SAVED_FILE)
         status = stamp(source, sample, error);

@@ -7,7 +7,9 @@ enum {
     INITIAL_STACK_SIZE = 16,
     STACK_CHUNK_SIZE = 20,
     STACK_CHUNK_BUFFER_SIZE = 24,
+    MAX_HEAP_SIZE = 28,
     MIN_ALLOC_AREA_SIZE = 32,
+    MIN_OLD_GEN_SIZE = 44,
     OLD_GEN_FACTOR = 56,
 };
 #define VERBOSE_GC_STATS 4 /* The largest value of giveStats. */
@@ -45,7 +47,17 @@ rtssi_ghc_flags rtssi_ghc_decode_flags(const rtssi_ghc_flags_layout *layout,
         rtssi_load32(raw + STACK_CHUNK_BUFFER_SIZE) <= chunk_size / 2 &&
         rtssi_load32(raw + MIN_ALLOC_AREA_SIZE) > 0 &&
         are_factors(load_double(raw + OLD_GEN_FACTOR), load_double(raw + layout->pc_free_heap));
-    return plausible ? (rtssi_ghc_flags){generations, nonmoving} : (rtssi_ghc_flags){0};
+    if (!plausible)
+        return (rtssi_ghc_flags){0};
+    return (rtssi_ghc_flags){
+        .generations = generations,
+        .nonmoving = nonmoving,
+        .max_heap_blocks = rtssi_load32(raw + MAX_HEAP_SIZE),
+        .nursery_blocks = rtssi_load32(raw + MIN_ALLOC_AREA_SIZE),
+        .min_old_blocks = rtssi_load32(raw + MIN_OLD_GEN_SIZE),
+        .old_factor = load_double(raw + OLD_GEN_FACTOR),
+        .free_percent = load_double(raw + layout->pc_free_heap),
+    };
 }
 
 void rtssi_ghc_decode(const rtssi_ghc_layout *layout, const unsigned char *raw, unsigned known,

@@ -10,6 +10,9 @@
 typedef struct rtssi_ghc_flags {
     uint32_t generations; /* 0 if the flags are not known. */
     bool nonmoving;
+    uint32_t max_heap_blocks;                /* -M; 0 if there is no limit. */
+    uint32_t nursery_blocks, min_old_blocks; /* -A, for each capability, and -O. */
+    double old_factor, free_percent;         /* -F and -m. */
 } rtssi_ghc_flags;
 
 /* How much of RtsFlags rtssi_ghc_decode_flags() looks at. */

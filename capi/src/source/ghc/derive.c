@@ -73,7 +73,9 @@ static void derive_major_live(rtss_stats *s, const rtss_stats *previous)
         RTSSI_SET(s, major_live_bytes, s->gc.live_bytes);
 }
 
-void rtssi_ghc_derive(rtssi_ghc_flags flags, rtss_stats *stats, rtss_stats *previous)
+void rtssi_ghc_derive(rtssi_ghc_program *program, rtssi_ghc_flags flags,
+                      const rtssi_ghc_storage_copy *storage, rtss_stats *stats,
+                      rtss_stats *previous)
 {
     if (stats->gcs > 0) {
         RTSSI_SET(stats, gc.number, stats->gcs);
@@ -83,6 +85,7 @@ void rtssi_ghc_derive(rtssi_ghc_flags flags, rtss_stats *stats, rtss_stats *prev
         if (flags.generations != 0 && !flags.nonmoving)
             derive_major_live(stats, previous);
     }
+    rtssi_ghc_add_storage(program, &flags, storage, previous, stats);
     rtssi_stats_hold(stats, previous);
     *previous = *stats;
 }

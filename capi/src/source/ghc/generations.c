@@ -16,6 +16,10 @@ enum {
     COLLECTIONS = 128,
     /* The threaded runtime has a lock in the middle, so this counts from the end. */
     OLD_BLOCKS_FROM_END = 80,
+    /* The two ints `mark` and `compact` follow the lock, or without one the counts. */
+    THREADED_MARK_FROM_END = 88,
+    PLAIN_MARK = 140,
+    PLAIN_SIZE = 232,
 };
 #define MIN_GENERATION_SIZE 216
 
@@ -70,6 +74,8 @@ rtssi_ghc_generation rtssi_ghc_generation_at(const rtssi_ghc_generations *genera
                                              const rtssi_ghc_generations_copy *copy, size_t index)
 {
     const unsigned char *raw = copy->bytes + index * generations->size;
+    size_t mark =
+        generations->size > PLAIN_SIZE ? generations->size - THREADED_MARK_FROM_END : PLAIN_MARK;
     return (rtssi_ghc_generation){
         .blocks = rtssi_load64(raw + N_BLOCKS),
         .words = rtssi_load64(raw + N_WORDS),
@@ -81,7 +87,22 @@ rtssi_ghc_generation rtssi_ghc_generation_at(const rtssi_ghc_generations *genera
         .weak_pointers = rtssi_load64(raw + WEAK_PTR_LIST),
         .collections = rtssi_load32(raw + COLLECTIONS),
         .is_being_collected = rtssi_load64(raw + generations->size - OLD_BLOCKS_FROM_END) != 0,
+        .is_marked = rtssi_load32(raw + mark) != 0,
+        .is_compacted = rtssi_load32(raw + mark + 4) != 0,
     };
+}
+
+bool rtssi_ghc_are_generations(const rtssi_ghc_generations *generations,
+                               const rtssi_ghc_generations_copy *copy)
+{
+    for (size_t i = 0; i < generations->count; i++) {
+        const unsigned char *raw = copy->bytes + i * generations->size;
+        uint64_t older = RTSSI_MIN(i + 1, generations->count - 1);
+        if (rtssi_load32(raw + NUMBER) != i ||
+            rtssi_load64(raw + TO) != generations->address + older * generations->size)
+            return false;
+    }
+    return generations->count > 0;
 }
 
 uint32_t rtssi_ghc_count_collections(const rtssi_ghc_generations *generations,

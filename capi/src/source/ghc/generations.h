@@ -37,10 +37,15 @@ typedef struct rtssi_ghc_generation {
     uint64_t threads, weak_pointers; /* The heads of two lists. */
     uint32_t collections;
     bool is_being_collected;
+    bool is_marked, is_compacted; /* At its next collection. With neither, it is copied. */
 } rtssi_ghc_generation;
 
 rtssi_ghc_generation rtssi_ghc_generation_at(const rtssi_ghc_generations *generations,
                                              const rtssi_ghc_generations_copy *copy, size_t index);
+
+/* Whether the copy still has the shape of the array, which the runtime frees as it shuts down. */
+bool rtssi_ghc_are_generations(const rtssi_ghc_generations *generations,
+                               const rtssi_ghc_generations_copy *copy);
 
 /* The collections of all generations, which like `gcs` wrap at 32 bits. */
 uint32_t rtssi_ghc_count_collections(const rtssi_ghc_generations *generations,

@@ -88,6 +88,11 @@ const rtssi_ghc_flags_layout *rtssi_ghc_flags_layout_of(uint64_t release)
     return ROW_OF(flags_layouts, release);
 }
 
+const rtssi_ghc_thread_layout *rtssi_ghc_thread_layout_of(uint64_t release)
+{
+    return ROW_OF(thread_layouts, release);
+}
+
 const rtssi_ghc_ticky_layout *rtssi_ghc_ticky_layout_of(uint64_t release)
 {
     return ROW_OF(ticky_layouts, release);
@@ -103,7 +108,8 @@ bool rtssi_ghc_is_other_generation_size(const rtssi_ghc_layout *layout, uint32_t
     const rtssi_ghc_heap_layout *first = rtssi_ghc_heap_layout_of(layout->first);
     const rtssi_ghc_heap_layout *last = rtssi_ghc_heap_layout_of(layout->last);
     bool is_known = false;
-    for (const rtssi_ghc_heap_layout *row = heap_layouts; row < heap_layouts + RTSSI_COUNT(heap_layouts); row++) {
+    for (const rtssi_ghc_heap_layout *row = heap_layouts;
+         row < heap_layouts + RTSSI_COUNT(heap_layouts); row++) {
         if (row->threaded_generation_size == size && row >= first && row <= last)
             return false;
         is_known |= row->threaded_generation_size == size;

@@ -61,6 +61,12 @@ typedef struct rtssi_ghc_heap_layout {
     uint16_t generation_size, threaded_generation_size;
 } rtssi_ghc_heap_layout;
 
+/* Offsets in gc_thread, the collector's state for one capability. */
+typedef struct rtssi_ghc_thread_layout {
+    uint64_t first;
+    uint16_t gc_start_elapsed, threaded_gc_start_elapsed;
+} rtssi_ghc_thread_layout;
+
 /* For messages. */
 extern const char rtssi_ghc_layout_names[];
 extern const char rtssi_ghc_releases[];
@@ -85,6 +91,7 @@ bool rtssi_ghc_is_other_generation_size(const rtssi_ghc_layout *layout, uint32_t
 
 /* The newest if the release is 0. */
 const rtssi_ghc_ticky_layout *rtssi_ghc_ticky_layout_of(uint64_t release);
+const rtssi_ghc_thread_layout *rtssi_ghc_thread_layout_of(uint64_t release);
 const rtssi_ghc_flags_layout *rtssi_ghc_flags_layout_of(uint64_t release);
 const rtssi_ghc_heap_layout *rtssi_ghc_heap_layout_of(uint64_t release);
 

@@ -1,6 +1,7 @@
 library_sources += files(
   'anchors.c',
   'bss.c',
+  'capabilities.c',
   'check.c',
   'decode.c',
   'derive.c',
@@ -12,4 +13,5 @@ library_sources += files(
   'read.c',
   'runtime.c',
   'shutdown.c',
+  'storage.c',
 )

@@ -24,9 +24,8 @@ typedef struct own {
     void (*get_stats)(void *stats);
     bool (*is_enabled)(void);
     const unsigned char *raw_flags;
-    const rtssi_ghc_layout *layout;
+    rtssi_ghc_program program;
     rtssi_ghc_flags flags;
-    bool threaded;
     unsigned fork_count;
     rtss_stats previous;
 } own;
@@ -74,27 +73,34 @@ static rtss_status own_read(void *state, rtss_stats *stats, rtss_error *error)
     o->get_stats(raw);
     /* It fills in the current times even with timing off, when GC time would pass for the
      * mutator's. */
-    bool timed = o->is_enabled() || rtssi_load64(raw + o->layout->gc_elapsed_ns) != 0;
+    bool timed = o->is_enabled() || rtssi_load64(raw + o->program.layout->gc_elapsed_ns) != 0;
     if (!timed)
-        memset(raw + o->layout->elapsed_ns, 0, sizeof(int64_t));
-    unsigned known = (o->threaded ? RTSSI_GHC_THREADED : 0U) | (timed ? RTSSI_GHC_TIMED : 0U) |
+        memset(raw + o->program.layout->elapsed_ns, 0, sizeof(int64_t));
+    unsigned known = (o->program.threaded ? RTSSI_GHC_THREADED : 0U) |
+                     (timed ? RTSSI_GHC_TIMED : 0U) |
                      (o->previous.gcs > 0 ? RTSSI_GHC_COLLECTED : 0U);
-    rtssi_ghc_decode(o->layout, raw, known, stats);
+    rtssi_ghc_decode(o->program.layout, raw, known, stats);
     if (!rtssi_ghc_widen_counts(stats, &o->previous) || !rtssi_ghc_is_well_formed(stats))
         return RTSSI_FAIL(
             error, RTSS_ERR_BAD_DATA,
             "this process's statistics do not fit GHC's layout %s: choose another (%s)",
-            o->layout->name, rtssi_ghc_layout_names);
+            o->program.layout->name, rtssi_ghc_layout_names);
 
-    bool exact = o->threaded && o->layout->has_lock;
+    bool exact = o->program.threaded && o->program.layout->has_lock;
     RTSSI_SET(stats, consistency, exact ? RTSS_CONSISTENCY_EXACT : RTSS_CONSISTENCY_BEST_EFFORT);
     /* getRTSStats() counts these two from the end of start-up. */
     if (RTSS_HAS(stats, cpu_ns))
         stats->cpu_ns += stats->init_cpu_ns;
     if (RTSS_HAS(stats, elapsed_ns))
         stats->elapsed_ns += stats->init_elapsed_ns;
-    rtssi_ghc_derive_times(o->layout, RTSS_TIMES_AT_SAMPLE, stats);
-    rtssi_ghc_derive(o->flags, stats, &o->previous);
+    rtssi_ghc_derive_times(o->program.layout, RTSS_TIMES_AT_SAMPLE, stats);
+
+    /* The kernel makes this copy, which is safe after hs_exit() has freed the storage too. */
+    rtssi_ghc_storage_copy copy;
+    rtssi_range ranges[RTSSI_GHC_MAX_STORAGE_RANGES];
+    size_t count = rtssi_ghc_storage_ranges(&o->program, &copy, ranges);
+    bool has_storage = rtssi_target_gather(o->program.target, ranges, count) == count;
+    rtssi_ghc_derive(&o->program, o->flags, has_storage ? &copy : NULL, stats, &o->previous);
     return RTSS_OK;
 }
 
@@ -121,18 +127,19 @@ static rtss_status own_open(rtssi_opening *opening, rtss_error *error)
                           "this process has GHC's runtime but has not started it: call hs_init");
 
     /* The runtime exports no version, so that comes from its code, as in another process. */
-    rtssi_ghc_program program = {.target = opening->target};
-    rtssi_ghc_find(opening->target, true, &program.anchors, NULL);
-    (void)snprintf(opening->version, sizeof opening->version, "%s", program.anchors.version);
+    rtssi_ghc_program *program = &o->program;
+    program->target = opening->target;
+    rtssi_ghc_find(opening->target, true, &program->anchors, NULL);
+    (void)snprintf(opening->version, sizeof opening->version, "%s", program->anchors.version);
     rtss_status status =
-        rtssi_ghc_choose_layout(&program, opening->request->options.ghc_layout, error);
-    if (status == RTSS_OK && program.choice == RTSSI_GHC_KNOWN_SERIES)
-        status = check_series(&program, error);
+        rtssi_ghc_choose_layout(program, opening->request->options.ghc_layout, error);
+    if (status == RTSS_OK && program->choice == RTSSI_GHC_KNOWN_SERIES)
+        status = check_series(program, error);
+    else if (status == RTSS_OK && program->anchors.bss_end)
+        rtssi_ghc_locate(program, true, NULL); /* The statistics do not depend on this. */
     if (status != RTSS_OK)
         return status;
-    o->layout = program.layout;
-    o->flags = rtssi_ghc_decode_flags(program.flags_layout, o->raw_flags);
-    o->threaded = program.threaded;
+    o->flags = rtssi_ghc_decode_flags(program->flags_layout, o->raw_flags);
     rtssi_stats_reset(&o->previous);
     return RTSS_OK;
 }

@@ -85,6 +85,9 @@ static void find_structs(rtssi_ghc_program *program, const rtssi_ghc_bss *bss,
             bss, program->target, program->stats_address,
             program->threaded ? heap->threaded_generation_size : heap->generation_size);
     }
+    if (program->generations.address && !program->capabilities.variable)
+        rtssi_ghc_find_capabilities(bss, program->target, program->stats_address,
+                                    &program->generations, &program->capabilities);
 }
 
 rtss_status rtssi_ghc_locate(rtssi_ghc_program *program, bool with_generations, rtss_error *error)
@@ -104,7 +107,9 @@ rtss_status rtssi_ghc_locate(rtssi_ghc_program *program, bool with_generations, 
                "its data shows the statistics at 0x%" PRIx64 " and the flags at 0x%" PRIx64,
                program->stats_address, program->flags_address);
     if (with_generations)
-        RTSSI_STEP(program->target, "it has %" PRIu32 " generations at 0x%" PRIx64,
-                   program->generations.count, program->generations.address);
+        RTSSI_STEP(program->target,
+                   "it has %" PRIu32 " generations at 0x%" PRIx64 ", and %" PRIu32 " capabilities",
+                   program->generations.count, program->generations.address,
+                   program->capabilities.count);
     return status;
 }

@@ -3,7 +3,7 @@
 #ifndef RTSSI_GHC_PROGRAM_H
 #define RTSSI_GHC_PROGRAM_H
 
-#include "source/ghc/generations.h"
+#include "source/ghc/capabilities.h"
 
 /* How we came by the layout. */
 typedef enum rtssi_ghc_choice {
@@ -25,6 +25,7 @@ typedef struct rtssi_ghc_program {
     /* An address is 0 until it has been found. */
     uint64_t stats_address, flags_address;
     rtssi_ghc_generations generations;
+    rtssi_ghc_capabilities capabilities;
 } rtssi_ghc_program;
 
 /*
@@ -43,7 +44,10 @@ rtss_status rtssi_ghc_choose_layout(rtssi_ghc_program *program, const char *name
 /* Take up a layout, and with it the other layouts of its release. */
 void rtssi_ghc_assume_layout(rtssi_ghc_program *program, const rtssi_ghc_layout *layout);
 
-/* Look for the structs in the runtime's data. The generations take longer, so they are optional. */
+/*
+ * Look for the structs in the runtime's data. The generations, and with them the capabilities, take
+ * longer, so they are optional.
+ */
 rtss_status rtssi_ghc_locate(rtssi_ghc_program *program, bool with_generations, rtss_error *error);
 
 #endif

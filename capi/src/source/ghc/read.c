@@ -18,23 +18,26 @@ typedef enum quality {
  * Reading twice is not enough, since a writer can be descheduled in mid-update. But if the lock is
  * free between two equal copies, they are whole.
  */
-static rtss_status read_once(rtssi_ghc_remote *r, rtss_stats *stats, quality *result, rtss_error *error)
+static rtss_status read_once(rtssi_ghc_remote *r, rtssi_ghc_storage_copy *storage,
+                             rtss_stats *stats, quality *result, rtss_error *error)
 {
     unsigned char first[RTSSI_GHC_MAX_SIZE];
     unsigned char second[RTSSI_GHC_MAX_SIZE];
     uint64_t lock = 0; /* glibc's lock word is the first half of this, and musl's the second. */
-    rtssi_range ranges[3];
+    rtssi_range ranges[3 + RTSSI_GHC_MAX_STORAGE_RANGES];
     size_t count = 0;
     ranges[count++] = (rtssi_range){r->program.stats_address, first, r->program.layout->size};
     if (r->lock_address)
         ranges[count++] = (rtssi_range){r->lock_address, &lock, sizeof lock};
     ranges[count++] = (rtssi_range){r->program.stats_address, second, r->program.layout->size};
+    if (storage)
+        count += rtssi_ghc_storage_ranges(&r->program, storage, ranges + count);
     rtss_status status = rtssi_target_read(r->program.target, ranges, count, error);
     if (status != RTSS_OK)
         return status;
 
-    unsigned known =
-        (r->program.threaded ? RTSSI_GHC_THREADED : 0U) | (r->previous.gcs > 0 ? RTSSI_GHC_COLLECTED : 0U);
+    unsigned known = (r->program.threaded ? RTSSI_GHC_THREADED : 0U) |
+                     (r->previous.gcs > 0 ? RTSSI_GHC_COLLECTED : 0U);
     rtssi_ghc_decode(r->program.layout, second, known, stats);
     if (!rtssi_ghc_widen_counts(stats, &r->previous) || !rtssi_ghc_is_well_formed(stats))
         *result = NONSENSE;
@@ -46,7 +49,18 @@ static rtss_status read_once(rtssi_ghc_remote *r, rtss_stats *stats, quality *re
     return RTSS_OK;
 }
 
-/* The flags hold their defaults for a moment at start-up, and are final by the first GC. */
+static rtss_status read_patiently(rtssi_ghc_remote *r, rtssi_ghc_storage_copy *storage,
+                                  rtss_stats *stats, quality *result, rtss_error *error)
+{
+    rtssi_patience patience = {0};
+    rtss_status status;
+    do
+        status = read_once(r, storage, stats, result, error);
+    while (status == RTSS_OK && *result != SETTLED && rtssi_try_again(&patience));
+    return status;
+}
+
+/* The flags hold their defaults for a moment at start-up, and are final once there is a heap. */
 static rtss_status read_flags(rtssi_ghc_remote *r, rtss_error *error)
 {
     unsigned char raw[RTSSI_GHC_FLAGS_SIZE];
@@ -62,15 +76,15 @@ static rtss_status read_flags(rtssi_ghc_remote *r, rtss_error *error)
 static rtss_status remote_read(void *state, rtss_stats *stats, rtss_error *error)
 {
     rtssi_ghc_remote *r = state;
-    rtssi_patience patience = {0};
+    rtssi_ghc_storage_copy copy;
     quality result = NONSENSE;
-    rtss_status status;
-    do
-        status = read_once(r, stats, &result, error);
-    while (status == RTSS_OK && result != SETTLED && rtssi_try_again(&patience));
+    /* The runtime frees its storage as it shuts down, and the statistics outlast that. */
+    bool has_storage = read_patiently(r, &copy, stats, &result, NULL) == RTSS_OK;
+    rtss_status status = has_storage ? RTSS_OK : read_patiently(r, NULL, stats, &result, error);
     if (status == RTSS_OK && !r->layout_is_settled)
         status = rtssi_ghc_check_layout(&r->program, &r->layout_is_settled, error);
-    if (status == RTSS_OK && r->program.flags_address && !r->flags_are_final && stats->gcs > 0)
+    if (status == RTSS_OK && r->program.flags_address && !r->flags_are_final &&
+        (stats->gcs > 0 || r->program.generations.address))
         status = read_flags(r, error);
     if (status != RTSS_OK)
         return status;
@@ -79,26 +93,34 @@ static rtss_status remote_read(void *state, rtss_stats *stats, rtss_error *error
             error, RTSS_ERR_BAD_DATA,
             "the statistics of process %d do not fit GHC's layout %s: if it was built "
             "with another, choose that with --ghc-layout (%s)",
-            rtssi_target_identity(r->program.target)->pid, r->program.layout->name, rtssi_ghc_layout_names);
+            rtssi_target_identity(r->program.target)->pid, r->program.layout->name,
+            rtssi_ghc_layout_names);
 
     bool exact = result == SETTLED && r->lock_address;
     RTSSI_SET(stats, consistency, exact ? RTSS_CONSISTENCY_EXACT : RTSS_CONSISTENCY_BEST_EFFORT);
     rtssi_ghc_derive_times(r->program.layout, RTSS_TIMES_AT_LAST_GC, stats);
-    rtssi_ghc_derive(r->flags, stats, &r->previous);
+    rtssi_ghc_derive(&r->program, r->flags, has_storage ? &copy : NULL, stats, &r->previous);
     return RTSS_OK;
 }
 
-static rtss_status locate(rtssi_ghc_remote *r, bool last_try, rtss_error *error)
+static bool has_collected(const rtssi_ghc_program *program)
+{
+    uint32_t gcs = 0; /* It opens every layout. */
+    return rtssi_target_peek(program->target, program->stats_address, &gcs, sizeof gcs) && gcs > 0;
+}
+
+static rtss_status locate(rtssi_ghc_remote *r, const rtssi_request *request, rtss_error *error)
 {
     rtssi_ghc_program *program = &r->program;
     r->layout_is_settled = program->choice == RTSSI_GHC_KNOWN_RELEASE;
     r->lock_address = program->layout->has_lock ? program->anchors.lock : 0;
-    rtss_status status = rtssi_ghc_locate(program, !r->layout_is_settled, error);
+    bool needs_heap = !r->layout_is_settled || request->purpose != RTSSI_FOR_LISTING;
+    rtss_status status = rtssi_ghc_locate(program, needs_heap, error);
     if (status != RTSS_OK)
         return status;
-    bool has_started =
-        program->flags_address && (r->layout_is_settled || program->generations.address);
-    if (!last_try && (!has_started || !program->stats_address))
+    bool has_started = program->flags_address &&
+                       (!needs_heap || program->capabilities.count > 0 || has_collected(program));
+    if (!request->last_try && (!has_started || !program->stats_address))
         return RTSSI_NOT_YET;
     if (!program->stats_address)
         return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
@@ -126,7 +148,7 @@ static rtss_status remote_open(rtssi_opening *opening, rtss_error *error)
     rtssi_stats_reset(&r->previous);
     (void)snprintf(opening->version, sizeof opening->version, "%s", program.anchors.version);
 
-    status = locate(r, request->last_try, error);
+    status = locate(r, request, error);
     rtss_stats first;
     if (status == RTSS_OK && request->purpose != RTSSI_FOR_LISTING)
         status = remote_read(r, &first, error);

@@ -1,7 +1,5 @@
 """docs/fields.md: the reference page."""
 
-from itertools import groupby
-
 from . import tables
 from .manifest import NOTICE, Manifest
 
@@ -18,7 +16,8 @@ Times are `int64_t` nanoseconds. The operating system's fields are filled only o
 
 def page(manifest: Manifest) -> str:
     lines = [f"<!-- {NOTICE} -->", INTRODUCTION.format(version=manifest.abi_version)]
-    for group, fields in groupby(manifest.fields, lambda field: field.group):
+    for group in dict.fromkeys(field.group for field in manifest.fields):
+        fields = [field for field in manifest.fields if field.group == group]
         lines += [
             f"## {group}\n",
             "| Field | Offset | Type | Unit | Kind | Since | Updated | Meaning |",

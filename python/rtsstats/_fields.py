@@ -292,17 +292,17 @@ class Fields(View):
         Slot("process_cpu_ns", 952, "int64"),
         Slot("process_lazy_free_bytes", 960, "uint64"),
         Slot("process_memory_limit_bytes", 968, "uint64"),
-        Slot("process_peak_rss_bytes", 976, "uint64"),
-        Slot("heap_limit_bytes", 984, "uint64"),
-        Slot("collector", 992, "uint64"),
-        Slot("generations", 1000, "uint64"),
-        Slot("processors", 1008, "uint64"),
-        Slot("old_bytes", 1016, "uint64"),
-        Slot("next_major_gc_bytes", 1024, "uint64"),
-        Slot("major_live_estimate_bytes", 1032, "uint64"),
-        Slot("observed_ns", 1040, "int64"),
-        Slot("observed_gc_ns", 1048, "int64"),
-        Slot("observed_max_pause_ns", 1056, "int64"),
+        Slot("heap_limit_bytes", 976, "uint64"),
+        Slot("collector", 984, "uint64"),
+        Slot("generations", 992, "uint64"),
+        Slot("processors", 1000, "uint64"),
+        Slot("old_bytes", 1008, "uint64"),
+        Slot("next_major_gc_bytes", 1016, "uint64"),
+        Slot("major_live_estimate_bytes", 1024, "uint64"),
+        Slot("observed_ns", 1032, "int64"),
+        Slot("observed_gc_ns", 1040, "int64"),
+        Slot("observed_max_pause_ns", 1048, "int64"),
+        Slot("process_peak_rss_bytes", 1056, "uint64"),
     )
 
     @property
@@ -867,20 +867,12 @@ class Fields(View):
         return self._c.process_memory_limit_bytes or self._zero(1, 57)
 
     @property
-    def process_peak_rss_bytes(self) -> int | None:
-        """The most resident memory that the process has had, by the kernel's count.
-
-        A maximum. Updated: at each read. Since ABI 1.1.
-        """
-        return self._c.process_peak_rss_bytes or self._zero(1, 58)
-
-    @property
     def heap_limit_bytes(self) -> int | None:
         """The runtime's own limit on its heap, such as GHC's -M. Absent where there is none.
 
         A gauge. Updated: at each read. Since ABI 1.1.
         """
-        return self._c.heap_limit_bytes or self._zero(1, 59)
+        return self._c.heap_limit_bytes or self._zero(1, 58)
 
     @property
     def collector(self) -> str | None:
@@ -888,7 +880,7 @@ class Fields(View):
 
         One of "copying", "compacting", "nonmoving". Later releases may add words.
         """
-        return self._word("collector", self._c.collector or self._zero(1, 60))
+        return self._word("collector", self._c.collector or self._zero(1, 59))
 
     @property
     def generations(self) -> int | None:
@@ -896,7 +888,7 @@ class Fields(View):
 
         A gauge. Updated: at each read. Since ABI 1.1.
         """
-        return self._c.generations or self._zero(1, 61)
+        return self._c.generations or self._zero(1, 60)
 
     @property
     def processors(self) -> int | None:
@@ -904,7 +896,7 @@ class Fields(View):
 
         A gauge. Updated: at each read. Since ABI 1.1.
         """
-        return self._c.processors or self._zero(1, 62)
+        return self._c.processors or self._zero(1, 61)
 
     @property
     def old_bytes(self) -> int | None:
@@ -912,7 +904,7 @@ class Fields(View):
 
         A gauge. Updated: at each GC. Since ABI 1.1.
         """
-        return self._c.old_bytes or self._zero(1, 63)
+        return self._c.old_bytes or self._zero(1, 62)
 
     @property
     def next_major_gc_bytes(self) -> int | None:
@@ -920,7 +912,7 @@ class Fields(View):
 
         A gauge. Updated: at each major GC. Since ABI 1.1.
         """
-        return self._c.next_major_gc_bytes or self._zero(2, 0)
+        return self._c.next_major_gc_bytes or self._zero(1, 63)
 
     @property
     def major_live_estimate_bytes(self) -> int | None:
@@ -928,7 +920,7 @@ class Fields(View):
 
         A gauge. Updated: at each major GC. Since ABI 1.1.
         """
-        return self._c.major_live_estimate_bytes or self._zero(2, 1)
+        return self._c.major_live_estimate_bytes or self._zero(2, 0)
 
     @property
     def observed_ns(self) -> int | None:
@@ -936,7 +928,7 @@ class Fields(View):
 
         A counter. Updated: while the source is observed. Since ABI 1.1.
         """
-        return self._c.observed_ns or self._zero(2, 2)
+        return self._c.observed_ns or self._zero(2, 1)
 
     @property
     def observed_gc_ns(self) -> int | None:
@@ -944,7 +936,7 @@ class Fields(View):
 
         A counter. Updated: while the source is observed. Since ABI 1.1.
         """
-        return self._c.observed_gc_ns or self._zero(2, 3)
+        return self._c.observed_gc_ns or self._zero(2, 2)
 
     @property
     def observed_max_pause_ns(self) -> int | None:
@@ -952,4 +944,12 @@ class Fields(View):
 
         A maximum. Updated: while the source is observed. Since ABI 1.1.
         """
-        return self._c.observed_max_pause_ns or self._zero(2, 4)
+        return self._c.observed_max_pause_ns or self._zero(2, 3)
+
+    @property
+    def process_peak_rss_bytes(self) -> int | None:
+        """The most resident memory that the process has had, by the kernel's count.
+
+        A maximum. Updated: at each read. Since ABI 1.1.
+        """
+        return self._c.process_peak_rss_bytes or self._zero(2, 4)

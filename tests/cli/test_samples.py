@@ -68,7 +68,7 @@ def test_the_table_marks_absent_values_and_upper_bounds(cli, target):
     exact, human = line_of("gc.live_bytes").split("  ")
     assert int(exact) == amount(human)
     assert int(exact) == target.own_stats()["gcdetails_live_bytes"]
-    assert line_of("nursery_bytes") == "-"
+    assert line_of("nursery_free_bytes") == "-"
     target.do("minor")
     assert line_of("gc.live_bytes").endswith("(upper bound)")
 

@@ -53,7 +53,7 @@ def test_fields_equal_the_programs_own(workload):
 
 def test_absent_is_none_and_zero_is_zero(samples, stats):
     assert (samples[0].gcs, samples[0].gc.live_bytes) == (0, None)
-    assert (stats.gc.compact_bytes, stats.threads_total, stats.gc_state) == (0, None, None)
+    assert (stats.gc.compact_bytes, stats.threads_total, stats.gc_percent) == (0, None, None)
 
 
 def test_every_property_reads_its_own_field():

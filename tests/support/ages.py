@@ -6,7 +6,7 @@ import shutil
 from .host import ROOT
 
 NEW_FIELD, NEW_GC_FIELD = "finalisers_run", "pinned_bytes"
-DROPPED = ("process_lazy_free_bytes", "process_memory_limit_bytes")
+DROPPED = ("process_peak_rss_bytes",)
 DROPPED_GC = ("nonmoving_gc_elapsed_ns",)
 SOURCES = ["abi", "bindings", "capi", "compat", "docs", "python"]
 SOURCES += ["meson.build", "meson_options.txt"]

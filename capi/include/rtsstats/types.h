@@ -212,23 +212,25 @@ typedef struct rtss_stats {
     /*  952 */ int64_t  process_cpu_ns;                        /**< CPU time of the whole process, by the kernel's count. @since 1.0 */
     /*  960 */ uint64_t process_lazy_free_bytes;               /**< Resident memory that the process gave back and the kernel has not yet taken. @since 1.0 */
     /*  968 */ uint64_t process_memory_limit_bytes;            /**< The tightest memory limit on the process's cgroup. Absent where there is none. @since 1.0 */
-    /*  976 */ uint64_t process_peak_rss_bytes;                /**< The most resident memory that the process has had, by the kernel's count. @since 1.1 */
 
     /* Settings */
-    /*  984 */ uint64_t heap_limit_bytes;                      /**< The runtime's own limit on its heap, such as GHC's -M. Absent where there is none. @since 1.1 */
-    /*  992 */ uint64_t collector;                             /**< How the oldest generation is collected now. @since 1.1 */
-    /* 1000 */ uint64_t generations;                           /**< How many generations the heap has. @since 1.1 */
-    /* 1008 */ uint64_t processors;                            /**< How many threads may run the program's code at once now, such as GHC's capabilities. @since 1.1 */
+    /*  976 */ uint64_t heap_limit_bytes;                      /**< The runtime's own limit on its heap, such as GHC's -M. Absent where there is none. @since 1.1 */
+    /*  984 */ uint64_t collector;                             /**< How the oldest generation is collected now. @since 1.1 */
+    /*  992 */ uint64_t generations;                           /**< How many generations the heap has. @since 1.1 */
+    /* 1000 */ uint64_t processors;                            /**< How many threads may run the program's code at once now, such as GHC's capabilities. @since 1.1 */
 
     /* Old generation */
-    /* 1016 */ uint64_t old_bytes;                             /**< Size of the oldest generation, with its garbage and the unused ends of its blocks. @since 1.1 */
-    /* 1024 */ uint64_t next_major_gc_bytes;                   /**< The size of the oldest generation at which it will be collected. @since 1.1 */
-    /* 1032 */ uint64_t major_live_estimate_bytes;             /**< An estimate of live data after the last major GC. Absent where it is known to be poor. @since 1.1 */
+    /* 1008 */ uint64_t old_bytes;                             /**< Size of the oldest generation, with its garbage and the unused ends of its blocks. @since 1.1 */
+    /* 1016 */ uint64_t next_major_gc_bytes;                   /**< The size of the oldest generation at which it will be collected. @since 1.1 */
+    /* 1024 */ uint64_t major_live_estimate_bytes;             /**< An estimate of live data after the last major GC. Absent where it is known to be poor. @since 1.1 */
 
     /* Observed */
-    /* 1040 */ int64_t  observed_ns;                           /**< For how long this source has sampled the collector's state. @since 1.1 */
-    /* 1048 */ int64_t  observed_gc_ns;                        /**< An estimate of how much of the observed time was spent in GC. @since 1.1 */
-    /* 1056 */ int64_t  observed_max_pause_ns;                 /**< The longest pause seen in the observed time. An estimate, unless the runtime timed it. @since 1.1 */
+    /* 1032 */ int64_t  observed_ns;                           /**< For how long this source has sampled the collector's state. @since 1.1 */
+    /* 1040 */ int64_t  observed_gc_ns;                        /**< An estimate of how much of the observed time was spent in GC. @since 1.1 */
+    /* 1048 */ int64_t  observed_max_pause_ns;                 /**< The longest pause seen in the observed time. An estimate, unless the runtime timed it. @since 1.1 */
+
+    /* Operating system */
+    /* 1056 */ uint64_t process_peak_rss_bytes;                /**< The most resident memory that the process has had, by the kernel's count. @since 1.1 */
 } rtss_stats;
 
 /* Names that end in an underscore serve the macros here and are not for callers. */
@@ -369,16 +371,16 @@ RTSS_ASSERT_(offsetof(rtss_stats, process_rss_bytes) == 944);
 RTSS_ASSERT_(offsetof(rtss_stats, process_cpu_ns) == 952);
 RTSS_ASSERT_(offsetof(rtss_stats, process_lazy_free_bytes) == 960);
 RTSS_ASSERT_(offsetof(rtss_stats, process_memory_limit_bytes) == 968);
-RTSS_ASSERT_(offsetof(rtss_stats, process_peak_rss_bytes) == 976);
-RTSS_ASSERT_(offsetof(rtss_stats, heap_limit_bytes) == 984);
-RTSS_ASSERT_(offsetof(rtss_stats, collector) == 992);
-RTSS_ASSERT_(offsetof(rtss_stats, generations) == 1000);
-RTSS_ASSERT_(offsetof(rtss_stats, processors) == 1008);
-RTSS_ASSERT_(offsetof(rtss_stats, old_bytes) == 1016);
-RTSS_ASSERT_(offsetof(rtss_stats, next_major_gc_bytes) == 1024);
-RTSS_ASSERT_(offsetof(rtss_stats, major_live_estimate_bytes) == 1032);
-RTSS_ASSERT_(offsetof(rtss_stats, observed_ns) == 1040);
-RTSS_ASSERT_(offsetof(rtss_stats, observed_gc_ns) == 1048);
-RTSS_ASSERT_(offsetof(rtss_stats, observed_max_pause_ns) == 1056);
+RTSS_ASSERT_(offsetof(rtss_stats, heap_limit_bytes) == 976);
+RTSS_ASSERT_(offsetof(rtss_stats, collector) == 984);
+RTSS_ASSERT_(offsetof(rtss_stats, generations) == 992);
+RTSS_ASSERT_(offsetof(rtss_stats, processors) == 1000);
+RTSS_ASSERT_(offsetof(rtss_stats, old_bytes) == 1008);
+RTSS_ASSERT_(offsetof(rtss_stats, next_major_gc_bytes) == 1016);
+RTSS_ASSERT_(offsetof(rtss_stats, major_live_estimate_bytes) == 1024);
+RTSS_ASSERT_(offsetof(rtss_stats, observed_ns) == 1032);
+RTSS_ASSERT_(offsetof(rtss_stats, observed_gc_ns) == 1040);
+RTSS_ASSERT_(offsetof(rtss_stats, observed_max_pause_ns) == 1048);
+RTSS_ASSERT_(offsetof(rtss_stats, process_peak_rss_bytes) == 1056);
 
 #endif

@@ -95,6 +95,13 @@ install_subdir(
 install_data('../abi/ghc-layouts.json', install_dir: checker_dir, install_tag: 'python-runtime')
 
 install_subdir(
+  'rtsstats/_compare',
+  install_dir: package_dir,
+  exclude_directories: '__pycache__',
+  install_tag: 'python-runtime',
+)
+
+install_subdir(
   'rtsstats/_migrate',
   install_dir: package_dir,
   exclude_directories: ['__pycache__', 'haskell/__pycache__'],

@@ -9,6 +9,7 @@
     DO(get_command)                                                                                \
     DO(watch_command)                                                                              \
     DO(run_command)                                                                                \
+    DO(compare_command)                                                                            \
     DO(ps_command)                                                                                 \
     DO(fields_command)                                                                             \
     DO(serve_command)                                                                              \

@@ -93,6 +93,26 @@ int output_check_spares(const output *out, const char *input)
     return EXIT_BAD_INPUT;
 }
 
+/* Wait for our turn, and end the last line if a job was killed while it wrote that. */
+static int begin_appending(output *out)
+{
+    int descriptor = fileno(out->file);
+    struct stat file;
+    if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode))
+        return EXIT_DONE;
+    /* Unlike flock(2), this also excludes jobs that share one descriptor, and works over NFS. */
+    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    out->reader = open(out->path, O_RDONLY | O_CLOEXEC);
+    out->has_reader = out->reader >= 0;
+    if (!out->has_reader || fcntl(descriptor, F_SETLKW, &whole) != 0)
+        return report_write_error(out->path);
+    char last;
+    off_t size = lseek(descriptor, 0, SEEK_END);
+    if (size > 0 && pread(out->reader, &last, 1, size - 1) == 1 && last != '\n')
+        fputc('\n', out->file);
+    return EXIT_DONE;
+}
+
 int output_open(output *out)
 {
     if (out->file)
@@ -103,18 +123,29 @@ int output_open(output *out)
     }
     /* With O_APPEND, writing goes on at the start of a file that someone has emptied. */
     int inherited = inherited_descriptor(out);
+    int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | (out->appends ? 0 : O_TRUNC);
     int descriptor =
-        inherited >= 0
-            ? fcntl(inherited, F_DUPFD_CLOEXEC, 0)
-            : open(out->path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC | O_NOCTTY, 0666);
+        inherited >= 0 ? fcntl(inherited, F_DUPFD_CLOEXEC, 0) : open(out->path, flags, 0666);
     out->file = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
-    return out->file ? EXIT_DONE : report_write_error(out->path);
+    if (!out->file)
+        return report_write_error(out->path);
+    return out->appends ? begin_appending(out) : EXIT_DONE;
 }
 
 bool output_is_empty(const output *out)
 {
     struct stat file;
     return fstat(fileno(out->file), &file) == 0 && S_ISREG(file.st_mode) && file.st_size == 0;
+}
+
+bool output_starts_with(const output *out, const char *bytes, size_t length)
+{
+    char *start = malloc(length);
+    bool is_same = start && out->has_reader &&
+                   pread(out->reader, start, length, 0) == (ssize_t)length &&
+                   memcmp(start, bytes, length) == 0;
+    free(start);
+    return is_same;
 }
 
 int output_close(output *out, int status)
@@ -124,6 +155,9 @@ int output_close(output *out, int status)
     bool failed = fflush(out->file) != 0 || ferror(out->file);
     failed |= out->path && fclose(out->file) != 0;
     out->file = NULL;
+    if (out->has_reader)
+        close(out->reader);
+    out->has_reader = false;
     return failed && errno != EPIPE && status == EXIT_DONE ? report_write_error(out->path) : status;
 }
 

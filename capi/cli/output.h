@@ -10,6 +10,10 @@
 typedef struct output {
     const char *path; /* NULL for standard output. */
     FILE *file;       /* NULL until output_open(). */
+    bool
+        appends; /* Add to the file, which stays locked against others who do until it is closed. */
+    bool has_reader;
+    int reader; /* For appending. Closing it any earlier would release the lock. */
 } output;
 
 option output_option(output *target);
@@ -30,6 +34,9 @@ int output_open(output *out);
 
 /* Whether the open output is a file with nothing in it, as after logrotate's copytruncate. */
 bool output_is_empty(const output *out);
+
+/* Whether the file that is appended to starts with these bytes. */
+bool output_starts_with(const output *out, const char *bytes, size_t length);
 
 /* Returns `status`, or else a failure to write. A reader that has gone away is no failure. */
 int output_close(output *out, int status);

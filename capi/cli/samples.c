@@ -96,6 +96,21 @@ static int refuse_gcstats(const rtss_stats *stats, const char *lacking)
     return EXIT_NO_STATS;
 }
 
+/* The first sample for a file that has others: it must be of their kind, and needs no heading. */
+static int fit_to_file(const sample_writer *writer, const char **lines)
+{
+    bool is_csv = writer->formatter == rtssi_format_csv;
+    size_t length = is_csv ? strcspn(*lines, "\n") : strlen("{");
+    if (!output_starts_with(&writer->out, *lines, length)) {
+        say("cannot append to %s, which has another format or other columns: use a new file",
+            writer->out.path);
+        return EXIT_BAD_INPUT;
+    }
+    if (is_csv)
+        *lines += length + 1;
+    return EXIT_DONE;
+}
+
 int samples_write(sample_writer *writer, const rtssi_sample *sample)
 {
     const char *lacking =
@@ -116,7 +131,12 @@ int samples_write(sample_writer *writer, const rtssi_sample *sample)
     if (named.previous && output_is_empty(&writer->out))
         named.previous = NULL;
     writer->formatter(&text, &named);
-    if (fputs(buffer, writer->out.file) >= 0 && fflush(writer->out.file) == 0)
+    const char *lines = buffer;
+    if (writer->out.has_reader && !sample->previous && !output_is_empty(&writer->out))
+        status = fit_to_file(writer, &lines);
+    if (status != EXIT_DONE)
+        return status;
+    if (fputs(lines, writer->out.file) >= 0 && fflush(writer->out.file) == 0)
         return EXIT_DONE;
     /* EINTR is Ctrl-C while the reader is not keeping up. */
     writer->closed_by_reader = errno == EPIPE || errno == EINTR;

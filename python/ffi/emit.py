@@ -9,6 +9,13 @@ from cffi import FFI
 builder = FFI()
 for path in declarations:
     builder.cdef(Path(path).read_text(encoding="utf-8"))
-headers = "format/format.h", "format/ticky.h", "linux/listing.h", "glue.h", "recorder.h"
+headers = (
+    "format/condition.h",
+    "format/format.h",
+    "format/ticky.h",
+    "linux/listing.h",
+    "glue.h",
+    "recorder.h",
+)
 builder.set_source("rtsstats._ffi", "".join(f'#include "{name}"\n' for name in headers))
 builder.emit_c_code(output)

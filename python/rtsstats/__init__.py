@@ -7,6 +7,7 @@
 """
 
 from . import _ffi, _layout, _text, abi, compat, cpython, isabelle, record, ticky
+from ._compare.comparison import Change, Comparison, compare
 from ._errors import (
     BadDataError,
     Error,
@@ -26,6 +27,8 @@ from ._table import Table
 
 __all__ = [
     "BadDataError",
+    "Change",
+    "Comparison",
     "Delta",
     "Error",
     "GCDetails",
@@ -40,6 +43,7 @@ __all__ = [
     "Table",
     "abi",
     "attach",
+    "compare",
     "compat",
     "cpython",
     "get_rts_stats",

@@ -8,6 +8,7 @@ import traceback
 #: Each command's module, which has main(argv). The extra that it needs has the command's name.
 _COMMANDS = {
     "abi": "rtsstats.abi._checker.cli",
+    "compare": "rtsstats._compare.cli",
     "migrate": "rtsstats._migrate",
     "report": "rtsstats._report",
     "serve": "rtsstats._serve",

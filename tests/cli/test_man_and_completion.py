@@ -71,7 +71,7 @@ def test_the_page_has_exactly_the_commands_and_options_of_the_help():
 
 
 def test_the_page_has_the_exit_statuses_of_the_manual():
-    manual = "".join((ROOT / "docs" / name).read_text() for name in ("command.md", "ci.md"))
+    manual = "".join((ROOT / "docs" / name).read_text() for name in ("command.md", "run.md"))
     statuses = re.findall(r"^\| ([\d, ]+) \|", manual, re.MULTILINE)
     assert re.findall(r"^\.TP\n(.*)", section("EXIT STATUS"), re.MULTILINE) == statuses
 

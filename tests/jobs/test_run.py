@@ -257,9 +257,8 @@ def test_from_python():
 
 
 def test_the_examples_in_the_manual_run(plain_build, tmp_path, monkeypatch):
-    page = (ROOT / "docs/ci.md").read_text()
+    page = (ROOT / "docs/run.md").read_text()
     folders = plain_build.command.parent, cached_program("pandoc", "3.12.1").parent
     monkeypatch.setenv("PATH", f"{folders[0]}:{folders[1]}:{os.environ['PATH']}")
     output_of("sh", "-ec", re.search(r"```sh\n(.*?)```", page, re.DOTALL)[1], cwd=tmp_path)
     assert json.loads((tmp_path / "totals.json").read_text())["cpu_ns"] > 0
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])

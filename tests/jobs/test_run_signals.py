@@ -169,7 +169,7 @@ def test_the_manual_names_the_call_that_tracing_interrupts(plain_cli):
         print(ctypes.CDLL(None).epoll_wait(epoll.fileno(), bytes(64), 1, 1000))
     """)
     differs = plain_cli("run", *program).stdout != output_of(*program)
-    assert not differs or "`epoll_wait`" in (ROOT / "docs/ci.md").read_text()
+    assert not differs or "`epoll_wait`" in (ROOT / "docs/run.md").read_text()
 
 
 @pytest.fixture(params=["full pipe", "FIFO with no reader"])

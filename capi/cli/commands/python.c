@@ -56,6 +56,12 @@ const command abi_command = {
     .run = run_in_python,
 };
 
+const command compare_command = {
+    .name = "compare",
+    .summary = "Compare the results of run with a baseline",
+    .run = run_in_python,
+};
+
 const command serve_command = {
     .name = "serve",
     .summary = "Serve processes' statistics to Prometheus",

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "run/family.h"
 #include "run/reporter.h"
 #include "run/tracer.h"
 #include "source.h"
@@ -15,18 +16,27 @@
 /* How long output may still take once the command has ended, before a signal can end `run`. */
 #define OUTPUT_GRACE_NS (2 * RTSSI_SECOND)
 
+/* How often --each looks for the runtimes that do not show in a program's file. */
+#define SURVEY_INTERVAL_NS (20 * RTSSI_MS)
+
+/* How long --each follows what the command leaves behind, which may not have called exec yet. */
+#define STRAGGLER_GRACE_NS RTSSI_SECOND
+
+#define MAX_NAME 1000
+
 typedef struct run_options {
     rtss_options source;
     int64_t interval_ns; /* 0 for only the totals. */
     const char *process; /* NULL if not given. */
+    bool is_each;
     report report;
 } run_options;
 
 static int take_condition(const command *cmd, const option *self, const char *value)
 {
-    report *r = self->target;
-    const char *fault = r->condition_count < MAX_CONDITIONS
-                            ? rtssi_condition_parse(value, &r->conditions[r->condition_count++])
+    conditions *all = self->target;
+    const char *fault = all->count < MAX_CONDITIONS
+                            ? rtssi_condition_parse(value, &all->items[all->count++])
                             : "there are more than 64";
     return fault ? usage_error(cmd, "'%s' is refused as a condition: %s", value, fault) : EXIT_DONE;
 }
@@ -58,12 +68,15 @@ static bool prepare_environment(bool timing)
 typedef struct session {
     tracer tracer;
     family family;
+    results results;
     reporter reporter;
     outcome outcome;
 } session;
 
 static void update_family(session *s, trace_event event, bool is_blind)
 {
+    if (event.kind == TRACE_FORKED)
+        family_fork(&s->family, event.pid);
     if (event.kind == TRACE_THREAD)
         family_thread(&s->family, event.pid);
     if (event.kind == TRACE_EXITING)
@@ -89,10 +102,23 @@ static int follow(session *s, int64_t interval)
         int64_t now = rtssi_clock(CLOCK_MONOTONIC);
         bool is_due = interval && now >= record_at;
         reading sample;
-        if ((is_due || is_blind) && family_sample(&s->family, &sample) && is_due)
+        if (s->results.is_each && is_due)
+            family_survey(&s->family);
+        else if ((is_due || is_blind) && family_sample(&s->family, &sample) && is_due)
             reporter_add_sample(&s->reporter, &sample);
         if (is_due)
             record_at = now + interval - (now - start) % interval;
+    }
+}
+
+static void follow_stragglers(session *s)
+{
+    int64_t deadline = rtssi_clock(CLOCK_MONOTONIC) + STRAGGLER_GRACE_NS;
+    while (rtssi_clock(CLOCK_MONOTONIC) < deadline) {
+        trace_event event = tracer_next(&s->tracer, deadline);
+        if (event.kind == TRACE_DESERTED)
+            return;
+        update_family(s, event, false);
     }
 }
 
@@ -109,29 +135,66 @@ static int finish(session *s)
         tracer_linger(&s->tracer, &s->reporter.is_done, 0);
     }
     int status = reporter_join(&s->reporter);
+    results_free(&s->results);
     return status == EXIT_DONE ? signals_end_like_command(ended) : status;
 }
 
 static int run_and_report(run_options *options, char **argv)
 {
-    session s = {.family = {.options = &options->source, .wanted_name = options->process}};
-    if (!prepare_environment(options->report.asked_for_timing) || !tracer_start(&s.tracer, argv) ||
-        !reporter_start(&s.reporter, &options->report)) {
+    session s = {.family = {.options = &options->source, .results = &s.results},
+                 .results = {.conditions = &options->report.gate.conditions,
+                             .wanted_name = options->process,
+                             .is_each = options->is_each}};
+    if (!prepare_environment(options->report.gate.asked_for_timing) ||
+        !tracer_start(&s.tracer, argv) || !reporter_start(&s.reporter, &options->report)) {
         say("cannot start %s: %s", argv[0], strerror(errno));
         return EXIT_OWN_FAILURE;
     }
-    s.outcome =
-        (outcome){.family = &s.family, .command = s.tracer.root, .trace_refusal = s.tracer.refusal};
+    s.outcome = (outcome){
+        .results = &s.results, .command = s.tracer.root, .trace_refusal = s.tracer.refusal};
+    s.tracer.tells_forks = options->is_each;
     tracer_release(&s.tracer);
-    s.outcome.status = follow(&s, options->interval_ns);
+    s.outcome.status = follow(&s, options->is_each ? SURVEY_INTERVAL_NS : options->interval_ns);
+    if (options->is_each)
+        follow_stragglers(&s);
     family_finish(&s.family);
     return finish(&s);
+}
+
+/* Check the options that shape the output, and choose its format. Returns an exit status. */
+static int prepare_output(const command *cmd, run_options *options)
+{
+    report *r = &options->report;
+    sample_writer *writer = &r->writer;
+    if (options->interval_ns && (options->is_each || writer->out.appends))
+        return usage_error(cmd, "--interval records one process in a file of its own, so it goes "
+                                "with neither --each nor --append");
+    if (writer->out.appends && !writer->out.path)
+        return usage_error(cmd, "--append needs -o FILE");
+    if (r->name && (r->name[0] == '\0' || strlen(r->name) > MAX_NAME))
+        return usage_error(cmd, "--name takes from 1 to %d bytes", MAX_NAME);
+
+    rtssi_formatter *table = options->interval_ns ? rtssi_format_row : rtssi_format_totals;
+    if (options->is_each)
+        table = rtssi_format_result_row;
+    if (samples_prepare(writer, cmd, table) != EXIT_DONE)
+        return EXIT_OWN_FAILURE;
+    r->is_labelled = options->is_each || r->name || writer->out.appends;
+    bool is_data = writer->formatter == rtssi_format_json || writer->formatter == rtssi_format_csv;
+    if (writer->out.appends && !is_data)
+        return usage_error(cmd, "--append goes with the formats json and csv");
+    if (r->is_labelled && !is_data && writer->formatter != table)
+        return usage_error(cmd, "--each and --name go with the formats table, json and csv");
+    writer->out.file = writer->out.path ? NULL : stderr;
+    writer->has_hinted = true;
+    return EXIT_DONE;
 }
 
 static int run(const command *cmd, int argc, char **argv)
 {
     run_options options = {.source = DEFAULT_SOURCE_OPTIONS};
     sample_writer *writer = &options.report.writer;
+    gate *asked = &options.report.gate;
     const option table[] = {
         SAMPLE_OPTIONS(writer),
         seconds_option("interval", "The time between samples", &options.interval_ns),
@@ -139,22 +202,24 @@ static int run(const command *cmd, int argc, char **argv)
          .value_name = "CONDITION",
          .help = "Exit 122 if it holds; may be repeated",
          .take = take_condition,
-         .target = &options.report},
-        flag_option("timing", "Turn GHC's timing on, with GHCRTS=-T",
-                    &options.report.asked_for_timing),
+         .target = &asked->conditions},
+        flag_option("timing", "Turn GHC's timing on, with GHCRTS=-T", &asked->asked_for_timing),
         text_option("process", "NAME", "Report the process with this name", &options.process),
+        flag_option("each", "Report and judge every process, not only the last", &options.is_each),
+        text_option("name", "NAME", "Give the result a name, for compare", &options.report.name),
+        flag_option("append", "Add to the file of -o, even from parallel jobs",
+                    &writer->out.appends),
+        flag_option("quiet", "Do not say which processes are reported", &options.report.is_quiet),
         SOURCE_OPTIONS(&options.source),
     };
     operands given = parse_options(cmd, table, RTSSI_COUNT(table), argc, argv);
     if (given.count == 0)
         return usage_error(cmd, "give the command to run");
-    if (samples_prepare(writer, cmd,
-                        options.interval_ns ? rtssi_format_row : rtssi_format_totals) != EXIT_DONE)
+    if (prepare_output(cmd, &options) != EXIT_DONE)
         return EXIT_OWN_FAILURE;
-    if (!writer->shows_os_fields && options.report.condition_count == 0)
+    if (!writer->shows_os_fields && asked->conditions.count == 0)
         drop_os_fields(&options.source);
-    writer->out.file = writer->out.path ? NULL : stderr;
-    writer->has_hinted = true;
+    asked->has_os_fields = options.source.flags & RTSS_OPEN_OS_FIELDS;
     return run_and_report(&options, given.words);
 }
 
@@ -174,7 +239,8 @@ const command run_command = {
         "\n"
         "Examples:\n"
         "  rtsstats run -- pandoc big.md -o big.html\n"
-        "  rtsstats run --fail-if 'allocated_bytes > 2GiB' -- cabal run bench\n",
+        "  rtsstats run --each --fail-if 'allocated_bytes > 2GiB' -- cabal bench\n"
+        "  rtsstats run --each --name parser --append -o new.jsonl -- ./bench parser\n",
     .takes_a_command = true,
     .run = run,
     .usage_status = EXIT_OWN_FAILURE,

@@ -5,63 +5,23 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
+#include "core/array.h"
+#include "core/stats.h"
 #include "linux/pids.h"
+#include "source/foresee.h"
 #include "source/open.h"
 
 #define EARLY_TRIES 64
+#define MAX_COMMAND 4096
+#define FORK_MARK " (forked)"
 
 struct member {
     pid_t pid;
     rtss_source *source;
     unsigned threads_started;
-    bool has_reading, has_exited, has_failed;
-    reading last;
+    bool is_fork, has_exited;
+    result so_far;
 };
-
-/* Whether it is one of `names`, perhaps with a version, as in ghc-9.6.2. */
-static bool is_among(const char *name, const char *const *names)
-{
-    for (; names && *names; names++) {
-        size_t length = strlen(*names);
-        if (strncmp(name, *names, length) == 0 &&
-            (name[length] == '\0' || name[length - 1] == '_' ||
-             (name[length] == '-' && name[length + 1] <= '9')))
-            return true;
-    }
-    return false;
-}
-
-typedef enum role {
-    PROGRAM,
-    BUILDER,
-    RUNNER,
-    BUILD_HELPER,
-} role;
-
-static role role_of(const char *name)
-{
-    for (const rtssi_runtime *const *runtime = rtssi_runtimes; *runtime; runtime++) {
-        const rtssi_launch *launch = &(*runtime)->launch;
-        if (is_among(name, launch->builders))
-            return BUILDER;
-        if (is_among(name, launch->runners))
-            return RUNNER;
-        if (is_among(name, launch->build_helpers))
-            return BUILD_HELPER;
-    }
-    return PROGRAM;
-}
-
-/* These have a runtime themselves, but are never what the user means if there is another. */
-static bool is_wrapper(const char *name)
-{
-    return role_of(name) == BUILDER || role_of(name) == RUNNER;
-}
-
-static bool is_build_tool(const char *name)
-{
-    return role_of(name) == BUILDER || role_of(name) == BUILD_HELPER;
-}
 
 static struct member *find(const family *f, pid_t pid)
 {
@@ -71,50 +31,92 @@ static struct member *find(const family *f, pid_t pid)
     return NULL;
 }
 
-/* A program ends after those that it starts, and after those that build it. So the last counts. */
-static void retire(family *f, struct member *member)
+/* Any program may forbid us to look into it, and a forced layout is tried on any. */
+static bool is_sign_of_a_runtime(const family *f, const rtss_error *refusal)
 {
-    if (member->has_reading) {
-        f->runtimes++;
-        if (!f->has_choice || !is_wrapper(member->last.name) || is_wrapper(f->choice.name))
-            f->choice = member->last;
-        f->has_choice = true;
-    }
-    /* The program was never built, and the compiler's totals must not pass for the program's. */
-    if (member->has_failed && !f->wanted_name && role_of(member->last.name) == BUILDER &&
-        f->has_choice && is_build_tool(f->choice.name)) {
-        f->has_choice = false;
-        f->has_failed_build = true;
-    }
+    return refusal->status != RTSS_OK && refusal->status != RTSS_ERR_PERMISSION &&
+           !f->options->ghc_layout;
+}
+
+static void hand_over(family *f, const struct member *member)
+{
+    const result *ended = &member->so_far;
+    /* Most forks only prepare an exec, and hold nothing but a copy of their parent's figures. */
+    if (member->is_fork && !ended->totals.is_final && ended->ending != LEFT_RUNNING)
+        return;
+    if (ended->runtime || is_sign_of_a_runtime(f, &ended->refusal))
+        results_add(f->results, ended);
+    else if (ended->ending == LEFT_RUNNING || ended->refusal.status == RTSS_ERR_PERMISSION)
+        results_add_unseen(f->results, ended->totals.name);
+}
+
+static void retire(family *f, struct member *member, ending how)
+{
+    member->so_far.ending = member->has_exited ? EXITED : how;
+    hand_over(f, member);
     rtss_close(member->source);
+    free(member->so_far.command);
     f->count--;
     memmove(member, member + 1, (size_t)(f->members + f->count - member) * sizeof *member);
 }
 
-/* The last part of its first argument. The kernel's own name for it is cut to 15 bytes. */
-static void take_name(struct member *member)
+/* The name is the last part of the first argument. The kernel's own is cut to 15 bytes. */
+static void take_name_and_command(struct member *member)
 {
-    char first[4096];
-    rtssi_pid_arguments(member->pid, first, sizeof first);
-    const char *slash = strrchr(first, '/');
-    (void)snprintf(member->last.name, sizeof member->last.name, "%.255s",
-                   slash ? slash + 1 : first);
+    char words[MAX_COMMAND + sizeof FORK_MARK];
+    size_t length = rtssi_pid_arguments(member->pid, words, MAX_COMMAND);
+    const char *slash = strrchr(words, '/');
+    (void)snprintf(member->so_far.totals.name, sizeof member->so_far.totals.name, "%.255s",
+                   slash ? slash + 1 : words);
+    for (size_t i = 0; i < length; i++)
+        if (words[i] == '\0')
+            words[i] = ' ';
+    if (member->is_fork)
+        memcpy(words + length, FORK_MARK, sizeof FORK_MARK);
+    member->so_far.command = strdup(words);
+}
+
+/* NULL if the process is of no interest. */
+static struct member *admit(family *f, pid_t pid, bool is_fork)
+{
+    struct member member = {.pid = pid, .is_fork = is_fork};
+    rtssi_stats_reset(&member.so_far.totals.stats);
+    RTSSI_SET(&member.so_far.totals.stats, pid, (uint64_t)pid);
+    take_name_and_command(&member);
+    const char *wanted = f->results->wanted_name;
+    if (!wanted || strcmp(member.so_far.totals.name, wanted) == 0) {
+        if (member.so_far.command && RTSSI_RESERVE(f->members, f->capacity, f->count + 1)) {
+            f->members[f->count] = member;
+            return &f->members[f->count++];
+        }
+        f->results->lacked_memory = true;
+    }
+    free(member.so_far.command);
+    return NULL;
+}
+
+static void note_runtime(struct member *member, const rtssi_runtime *runtime)
+{
+    member->so_far.runtime = runtime;
+    if (runtime)
+        RTSSI_SET(&member->so_far.totals.stats, runtime, runtime->code);
 }
 
 void family_exec(family *f, pid_t pid)
 {
     struct member *former = find(f, pid);
     if (former)
-        retire(f, former);
-    struct member *grown = realloc(f->members, (f->count + 1) * sizeof *grown);
-    if (!grown)
-        return;
-    f->members = grown;
-    struct member *member = &grown[f->count];
-    *member = (struct member){.pid = pid};
-    take_name(member);
-    if (!f->wanted_name || strcmp(member->last.name, f->wanted_name) == 0)
-        f->count++;
+        retire(f, former, REPLACED);
+    struct member *member = admit(f, pid, false);
+    /* If it calls exec in its turn, we hear of that only when its memory has gone. */
+    if (member && f->results->is_each)
+        note_runtime(member, rtssi_runtime_in_program(pid, f->options));
+}
+
+void family_fork(family *f, pid_t pid)
+{
+    if (!find(f, pid))
+        admit(f, pid, true);
 }
 
 static bool take_reading(family *f, struct member *member, rtssi_purpose purpose)
@@ -126,14 +128,27 @@ static bool take_reading(family *f, struct member *member, rtssi_purpose purpose
         rtss_read(member->source, &stats, &error);
     if (error.status != RTSS_OK) {
         if (error.status != RTSSI_NOT_HERE && error.status != RTSS_ERR_NO_PROCESS)
-            f->refusal = error;
+            f->results->refusal = member->so_far.refusal = error;
         return false;
     }
+    reading *last = &member->so_far.totals;
     const char *version = rtss_runtime_version(member->source);
-    (void)snprintf(member->last.version, sizeof member->last.version, "%s", version ? version : "");
-    member->last.stats = stats;
-    member->has_reading = true;
+    (void)snprintf(last->version, sizeof last->version, "%s", version ? version : "");
+    last->stats = stats;
+    member->so_far.runtime = member->source->runtime;
+    member->so_far.was_read = true;
     return true;
+}
+
+static void open_as(const family *f, struct member *member, const rtssi_runtime *runtime)
+{
+    rtss_options options = *f->options;
+    if (member->source || (options.runtime != 0 && options.runtime != runtime->code))
+        return;
+    options.runtime = runtime->code;
+    if (rtssi_open_pid_for(RTSSI_FOR_LISTING, member->pid, &options, &member->source, NULL) ==
+        RTSS_OK)
+        note_runtime(member, member->source->runtime);
 }
 
 /* A runtime whose statistics are gone at its exit must be opened while it runs. */
@@ -142,13 +157,17 @@ void family_thread(family *f, pid_t pid)
     struct member *member = find(f, pid);
     if (!member || member->threads_started++ >= EARLY_TRIES)
         return;
-    for (const rtssi_runtime *const *each = rtssi_runtimes; *each && !member->source; each++) {
-        rtss_options options = *f->options;
-        bool is_allowed = options.runtime == 0 || options.runtime == (*each)->code;
-        options.runtime = (*each)->code;
-        if (is_allowed && (*each)->launch.is_opened_early)
-            rtssi_open_pid_for(RTSSI_FOR_LISTING, pid, &options, &member->source, NULL);
-    }
+    for (const rtssi_runtime *const *each = rtssi_runtimes; *each; each++)
+        if ((*each)->launch.is_opened_early)
+            open_as(f, member, *each);
+}
+
+void family_survey(family *f)
+{
+    for (struct member *member = f->members; member < f->members + f->count; member++)
+        for (const rtssi_runtime *const *each = rtssi_runtimes; *each; each++)
+            if (!member->so_far.runtime && !member->is_fork && !(*each)->launch.is_in_program)
+                open_as(f, member, *each);
 }
 
 void family_exiting(family *f, pid_t pid, bool is_leader, int status)
@@ -163,34 +182,42 @@ void family_exiting(family *f, pid_t pid, bool is_leader, int status)
         member->source = NULL;
     }
     member->has_exited = true;
-    member->has_failed = status != 0;
+    member->so_far.status = status;
+    reading *totals = &member->so_far.totals;
     if (take_reading(f, member, RTSSI_FOR_LAST_STATE))
-        member->last.is_final = rtssi_source_has_shut_down(member->source, WIFEXITED(status));
-    if (member->last.is_final || (is_leader && !rtssi_pid_has_several_threads(pid)))
-        retire(f, member);
+        totals->is_final = rtssi_source_has_shut_down(member->source, WIFEXITED(status));
+    if (totals->is_final || (is_leader && !rtssi_pid_has_several_threads(pid)))
+        retire(f, member, EXITED);
 }
 
 bool family_sample(family *f, reading *sample)
 {
-    for (size_t i = 0; i < f->count; i++) {
-        struct member *member = &f->members[i];
-        if (!member->has_exited && !is_wrapper(member->last.name) &&
-            take_reading(f, member, RTSSI_FOR_WATCHING)) {
-            *sample = member->last;
-            return true;
-        }
+    bool has_sample = false;
+    for (struct member *member = f->members; member < f->members + f->count; member++) {
+        const result *so_far = &member->so_far;
+        if (member->has_exited || results_is_launcher(so_far->runtime, so_far->totals.name) ||
+            !take_reading(f, member, RTSSI_FOR_WATCHING))
+            continue;
+        bool may_be_wrapper = so_far->runtime->launch.is_often_a_wrapper;
+        if (may_be_wrapper && (has_sample || f->results->has_other_than_wrappers))
+            continue;
+        *sample = so_far->totals;
+        has_sample = true;
+        if (!may_be_wrapper)
+            break;
     }
-    return false;
+    return has_sample;
 }
 
 void family_finish(family *f)
 {
-    /* One that is still running counts only if no other does. */
     while (f->count > 0) {
         struct member *member = &f->members[f->count - 1];
-        member->has_reading &= member->has_exited || !f->has_choice;
-        retire(f, member);
+        if (f->results->is_each && !member->has_exited)
+            take_reading(f, member, RTSSI_FOR_LAST_STATE);
+        retire(f, member, LEFT_RUNNING);
     }
     free(f->members);
     f->members = NULL;
+    results_settle(f->results);
 }

@@ -4,13 +4,12 @@
 #include <inttypes.h>
 #include <sys/wait.h>
 
-#include "source/runtime.h"
-
-void report_sample(report *r, const reading *sample)
+static void write_sample(report *r, const reading *sample, const rtssi_labels *labels)
 {
     rtssi_sample formatted = {.stats = &sample->stats,
                               .runtime_version = sample->version[0] ? sample->version : NULL,
                               .previous = r->has_written ? &r->written : NULL,
+                              .labels = r->is_labelled ? labels : NULL,
                               .is_of_run = true,
                               .is_partial = !sample->is_final};
     if (r->output_status == EXIT_DONE)
@@ -19,22 +18,55 @@ void report_sample(report *r, const reading *sample)
     r->has_written = true;
 }
 
-static void say_whose(const outcome *result, bool writes_to_file)
+void report_sample(report *r, const reading *sample)
 {
-    const reading *r = &result->family->choice;
-    if (result->family->runtimes > 1)
+    write_sample(r, sample, &(rtssi_labels){.name = r->name});
+}
+
+static void write_totals(report *r, const result *process, bool is_each)
+{
+    /* A name that stands for one process is all that identifies it, so its command may change. */
+    rtssi_labels labels = {.name = r->name,
+                           .command = is_each || !r->name ? process->command : NULL,
+                           .has_exit_status = process->ending == EXITED,
+                           .exit_status = WIFEXITED(process->status) ? WEXITSTATUS(process->status)
+                                                                     : -WTERMSIG(process->status)};
+    write_sample(r, &process->totals, &labels);
+}
+
+static void say_whose(const report *r, const outcome *run)
+{
+    const choice *last = &run->results->last;
+    const reading *totals = &last->chosen.totals;
+    if (last->candidates > 1)
         say("reporting %s (pid %" PRIu64 "), one of %zu processes with statistics: --process NAME "
-            "chooses another",
-            r->name, r->stats.pid, result->family->runtimes);
-    else if (r->stats.pid != (uint64_t)result->command || !writes_to_file)
-        say("reporting %s (pid %" PRIu64 ")", r->name, r->stats.pid);
-    if (result->trace_refusal)
+            "chooses another, and --each all",
+            totals->name, totals->stats.pid, last->candidates);
+    else if (totals->stats.pid != (uint64_t)run->command || !r->writer.out.path)
+        say("reporting %s (pid %" PRIu64 ")", totals->name, totals->stats.pid);
+    if (run->trace_refusal)
         say("the totals are partial, because tracing is forbidden (%s): allow ptrace, and do not "
             "run this under a debugger",
-            strerror(result->trace_refusal));
-    else if (!r->is_final)
+            strerror(run->trace_refusal));
+    else if (!totals->is_final)
         say("the totals are partial, because the runtime did not shut down: they date from its "
             "last GC; let the program return from main");
+}
+
+static const char *names_in(const name_list *list)
+{
+    return list->text + strlen(", ");
+}
+
+static void say_who_is_missing(const results *all)
+{
+    if (all->left_aside.count > 0)
+        say("left aside as build tools or wrappers, unless --process names one: %s",
+            names_in(&all->left_aside));
+    if (all->unseen.count > 0)
+        say("warning: these showed no statistics, but still run or may not be looked into, so "
+            "what they do is not judged: %s",
+            names_in(&all->unseen));
 }
 
 static void say_what_to_run(const char *name)
@@ -49,71 +81,65 @@ static void say_what_to_run(const char *name)
         name ? name : "", buffer);
 }
 
-static void explain_absence(const outcome *result)
+static void explain_absence(const outcome *run)
 {
-    const char *name = result->family->wanted_name;
-    if (result->family->has_failed_build)
+    const results *all = run->results;
+    if (all->has_failed_build)
         say("the build failed, so there are no totals: --process NAME reports a build tool itself");
-    else if (result->family->refusal.status != RTSS_OK)
-        say("%s", result->family->refusal.message);
-    else if (result->trace_refusal)
+    else if (all->is_each && all->left_aside.count > 0)
+        say("only build tools had statistics (%s): --process NAME reports one",
+            names_in(&all->left_aside));
+    else if (all->refusal.status != RTSS_OK)
+        say("%s", all->refusal.message);
+    else if (run->trace_refusal)
         say("no statistics were seen, and tracing is forbidden (%s): allow ptrace",
-            strerror(result->trace_refusal));
+            strerror(run->trace_refusal));
     else
-        say_what_to_run(name);
+        say_what_to_run(all->wanted_name);
 }
 
-static const char *why_unknown(const rtss_field *field, const family *f, bool asked_for_timing)
+static int report_last(report *r, const outcome *run)
 {
-    const reading *r = &f->choice;
-    if (!r->is_final)
-        return "the totals are partial";
-    if (strcmp(field->group, "Operating system") == 0)
-        return f->options->flags & RTSS_OPEN_OS_FIELDS
-                   ? "the system does not give the field"
-                   : "the field is absent: leave out --no-os-fields";
-    const rtssi_launch *launch = &rtssi_runtime_of(r->stats.runtime)->launch;
-    if (field->unit != RTSS_UNIT_NS || RTSS_HAS(&r->stats, times_at) || !launch->timing_variable)
-        return "this runtime lacks the field";
-    return asked_for_timing ? launch->timing_was_ignored
-                            : "the field is absent: add --timing";
-}
-
-/* A condition that is met outweighs one that cannot be judged. */
-static int judge(const report *asked, const family *f)
-{
-    const reading *r = &f->choice;
-    int verdict = EXIT_DONE;
-    for (size_t i = 0; i < asked->condition_count; i++) {
-        const rtssi_condition *condition = &asked->conditions[i];
-        bool holds;
-        rtssi_cell value;
-        if (!r->is_final || rtssi_condition_test(condition, &r->stats, &holds) != RTSS_OK) {
-            say("cannot judge '%s', as %s", condition->text,
-                why_unknown(condition->field, f, asked->asked_for_timing));
-            verdict = verdict == EXIT_DONE ? EXIT_OWN_FAILURE : verdict;
-        } else if (holds && rtssi_cell_exact(&r->stats, condition->field, &value)) {
-            say("failed: %s, for it is %s", condition->text, value.text);
-            verdict = EXIT_THRESHOLD;
-        }
-    }
-    return verdict;
-}
-
-int report_outcome(report *r, const outcome *result)
-{
-    int ended = result->status;
-    bool has_failed = !WIFEXITED(ended) || WEXITSTATUS(ended) != 0;
-    if (!result->family->has_choice) {
-        if (result->has_started || !has_failed)
-            explain_absence(result);
-        return has_failed ? EXIT_DONE : EXIT_OWN_FAILURE;
-    }
-    say_whose(result, r->writer.out.path != NULL);
-    report_sample(r, &result->family->choice);
+    if (!r->is_quiet)
+        say_whose(r, run);
+    write_totals(r, &run->results->last.chosen, false);
     if (samples_close(&r->writer, r->output_status) != EXIT_DONE)
         return EXIT_OWN_FAILURE;
-    int status = judge(r, result->family);
+    return verdict_on_last(&r->gate, run->results);
+}
+
+static int report_each(report *r, const results *all)
+{
+    for (size_t i = 0; i < all->kept_count; i++)
+        write_totals(r, &all->kept[i], true);
+    if (samples_close(&r->writer, r->output_status) != EXIT_DONE)
+        return EXIT_OWN_FAILURE;
+    if (!r->is_quiet)
+        say_who_is_missing(all);
+    return verdict_on_each(&r->gate, all);
+}
+
+int report_outcome(report *r, const outcome *run)
+{
+    const results *all = run->results;
+    int ended = run->status;
+    bool has_failed = !WIFEXITED(ended) || WEXITSTATUS(ended) != 0;
+    if (all->lacked_memory) {
+        report_out_of_memory();
+        return EXIT_OWN_FAILURE;
+    }
+    if (all->is_each && run->trace_refusal) {
+        say("--each cannot see the processes, because tracing is forbidden (%s): allow ptrace, and "
+            "do not run this under a debugger",
+            strerror(run->trace_refusal));
+        return EXIT_OWN_FAILURE;
+    }
+    if (all->is_each ? all->kept_count == 0 : !all->last.is_made) {
+        if (run->has_started || !has_failed)
+            explain_absence(run);
+        return has_failed ? EXIT_DONE : EXIT_OWN_FAILURE;
+    }
+    int status = all->is_each ? report_each(r, all) : report_last(r, run);
     if (status != EXIT_DONE && has_failed)
         say("the command failed too, with %s %d", WIFEXITED(ended) ? "status" : "signal",
             WIFEXITED(ended) ? WEXITSTATUS(ended) : WTERMSIG(ended));

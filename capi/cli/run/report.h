@@ -1,21 +1,19 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* What `run` writes and says, and its verdict on the conditions. */
+/* What `run` writes and says. */
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
-#include "format/condition.h"
-#include "run/family.h"
-#include "samples.h"
+#include <sys/types.h>
 
-#define EXIT_THRESHOLD 122
-#define EXIT_OWN_FAILURE 125
-#define MAX_CONDITIONS 64
+#include "run/verdict.h"
+#include "samples.h"
 
 typedef struct report {
     sample_writer writer;
-    rtssi_condition conditions[MAX_CONDITIONS];
-    size_t condition_count;
-    bool asked_for_timing;
+    gate gate;
+    const char *name; /* NULL if not given. */
+    bool is_labelled; /* What is written has a name, a command and an exit status. */
+    bool is_quiet;
     /* The rest starts as zero. */
     int output_status;
     bool has_written;
@@ -24,7 +22,7 @@ typedef struct report {
 
 /* How a run went. */
 typedef struct outcome {
-    const family *family;
+    const results *results;
     pid_t command;
     int status;        /* The command's, as from wait(2). */
     int trace_refusal; /* The errno if tracing was forbidden, else 0. */
@@ -34,6 +32,6 @@ typedef struct outcome {
 void report_sample(report *r, const reading *sample);
 
 /* Write the totals and judge them. Returns an exit status, or 0 if the command's own stands. */
-int report_outcome(report *r, const outcome *result);
+int report_outcome(report *r, const outcome *run);
 
 #endif

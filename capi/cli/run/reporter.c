@@ -57,10 +57,10 @@ void reporter_add_sample(reporter *r, const reading *sample)
     pthread_mutex_unlock(&r->lock);
 }
 
-void reporter_add_outcome(reporter *r, const outcome *result)
+void reporter_add_outcome(reporter *r, const outcome *run)
 {
     pthread_mutex_lock(&r->lock);
-    r->outcome = result;
+    r->outcome = run;
     pthread_cond_signal(&r->has_work);
     pthread_mutex_unlock(&r->lock);
 }

@@ -28,7 +28,7 @@ bool reporter_start(reporter *r, report *to);
 
 /* Neither of these waits. The outcome comes last, and must stay valid until the thread is done. */
 void reporter_add_sample(reporter *r, const reading *sample);
-void reporter_add_outcome(reporter *r, const outcome *result);
+void reporter_add_outcome(reporter *r, const outcome *run);
 
 /* Wait for the thread, and return what report_outcome() returned. */
 int reporter_join(reporter *r);

@@ -94,6 +94,12 @@ static bool take_stop(tracer *t, pid_t thread, int status, trace_event *event)
     bool may_change_job_state = is_job_stop || (cause == PTRACE_EVENT_STOP && t->suspend_at_ns);
     if (may_change_job_state && rtssi_pid_of_thread(thread) == t->root)
         note_job_state(t, is_job_stop ? signal_number : 0);
+    if (t->tells_forks && cause == PTRACE_EVENT_STOP && !is_job_stop &&
+        rtssi_pid_of_thread(thread) == thread) {
+        *event = (trace_event){.kind = TRACE_FORKED, .pid = thread, .is_leader = true};
+        t->held = thread;
+        return true;
+    }
     /* Our copy of a signal to the group must be gone before the sender can see its effect. */
     if (cause == 0)
         signals_flush(&t->signals);
@@ -139,12 +145,16 @@ trace_event tracer_next(tracer *t, int64_t deadline_ns)
         trace_event event;
         pid_t thread = t->refusal ? waitpid(t->root, &status, WUNTRACED | WCONTINUED | WNOHANG)
                                   : waitpid(-1, &status, __WALL | WNOHANG);
+        if (thread < 0 && errno == ECHILD && t->has_ended)
+            return (trace_event){.kind = TRACE_DESERTED};
         if (thread <= 0 && has_come(deadline_ns) && !has_come(t->suspend_at_ns))
             return (trace_event){.kind = TRACE_TICK};
         if (thread <= 0) {
             wait_or_suspend(t, deadline_ns);
         } else if (thread == t->root && (WIFEXITED(status) || WIFSIGNALED(status))) {
             signals_end(&t->signals);
+            t->has_ended = true;
+            t->suspend_at_ns = 0;
             return (trace_event){TRACE_ENDED, thread, true, status};
         } else if (t->refusal) {
             note_job_state(t, WIFSTOPPED(status) ? WSTOPSIG(status) : 0);
@@ -156,6 +166,7 @@ trace_event tracer_next(tracer *t, int64_t deadline_ns)
 
 bool tracer_linger(tracer *t, const atomic_bool *is_done, int64_t deadline_ns)
 {
+    release_held(t);
     while (!atomic_load(is_done) && !has_come(deadline_ns)) {
         int status;
         trace_event ignored;

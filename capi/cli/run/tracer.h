@@ -13,21 +13,25 @@ typedef struct tracer {
     pid_t held;            /* The thread of the last event, if it is still stopped. */
     int64_t suspend_at_ns; /* When to follow the command into a stop, or 0. */
     int stop_signal;       /* What stopped the command. */
+    bool tells_forks;      /* For the caller to set, as it costs time at each new thread. */
+    bool has_ended;
     int start_pipe;
     signal_relay signals;
 } tracer;
 
 typedef struct trace_event {
     enum {
-        TRACE_TICK,    /* The deadline has come. */
-        TRACE_EXEC,    /* A process has begun to run a program. */
-        TRACE_THREAD,  /* A process has started a thread. */
-        TRACE_EXITING, /* A thread is about to exit, with its process's memory still there. */
-        TRACE_ENDED,   /* The command has ended. */
+        TRACE_TICK,     /* The deadline has come. */
+        TRACE_EXEC,     /* A process has begun to run a program. */
+        TRACE_FORKED,   /* A process is new, or has been continued. */
+        TRACE_THREAD,   /* A process has started a thread. */
+        TRACE_EXITING,  /* A thread is about to exit, with its process's memory still there. */
+        TRACE_ENDED,    /* The command has ended. */
+        TRACE_DESERTED, /* After that, so have all the processes that it left behind. */
     } kind;
     pid_t pid; /* Of the process. */
     bool is_leader;
-    int status; /* As from wait(2), for the last two kinds. */
+    int status; /* As from wait(2), for an exit and for the end. */
 } trace_event;
 
 /* Fork the command's process, which waits for tracer_release(). All signals are then blocked. */

@@ -10,12 +10,20 @@
 /* Of the JSON and CSV forms, which users store. */
 #define RTSSI_FORMAT_VERSION 1
 
+/* What tells one result of `run` from another. */
+typedef struct rtssi_labels {
+    const char *name, *command; /* Each may be NULL. */
+    bool has_exit_status;
+    int exit_status; /* Negative for a signal. */
+} rtssi_labels;
+
 typedef struct rtssi_sample {
     const rtss_stats *stats;
     const char *runtime_version; /* NULL if not known. */
     const rtss_stats *previous;  /* In a series, the last to show a new GC; NULL at first. */
     uint64_t missed;             /* For one collection: how many before it were not seen. */
     const char *metric_names;    /* For Prometheus: the set of names; NULL for our own. */
+    const rtssi_labels *labels;  /* NULL if it has none. */
     bool is_of_run, is_partial;  /* The samples of `run` say whether they are the final totals. */
 } rtssi_sample;
 
@@ -28,9 +36,10 @@ rtssi_formatter rtssi_format_isabelle;
 rtssi_formatter rtssi_format_prometheus;
 /* The set of names as we spell it, from any letter case; NULL if there is no such set. */
 const char *rtssi_find_metric_names(const char *names);
-rtssi_formatter rtssi_format_totals; /* The few lines that sum up a run. */
-rtssi_formatter rtssi_format_table;  /* A line for each field. */
-rtssi_formatter rtssi_format_row;    /* A line for the sample, in the manner of vmstat. */
+rtssi_formatter rtssi_format_totals;     /* The few lines that sum up a run. */
+rtssi_formatter rtssi_format_result_row; /* A line for a run, whose labels have its command. */
+rtssi_formatter rtssi_format_table;      /* A line for each field. */
+rtssi_formatter rtssi_format_row;        /* A line for the sample, in the manner of vmstat. */
 
 /* That text has no way to say "absent", so first ask for a field that it lacks; NULL if none. */
 rtssi_formatter rtssi_format_gcstats;

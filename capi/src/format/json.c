@@ -12,6 +12,18 @@ static void add_value(rtssi_text *text, const rtss_stats *stats, const rtss_fiel
         rtssi_text_add(text, "%s", cell.text);
 }
 
+static void add_labels(rtssi_text *text, const rtssi_labels *labels)
+{
+    rtssi_text_add(text, ",\"name\":");
+    rtssi_text_add_json(text, labels->name);
+    rtssi_text_add(text, ",\"command\":");
+    rtssi_text_add_json(text, labels->command);
+    if (labels->has_exit_status)
+        rtssi_text_add(text, ",\"exit_status\":%d", labels->exit_status);
+    else
+        rtssi_text_add(text, ",\"exit_status\":null");
+}
+
 void rtssi_format_json(rtssi_text *text, const rtssi_sample *sample)
 {
     rtssi_text_add(text, "{\"format_version\":%d,\"runtime_version\":", RTSSI_FORMAT_VERSION);
@@ -31,5 +43,7 @@ void rtssi_format_json(rtssi_text *text, const rtssi_sample *sample)
     rtssi_text_add(text, "%s", nested ? "}" : "");
     if (sample->is_of_run)
         rtssi_text_add(text, ",\"partial\":%s", sample->is_partial ? "true" : "false");
+    if (sample->labels)
+        add_labels(text, sample->labels);
     rtssi_text_add(text, "}\n");
 }

@@ -2,6 +2,7 @@
 #include "format/print.h"
 
 #include "core/characters.h"
+#include "format/text.h"
 
 static void put_character(FILE *out, const char *text, rtssi_character character)
 {
@@ -36,9 +37,7 @@ void rtssi_print_json(FILE *out, const char *text)
 
 void rtssi_print_csv(FILE *out, const char *text)
 {
-    /* The apostrophe keeps a spreadsheet from running the cell as a formula. */
-    const char *start = text + strspn(text, " ");
-    fputs(*start && strchr("=+-@", *start) && start[1] ? "\"'" : "\"", out);
+    fputs(rtssi_looks_like_formula(text) ? "\"'" : "\"", out);
     for (rtssi_character next; *text; text += next.length) {
         next = rtssi_first_character(text);
         if (next.code == '"')

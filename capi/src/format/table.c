@@ -64,12 +64,24 @@ void rtssi_format_table(rtssi_text *text, const rtssi_sample *sample)
 void rtssi_format_totals(rtssi_text *text, const rtssi_sample *sample)
 {
     static const char *const names[] = {
-        "gcs",          "major_gcs",      "allocated_bytes",
-        "copied_bytes", "max_live_bytes", "max_mem_in_use_bytes",
-        "heap_bytes",   "mutator_cpu_ns", "gc_cpu_ns",
+        "gcs",
+        "major_gcs",
+        "allocated_bytes",
+        "copied_bytes",
+        "max_live_bytes",
+        "max_mem_in_use_bytes",
+        "heap_bytes",
+        "mutator_cpu_ns",
+        "gc_cpu_ns",
         "elapsed_ns",
+        "process_peak_rss_bytes",
     };
-    rtssi_text_add(text, "%s\n", sample->is_partial ? "Partial totals" : "Totals");
+    rtssi_text_add(text, "%s", sample->is_partial ? "Partial totals" : "Totals");
+    if (sample->labels && sample->labels->name) {
+        rtssi_text_add(text, " of ");
+        rtssi_text_add_plain(text, sample->labels->name);
+    }
+    rtssi_text_add(text, "\n");
     for (size_t i = 0; i < RTSSI_COUNT(names); i++)
         add_field(text, sample->stats, rtss_field_find(names[i]));
 }

@@ -34,3 +34,33 @@ void rtssi_text_add_json(rtssi_text *text, const char *string)
     }
     rtssi_text_add(text, "\"");
 }
+
+static void add_printable(rtssi_text *text, const char *string, bool doubles_quotes)
+{
+    for (rtssi_character next; *string; string += next.length) {
+        next = rtssi_first_character(string);
+        if (next.is_printable)
+            rtssi_text_add(text, "%s%.*s", doubles_quotes && next.code == '"' ? "\"" : "",
+                           (int)next.length, string);
+        else
+            rtssi_text_add(text, "?");
+    }
+}
+
+void rtssi_text_add_plain(rtssi_text *text, const char *string)
+{
+    add_printable(text, string, false);
+}
+
+bool rtssi_looks_like_formula(const char *string)
+{
+    const char *start = string + strspn(string, " ");
+    return *start && strchr("=+-@", *start) && start[1];
+}
+
+void rtssi_text_add_csv(rtssi_text *text, const char *string)
+{
+    rtssi_text_add(text, "\"%s", rtssi_looks_like_formula(string) ? "'" : "");
+    add_printable(text, string, true);
+    rtssi_text_add(text, "\"");
+}

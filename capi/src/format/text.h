@@ -23,5 +23,11 @@ RTSSI_PRINTF(2) void rtssi_text_add(rtssi_text *text, const char *format, ...);
 
 /* A quoted JSON string, or null for NULL. */
 void rtssi_text_add_json(rtssi_text *text, const char *string);
+/* A target's text, made harmless for a terminal; and the same as a quoted cell of CSV. */
+void rtssi_text_add_plain(rtssi_text *text, const char *string);
+void rtssi_text_add_csv(rtssi_text *text, const char *string);
+
+/* Whether a spreadsheet would run a cell with this text, unless an apostrophe is put before it. */
+bool rtssi_looks_like_formula(const char *string);
 
 #endif

@@ -21,6 +21,7 @@ typedef struct rtssi_hints {
     const char *before_first_gc; /* Why a sample is empty until then. */
     const char *timing_is_off;   /* Why times are absent, and how to turn them on. */
     const char *misses_gcs;      /* Why not every collection can be seen. */
+    const char *misses_peak;     /* How to have max_live_bytes sampled more often. */
     const char *other_tool;      /* What to use for the tables that the runtime lacks. */
 } rtssi_hints;
 
@@ -36,6 +37,17 @@ typedef struct rtssi_launch {
      * be followed by a version, and one that ends in _ by anything. Each list ends in NULL.
      */
     const char *const *builders, *const *runners, *const *build_helpers;
+    /*
+     * The tools that start other runtimes' programs are often written for this one. So its
+     * processes are reported only if the command had none with a runtime for which this is false.
+     */
+    bool is_often_a_wrapper;
+    /*
+     * Whether a process that has not run yet will have the runtime, going by its program's file.
+     * That is how `run --each` knows what an exec has replaced. If this is NULL, it tries to open
+     * the runtime in each process many times a second, which must then be cheap.
+     */
+    bool (*is_in_program)(rtssi_target *target);
     /* Its statistics are gone by the time that it exits, so it is opened as it starts threads. */
     bool is_opened_early;
     /* A source that was opened earlier cannot read it at its exit. */

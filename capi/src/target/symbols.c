@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #define SYMBOLS_PER_READ 1024
+#define MAX_DYNAMIC_ENTRIES 65536
 
 static bool read_section_header(int file, const Elf64_Ehdr *header, size_t index,
                                 Elf64_Shdr *section)
@@ -14,11 +15,16 @@ static bool read_section_header(int file, const Elf64_Ehdr *header, size_t index
            pread(file, section, sizeof *section, (off_t)offset) == sizeof *section;
 }
 
+static bool read_file_header(int file, Elf64_Ehdr *header)
+{
+    return pread(file, header, sizeof *header, 0) == sizeof *header &&
+           header->e_shentsize == sizeof(Elf64_Shdr);
+}
+
 bool rtssi_symbols_open(rtssi_symbols *symbols, const rtssi_image *image)
 {
     Elf64_Ehdr header;
-    if (pread(image->file, &header, sizeof header, 0) != sizeof header ||
-        header.e_shentsize != sizeof(Elf64_Shdr))
+    if (!read_file_header(image->file, &header))
         return false;
     Elf64_Shdr section;
     Elf64_Shdr table = {0};
@@ -71,4 +77,31 @@ const char *rtssi_symbol_name(rtssi_symbols *symbols, const rtssi_symbol *symbol
         symbols->window[symbols->window_size] = '\0';
     }
     return symbols->window + (start - symbols->window_start);
+}
+
+bool rtssi_image_needs(const rtssi_image *image, bool (*is_wanted)(const char *library))
+{
+    Elf64_Ehdr header;
+    Elf64_Shdr dynamic = {0};
+    Elf64_Shdr names;
+    if (!read_file_header(image->file, &header))
+        return false;
+    for (size_t i = 0; dynamic.sh_type != SHT_DYNAMIC; i++)
+        if (!read_section_header(image->file, &header, i, &dynamic))
+            return false;
+    if (!read_section_header(image->file, &header, dynamic.sh_link, &names))
+        return false;
+
+    Elf64_Dyn entry;
+    for (size_t i = 0; i < RTSSI_MIN(dynamic.sh_size / sizeof entry, MAX_DYNAMIC_ENTRIES); i++) {
+        off_t offset = (off_t)(dynamic.sh_offset + i * sizeof entry);
+        if (pread(image->file, &entry, sizeof entry, offset) != sizeof entry)
+            return false;
+        char name[256] = "";
+        off_t name_offset = (off_t)(names.sh_offset + entry.d_un.d_val);
+        if (entry.d_tag == DT_NEEDED &&
+            pread(image->file, name, sizeof name - 1, name_offset) > 0 && is_wanted(name))
+            return true;
+    }
+    return false;
 }

@@ -32,4 +32,7 @@ void rtssi_symbols_visit(rtssi_symbols *symbols, rtssi_symbol_visitor *visit, vo
 /* A name may be cut after RTSSI_MAX_SYMBOL_NAME bytes. It lasts until the next call. */
 const char *rtssi_symbol_name(rtssi_symbols *symbols, const rtssi_symbol *symbol);
 
+/* Whether the file asks the loader for a library whose name `is_wanted` accepts. */
+bool rtssi_image_needs(const rtssi_image *image, bool (*is_wanted)(const char *library));
+
 #endif

@@ -6,6 +6,7 @@
 
 #include "source/ghc/layout.h"
 #include "target/processor.h"
+#include "target/symbols.h"
 
 #define SEARCH_LIMIT_GIB 2
 #define SHARED_RUNTIME "libHSrts"
@@ -175,4 +176,23 @@ rtss_status rtssi_ghc_find(rtssi_target *target, bool insist, rtssi_ghc_anchors 
     if (status == RTSS_OK)
         log_anchors(target, anchors);
     return status;
+}
+
+static bool needs_shared_runtime(rtssi_target *target, const rtssi_module *module)
+{
+    rtssi_image image;
+    bool needs_it = rtssi_image_open(&image, target, module, 0) == RTSSI_IMAGE_OK &&
+                    !image.is_32_bit && rtssi_image_needs(&image, rtssi_ghc_is_shared_runtime);
+    rtssi_image_close(&image);
+    return needs_it;
+}
+
+bool rtssi_ghc_is_in_program(rtssi_target *target)
+{
+    const rtssi_map *map = rtssi_target_map(target);
+    for (size_t i = 0; i < map->module_count; i++)
+        if (map->modules[i].is_program && needs_shared_runtime(target, &map->modules[i]))
+            return true;
+    rtssi_ghc_anchors anchors = {0};
+    return rtssi_ghc_find(target, false, &anchors, NULL) == RTSS_OK;
 }

@@ -14,4 +14,7 @@ rtss_status rtssi_ghc_find(rtssi_target *target, bool insist, rtssi_ghc_anchors 
 
 bool rtssi_ghc_is_shared_runtime(const char *file_name);
 
+/* Whether the program has the runtime linked in, or will have the loader bring it. */
+bool rtssi_ghc_is_in_program(rtssi_target *target);
+
 #endif

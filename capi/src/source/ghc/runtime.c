@@ -2,6 +2,7 @@
 /* The descriptor of GHC. */
 #include "source/runtime.h"
 
+#include "source/ghc/find.h"
 #include "source/ghc/read.h"
 
 static rtss_status check_options(const rtss_options *options, rtss_error *error)
@@ -14,9 +15,28 @@ static rtss_status check_options(const rtss_options *options, rtss_error *error)
 
 static const char *const builders[] = {"cabal", "stack", NULL};
 static const char *const runners[] = {"runghc", "runhaskell", NULL};
-static const char *const build_helpers[] = {
-    "ghc",  "ghc-pkg", "ghc-iserv", "hsc2hs",         "haddock", "alex",  "happy",
-    "c2hs", "cpphs",   "hpack",     "hspec-discover", "setup",   "Setup", "Cabal-simple_", NULL};
+static const char *const build_helpers[] = {"ghc",
+                                            "ghc-pkg",
+                                            "ghc-iserv",
+                                            "hsc2hs",
+                                            "haddock",
+                                            "alex",
+                                            "happy",
+                                            "c2hs",
+                                            "cpphs",
+                                            "hpack",
+                                            "hspec-discover",
+                                            "setup",
+                                            "Setup",
+                                            "Cabal-simple_",
+                                            "ghc-iserv-dyn",
+                                            "ghc-iserv-prof",
+                                            "hsc2hs-ghc",
+                                            "haddock-ghc",
+                                            "ghcup",
+                                            "hpc",
+                                            "tasty-discover",
+                                            NULL};
 
 const rtssi_runtime rtssi_ghc_runtime = {
     .code = RTSS_RUNTIME_GHC,
@@ -28,10 +48,12 @@ const rtssi_runtime rtssi_ghc_runtime = {
         {
             .before_first_gc =
                 "the program has not collected yet, and GHC updates its statistics only at a GC",
-            .timing_is_off =
-                "times are absent because GHC's timing is off: start the program with GHCRTS=-T or +RTS -T",
+            .timing_is_off = "times are absent because GHC's timing is off: start the program with "
+                             "GHCRTS=-T or +RTS -T",
             .misses_gcs = "GHC holds only its last collection, so some may be missed: link the "
                           "hook to see all",
+            .misses_peak = "if you have not already, run the program with +RTS -F1.02, which "
+                           "samples it at every 2% of growth",
         },
     .launch =
         {
@@ -40,7 +62,8 @@ const rtssi_runtime rtssi_ghc_runtime = {
             .timing_flag = "-T",
             .timing_was_ignored = "the program ignores GHCRTS: link it with -with-rtsopts=-T",
             .builders = builders,
-.runners = runners,
-.build_helpers = build_helpers,
+            .runners = runners,
+            .build_helpers = build_helpers,
+            .is_in_program = rtssi_ghc_is_in_program,
         },
 };

@@ -23,6 +23,7 @@ library_sources = files(
   'src/core/descriptors.c',
   'src/core/error.c',
   'src/core/log.c',
+  'src/core/pace.c',
   'src/core/stats.c',
   'src/linux/cgroup.c',
   'src/linux/files.c',
@@ -45,6 +46,7 @@ library_sources = files(
   'src/record/totals.c',
   'src/source/attach.c',
   'src/source/foresee.c',
+  'src/source/observer.c',
   'src/source/open.c',
   'src/source/open_file.c',
   'src/source/open_pid.c',
@@ -74,6 +76,8 @@ subdir('src/source/polyml')
 
 # The Python package lists processes with the same code, which the library does not export.
 listing_sources = files('src/linux/listing.c', 'src/linux/procfs.c')
+# And it paces its looks at collectors with the same code, as it must lock each source for each.
+pace_sources = files('src/core/pace.c')
 
 # Libraries of their own before glibc 2.34.
 libc_parts = [dependency('dl'), dependency('threads')]
@@ -134,6 +138,7 @@ libformat = static_library(
     'src/format/prometheus.c',
     'src/format/result.c',
     'src/format/row.c',
+    'src/format/summary.c',
     'src/format/table.c',
     'src/format/tables_data.c',
     'src/format/tables_text.c',

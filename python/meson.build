@@ -13,6 +13,7 @@ if meson.version().version_compare('>= 1.3.0')
     'ffi/glue.c',
     'ffi/recorder.c',
     listing_sources,
+    pace_sources,
     include_directories: ['ffi', private_include],
     link_with: libformat,
     c_args: '-DRTSSPY_VERSION="@0@"'.format(meson.project_version()),

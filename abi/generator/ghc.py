@@ -93,6 +93,7 @@ def _layout(layout: dict[str, Any], members: dict[str, Member], moves: str) -> s
         "first": _release(layout["first"], 0),
         "last": _release(layout["last"], LAST_PATCH),
         "has_lock": int(layout["has_lock"]),
+        "totals_lag": int(layout.get("totals_lag", False)),
         "size": layout["RTSStats"]["size"],
         "gc_elapsed_ns": members["gc_elapsed_ns"].offset,
         "gc_allocated_bytes": members["gc.allocated_bytes"].offset,

@@ -5,7 +5,8 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "core/util.h"
+#include "core/pace.h"
+#include "source/source.h"
 
 static volatile sig_atomic_t interrupted;
 
@@ -17,14 +18,37 @@ static void interrupt(int signal_number)
     alarm(1);
 }
 
-void ticker_start(ticker *ticks, int64_t interval_ns)
+void ticker_catch_interrupts(void)
 {
     /* Without SA_RESTART, so that a blocked write ends too. */
     struct sigaction action = {.sa_handler = interrupt};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGALRM, &action, NULL);
-    *ticks = (ticker){interval_ns, rtssi_clock(CLOCK_MONOTONIC)};
+}
+
+void ticker_start(ticker *ticks, int64_t interval_ns)
+{
+    ticker_catch_interrupts();
+    *ticks = (ticker){.interval_ns = interval_ns,
+                      .next_ns = rtssi_clock(CLOCK_MONOTONIC),
+                      .next_look_ns = INT64_MAX};
+}
+
+static void plan_look(ticker *ticks)
+{
+    ticks->next_look_ns =
+        rtssi_clock(CLOCK_MONOTONIC) + rtssi_pace_gap(rtssi_pace_period(ticks->sample_hz, 1));
+}
+
+void ticker_observe(ticker *ticks, rtss_source *source, uint32_t sample_hz)
+{
+    if (sample_hz == 0 || !rtssi_source_look(source))
+        return;
+    ticks->sample_hz = sample_hz;
+    if (!ticks->observed)
+        plan_look(ticks);
+    ticks->observed = source;
 }
 
 bool ticker_is_interrupted(void)
@@ -45,8 +69,13 @@ bool ticker_wait(ticker *ticks, FILE *file)
     sigprocmask(SIG_BLOCK, &all, &usual);
     struct pollfd reader = {.fd = file ? fileno(file) : -1};
     while (!interrupted && !reader.revents && now < ticks->next_ns) {
-        struct timespec rest = rtssi_timespec(ticks->next_ns - now);
+        struct timespec rest =
+            rtssi_timespec(rtssi_less(RTSSI_MIN(ticks->next_ns, ticks->next_look_ns), now));
         ppoll(&reader, 1, &rest, &usual);
+        if (rtssi_clock(CLOCK_MONOTONIC) >= ticks->next_look_ns) {
+            rtssi_source_look(ticks->observed);
+            plan_look(ticks);
+        }
         now = rtssi_clock(CLOCK_MONOTONIC);
     }
     sigprocmask(SIG_SETMASK, &usual, NULL);

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/queue.h>
 
+#include "core/pace.h"
+
 /*
  * cffi lets go of the GIL around each call, so waiting for the lock holds up no other thread.
  * fork() waits for the lock too, so its holder must take no lock that fork() may already have:
@@ -113,7 +115,37 @@ rtss_status rtsspy_read_table(rtsspy_reader *reader, const char *name,
 {
     if (!lock_if_open(reader))
         return closed_error.status;
-    return unlock_with(reader, rtss_read_table(reader->source, name, options, table, &thread_error));
+    return unlock_with(reader,
+                       rtss_read_table(reader->source, name, options, table, &thread_error));
+}
+
+struct round {
+    rtsspy_reader *const *readers;
+    size_t count;
+};
+
+static bool look_at_all(void *context)
+{
+    const struct round *round = context;
+    bool is_any_open = false;
+    for (size_t i = 0; i < round->count; i++) {
+        rtsspy_reader *reader = round->readers[i];
+        if (!lock_if_open(reader))
+            continue;
+        unlock_with(reader, rtss_observe(&reader->source, 1, 0, 1, NULL));
+        is_any_open = true;
+    }
+    return is_any_open;
+}
+
+void rtsspy_observe(rtsspy_reader *const *observed, size_t count, int64_t duration_ns,
+                    uint32_t sample_hz)
+{
+    struct round round = {observed, count};
+    if (duration_ns > 0)
+        rtssi_pace(duration_ns, rtssi_pace_period(sample_hz, count), look_at_all, &round);
+    else
+        look_at_all(&round);
 }
 
 void rtsspy_close(rtsspy_reader *reader)

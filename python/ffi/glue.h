@@ -25,7 +25,14 @@ rtss_status rtsspy_timing_enabled(rtsspy_reader *reader, int *enabled);
 
 /* The same for rtss_read_table(). */
 rtss_status rtsspy_read_table(rtsspy_reader *reader, const char *name,
- const rtss_table_options *options, rtss_table **table);
+                              const rtss_table_options *options, rtss_table **table);
+
+/*
+ * rtss_observe(), but a reader is locked only for each look, so that reads and fork() never wait
+ * long. It ends early once all the readers are closed. The rate is above 0.
+ */
+void rtsspy_observe(rtsspy_reader *const *observed, size_t count, int64_t duration_ns,
+                    uint32_t sample_hz);
 
 /* Close the source once no read is under way. Later reads fail; later closes do nothing. */
 void rtsspy_close(rtsspy_reader *reader);

@@ -3,7 +3,7 @@
 import functools
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NoReturn
 
 from ._checks import check_pid
@@ -22,6 +22,11 @@ _read = lib.rtsspy_read
 # A runtime never waits for a reader, so it cannot wake one. At this pace a recorder's ring keeps
 # up with 100,000 collections a second.
 _POLL_SECONDS = 0.01
+# Once collections have been missed, the pace is this until none has come for a second.
+_BUSY_POLL_SECONDS = 0.0001
+# A signal that another thread has caught is handled only between two calls of the library.
+_SLICE_SECONDS = 0.25
+DEFAULT_SAMPLE_HZ, MAX_SAMPLE_HZ = 100, 10_000
 
 
 class Process:
@@ -68,21 +73,28 @@ class Process:
         stats._runtime_version = self._runtime_version
         return stats
 
-    def watch(self, interval: float = 0.5) -> Iterator[Stats]:
+    def watch(
+        self, interval: float = 0.5, *, sample_hz: int = DEFAULT_SAMPLE_HZ
+    ) -> Iterator[Stats]:
         """Yield a sample now and one every `interval` seconds, until the process ends or `close`.
 
         The times are fixed at the first sample, so they do not drift. Those that pass while the
-        caller is busy are skipped.
+        caller is busy are skipped. While it waits, it looks at the collector `sample_hz` times a
+        second, which fills the `observed_` fields. 0 turns that off.
         """
         if not 0 < interval <= threading.TIMEOUT_MAX:
             raise InvalidError(f"the interval must be a positive number of seconds, not {interval}")
+        if not isinstance(sample_hz, int) or not 0 <= sample_hz <= MAX_SAMPLE_HZ:
+            raise InvalidError(f"sample_hz must be from 0 to {MAX_SAMPLE_HZ}, not {sample_hz!r}")
         if self._closed.is_set:
             raise InvalidError("this Process is closed; attach again to watch it")
-        return self._samples(interval)
+        return self._samples(interval, sample_hz)
 
-    def _samples(self, interval: float) -> Iterator[Stats]:
+    def _samples(self, interval: float, sample_hz: int) -> Iterator[Stats]:
         start = time.monotonic()
         while True:
+            if sample_hz:
+                observe([self], 0, sample_hz)
             try:
                 stats = self.read()
             except NoProcessError:
@@ -92,7 +104,13 @@ class Process:
                     return
                 raise
             yield stats
-            self._closed.wait(interval - (time.monotonic() - start) % interval)
+            now = time.monotonic()
+            due = now + interval - (now - start) % interval
+            while not self._closed.is_set and (left := due - time.monotonic()) > 0:
+                if sample_hz and stats.observed_ns is not None:
+                    observe([self], min(left, _SLICE_SECONDS), sample_hz)
+                else:
+                    self._closed.wait(left)
 
     def collections(self, *, wait: bool = True) -> Iterator[tuple[GCDetails, int]]:
         """Yield `(gc, missed)` for each collection in order, until the process ends or `close`.
@@ -108,14 +126,19 @@ class Process:
 
     def _collections(self, wait: bool) -> Iterator[tuple[GCDetails, int]]:
         missed = ffi.new("uint64_t *")
+        has_missed, busy_until = False, 0.0
         while True:
             gc = _new(GCDetails)
             gc._c = blank_stats()
             status = lib.rtsspy_read_gc(self._reader, ffi.addressof(gc._c, "gc"), missed)
             if status == lib.RTSS_OK:
+                # The first count is of those from before this call.
+                has_missed |= busy_until > 0 and missed[0] > 0
+                busy_until = time.monotonic() + 1
                 yield gc, missed[0]
             elif status == lib.RTSS_ERR_ABSENT:
-                if not wait or self._closed.wait(_POLL_SECONDS):
+                is_busy = has_missed and time.monotonic() < busy_until
+                if not wait or self._closed.wait(_BUSY_POLL_SECONDS if is_busy else _POLL_SECONDS):
                     return
             elif status == lib.RTSS_ERR_NO_PROCESS or self._closed.is_set:
                 return
@@ -146,6 +169,12 @@ class Process:
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Process cannot be pickled or copied; pass its pid and attach again")
+
+
+def observe(processes: Sequence[Process], seconds: float, sample_hz: int) -> None:
+    """Wait, and look at the processes' collectors. A signal or their closing may end it early."""
+    readers = [process._reader for process in processes]
+    lib.rtsspy_observe(readers, len(readers), round(seconds * 1e9), sample_hz)
 
 
 def attach(

@@ -15,7 +15,7 @@ from support.processes import PATIENCE, wait_for_state
 from support.workload import executable
 
 UNITS = {"B": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
-CELL = r"(?:<=)?[\d.]+ (?:B|[KMG]iB)|\S+"
+CELL = r"(?:<=|~)?[\d.]+ (?:B|[KMG]iB)|\S+"
 
 
 @pytest.fixture
@@ -57,13 +57,15 @@ def test_csv_has_the_values_of_json_under_flat_names(cli, target):
     assert len(rows) == 2
     assert rows[1].keys() == flat.keys()
     for name, value in flat.items():
-        if not name.startswith(("sampled_", "process_")):
+        if not name.startswith(("sampled_", "process_", "observed_")):
             assert rows[1][name] == ("" if value is None else str(value)), name
 
 
 def test_the_table_marks_absent_values_and_upper_bounds(cli, target):
     def line_of(name):
-        return re.search(rf"^  {name} +(.*)$", cli.output("get", target.pid), re.MULTILINE)[1]
+        return re.search(
+            rf"^  {name} +(.*)$", cli.output("get", target.pid, "--all"), re.MULTILINE
+        )[1]
 
     exact, human = line_of("gc.live_bytes").split("  ")
     assert int(exact) == amount(human)
@@ -86,7 +88,7 @@ def test_watch_shows_the_heap_beside_rss_and_flushes_each_line(spawn, cli, targe
 
     assert table.row()["ALLOC/s"] == "-"
     target.do("storm")
-    busy = table.row_where(lambda row: row["LIVE"].startswith("<=") and row["GC%"] != "-")
+    busy = table.row_where(lambda row: row["LIVE"].startswith("<=") and row["GC%"][0].isdigit())
     assert 0 < float(busy["GC%"]) <= 100
     assert busy["ALLOC/s"].endswith("iB")
 

@@ -56,7 +56,7 @@ def test_a_wrong_command_line_gets_one_line_that_names_the_fault(cli, arguments,
 def test_fields_agree_with_the_reference_page(cli):
     page = (ROOT / "docs/fields.md").read_text()
     fields = json.loads(cli.output("fields", "--format", "json"))["fields"]
-    assert len(fields) == len(re.findall(r"\| u?int64 \|", page))
+    assert len(fields) == len(re.findall(r"\| \d+ \| u?int64 \|", page))
     for field in fields:
         row = "| `{name}` | {offset} | {type} | {unit} | {kind} | {since} | {updated} | {doc} |"
         assert row.format(**field) in page

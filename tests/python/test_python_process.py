@@ -179,7 +179,7 @@ def test_watch_does_not_drift_and_skips_missed_times(process, monkeypatch):
     monkeypatch.setattr(_process, "time", clock)
     monkeypatch.setattr(process._closed, "wait", oversleep)
     times = []
-    for work, _ in zip([0.25, 0.5, 2.5, 0.25, 0], process.watch(1), strict=False):
+    for work, _ in zip([0.25, 0.5, 2.5, 0.25, 0], process.watch(1, sample_hz=0), strict=False):
         times.append(clock.now)
         clock.now += work
     assert times == [100, 101.125, 102.125, 105.125, 106.125]

@@ -6,6 +6,7 @@ typedef struct get_options {
     sample_writer writer;
     rtss_options source;
     const char *file; /* NULL to read a process. */
+    bool all;
 } get_options;
 
 static int open_source(const command *cmd, operands given, const get_options *options,
@@ -29,6 +30,7 @@ static int get(const command *cmd, int argc, char **argv)
     const option table[] = {
         SAMPLE_OPTIONS(&options.writer),
         text_option("file", "FILE", "Read a saved Poly/ML statistics file", &options.file),
+        flag_option("all", "In the table, list the absent fields too", &options.all),
         SOURCE_OPTIONS(&options.source),
     };
     operands given = parse_options(cmd, table, RTSSI_COUNT(table), argc, argv);
@@ -45,9 +47,10 @@ static int get(const command *cmd, int argc, char **argv)
     rtss_stats stats = RTSS_STATS_INIT;
     rtss_error error = RTSS_ERROR_INIT;
     if (rtss_read(source, &stats, &error) == RTSS_OK)
-        status = samples_write(
-            &options.writer,
-            &(rtssi_sample){.stats = &stats, .runtime_version = rtss_runtime_version(source)});
+        status = samples_write(&options.writer,
+                               &(rtssi_sample){.stats = &stats,
+                                               .runtime_version = rtss_runtime_version(source),
+                                               .shows_absent = options.all});
     else
         status = report_error(&error);
     rtss_close(source);
@@ -60,7 +63,7 @@ const command get_command = {
     .help = "Usage: rtsstats get PID [OPTION...]\n"
             "       rtsstats get --file FILE [OPTION...]\n"
             "\n"
-            "Print one sample. A field that the runtime does not know is -, null or empty.\n"
+            "Print one sample. A field that the runtime does not know is left out, null or empty.\n"
             "Formats: table (the default), json, csv, prometheus, isabelle, gcstats.\n"
             "With -o the default is json, or csv for a name that ends in .csv.\n"
             "\n"

@@ -165,6 +165,25 @@ RTSS_API_ rtss_status rtss_read_gc(rtss_source *source, rtss_gc_details *gc, uin
                                    rtss_error *error);
 
 /**
+ * Wait, and meanwhile look at the collectors of some sources at random moments. Their samples then
+ * have the observed_ fields, which give the time in GC even where the runtime keeps no times. Call
+ * this in place of sleeping between samples. A gap of over 2 seconds between looks may be left out.
+ *
+ * This allocates nothing, and never stops or writes to a target. A source that has ended or cannot
+ * be observed is passed over. A signal handler that runs on this thread ends the wait early.
+ *
+ * Thread safety: one thread at a time for each source.
+ *
+ * @param duration_ns For how long to wait. 0 only looks once, for a caller with its own timer.
+ * @param sample_hz   Looks a second at each source, up to 10,000. 100 suits most, and 0 only waits.
+ *                    Several sources share a budget, at present 2,000 looks a second.
+ * @return RTSS_OK or RTSS_ERR_INVALID.
+ * @since 1.1
+ */
+RTSS_API_ rtss_status rtss_observe(rtss_source *const *sources, size_t count, int64_t duration_ns,
+                                   uint32_t sample_hz, rtss_error *error);
+
+/**
  * Whether the runtime keeps times, as GHC does with +RTS -T.
  *
  * Thread safety: one thread at a time for each source.

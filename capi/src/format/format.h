@@ -5,6 +5,7 @@
 
 #include <rtsstats/rtsstats.h>
 
+#include "core/pause.h"
 #include "format/text.h"
 
 /* Of the JSON and CSV forms, which users store. */
@@ -17,6 +18,14 @@ typedef struct rtssi_labels {
     int exit_status; /* Negative for a signal. */
 } rtssi_labels;
 
+/* What was observed since the sample before. All is 0 if nothing was. */
+typedef struct rtssi_interval {
+    int64_t observed_ns, gc_ns;
+    bool is_timed;       /* `gc_ns` is by the runtime's own clock. */
+    rtssi_pause longest; /* Of the GCs that have ended. */
+    int64_t running_ns;  /* For how long a GC that has not ended has run. */
+} rtssi_interval;
+
 typedef struct rtssi_sample {
     const rtss_stats *stats;
     const char *runtime_version; /* NULL if not known. */
@@ -25,6 +34,8 @@ typedef struct rtssi_sample {
     const char *metric_names;    /* For Prometheus: the set of names; NULL for our own. */
     const rtssi_labels *labels;  /* NULL if it has none. */
     bool is_of_run, is_partial;  /* The samples of `run` say whether they are the final totals. */
+    rtssi_interval interval;     /* For a row. */
+    bool shows_absent;           /* For the table: list the absent fields too. */
 } rtssi_sample;
 
 /* Add whole lines. A format with a heading puts it before the first sample. */
@@ -38,7 +49,8 @@ rtssi_formatter rtssi_format_prometheus;
 const char *rtssi_find_metric_names(const char *names);
 rtssi_formatter rtssi_format_totals;     /* The few lines that sum up a run. */
 rtssi_formatter rtssi_format_result_row; /* A line for a run, whose labels have its command. */
-rtssi_formatter rtssi_format_table;      /* A line for each field. */
+rtssi_formatter rtssi_format_summary;    /* The few lines that matter most in a sample. */
+rtssi_formatter rtssi_format_table;      /* Those, and then a line for each field. */
 rtssi_formatter rtssi_format_row;        /* A line for the sample, in the manner of vmstat. */
 
 /* That text has no way to say "absent", so first ask for a field that it lacks; NULL if none. */

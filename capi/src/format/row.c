@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* A series for people: one line of 80 columns for each sample. */
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "format/format.h"
 
-#define COLUMNS "%-8s %8s %6s %9s %10s %10s %8s %8s %5s\n"
+#define HEADING "TIME        GCS MAJOR  ALLOC/s      LIVE MAJOR-LIVE     HEAP      RSS GC%  PAUSE\n"
+#define COLUMNS "%-8s %6s %5s %8s %10s %9s %8s %8s %3s %6s\n"
 
 static const rtssi_cell absent = {"-"};
 
@@ -34,18 +36,81 @@ static rtssi_cell live_cell(const rtss_stats *stats)
     return cell;
 }
 
-static rtssi_cell gc_share_cell(const rtss_stats *delta)
+static rtssi_cell major_live_cell(const rtss_stats *stats)
 {
+    if (RTSS_HAS(stats, major_live_bytes) || !RTSS_HAS(stats, major_live_estimate_bytes))
+        return rtssi_cell_human(stats, "major_live_bytes");
+    rtssi_cell cell;
+    (void)snprintf(cell.text, sizeof cell.text, "~%.20s",
+                   rtssi_cell_human(stats, "major_live_estimate_bytes").text);
+    return cell;
+}
+
+/* A count that is too wide for its column is given in thousands or millions. */
+static rtssi_cell count_cell(const rtss_stats *stats, const char *name, uint64_t count,
+                             size_t width)
+{
+    rtssi_cell cell = rtssi_cell_human(stats, name);
+    for (const char *unit = "kMG"; *unit && strlen(cell.text) > width; unit++) {
+        count /= 1000;
+        (void)snprintf(cell.text, sizeof cell.text, "%" PRIu64 "%c", count, *unit);
+    }
+    return cell;
+}
+
+static rtssi_cell percent_cell(int64_t part, int64_t whole, bool is_estimate)
+{
+    double percent = 100.0 * (double)part / (double)whole;
+    rtssi_cell cell;
+    if (is_estimate) /* The column has no room for ~100. */
+        (void)snprintf(cell.text, sizeof cell.text, "~%.0f", RTSSI_MIN(percent, 99));
+    else
+        (void)snprintf(cell.text, sizeof cell.text, "%.*f", percent < 9.95 ? 1 : 0, percent);
+    return cell;
+}
+
+static rtssi_cell gc_share_cell(const rtss_stats *delta, const rtssi_interval *interval)
+{
+    if (interval->observed_ns > 0)
+        return percent_cell(interval->gc_ns, interval->observed_ns, !interval->is_timed);
     if (!RTSS_HAS(delta, gc_elapsed_ns) || delta->sampled_ns <= 0)
         return absent;
     /* A GC is counted when it ends, so a long one may have begun before this interval. */
     int64_t span = delta->sampled_ns;
     if (delta->gc_elapsed_ns > span)
         span = RTSSI_MAX(delta->elapsed_ns, delta->gc_elapsed_ns);
+    return percent_cell(delta->gc_elapsed_ns, span, false);
+}
+
+static rtssi_cell short_time(const char *mark, int64_t ns)
+{
+    const char *unit = "s";
+    double amount = (double)ns / RTSSI_SECOND;
+    if (amount < 999.5e-6) {
+        unit = "us";
+        amount *= 1e6;
+    } else if (amount < 999.5e-3) {
+        unit = "ms";
+        amount *= 1e3;
+    }
     rtssi_cell cell;
-    (void)snprintf(cell.text, sizeof cell.text, "%.1f",
-                   100.0 * (double)delta->gc_elapsed_ns / (double)span);
+    (void)snprintf(cell.text, sizeof cell.text, "%s%.*f%s", mark, amount < 9.95 ? 1 : 0, amount,
+                   unit);
     return cell;
+}
+
+static rtssi_cell pause_cell(const rtssi_interval *interval)
+{
+    rtssi_pause longest = interval->longest;
+    if (interval->running_ns > longest.most_ns)
+        return short_time(">", interval->running_ns);
+    if (longest.most_ns == 0)
+        return absent;
+    if (longest.least_ns == longest.most_ns && longest.evidence == RTSSI_PAUSE_TIMED)
+        return short_time("", longest.least_ns);
+    if (rtssi_pause_is_measured(longest))
+        return short_time("~", rtssi_pause_length(longest));
+    return short_time("<", longest.most_ns);
 }
 
 void rtssi_format_row(rtssi_text *text, const rtssi_sample *sample)
@@ -56,11 +121,12 @@ void rtssi_format_row(rtssi_text *text, const rtssi_sample *sample)
     if (sample->previous && sample->previous->gcs != stats->gcs)
         rtss_delta(sample->previous, stats, &delta, NULL);
     if (!sample->previous)
-        rtssi_text_add(text, COLUMNS, "TIME", "GCS", "MAJOR", "ALLOC/s", "LIVE", "MAJOR-LIVE",
-                       "HEAP", "RSS", "GC%");
-    rtssi_text_add(text, COLUMNS, clock_cell(stats).text, rtssi_cell_human(stats, "gcs").text,
-                   rtssi_cell_human(stats, "major_gcs").text, allocation_cell(&delta).text,
-                   live_cell(stats).text, rtssi_cell_human(stats, "major_live_bytes").text,
-                   rtssi_cell_human(stats, "heap_bytes").text,
-                   rtssi_cell_human(stats, "process_rss_bytes").text, gc_share_cell(&delta).text);
+        rtssi_text_add(text, "%s", HEADING);
+    rtssi_text_add(
+        text, COLUMNS, clock_cell(stats).text, count_cell(stats, "gcs", stats->gcs, 6).text,
+        count_cell(stats, "major_gcs", stats->major_gcs, 5).text, allocation_cell(&delta).text,
+        live_cell(stats).text, major_live_cell(stats).text,
+        rtssi_cell_human(stats, "heap_bytes").text,
+        rtssi_cell_human(stats, "process_rss_bytes").text,
+        gc_share_cell(&delta, &sample->interval).text, pause_cell(&sample->interval).text);
 }

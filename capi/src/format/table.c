@@ -2,15 +2,13 @@
 /* One sample for people: each field exactly, and in human units. */
 #include "format/format.h"
 
-static bool group_has_value(const rtss_stats *stats, const char *group)
+/* Whether no earlier field is in its group. A later release adds fields to old groups. */
+static bool opens_group(size_t index)
 {
-    const rtss_field *field;
-    uint64_t value;
-    for (size_t i = 0; (field = rtss_field_at(i)); i++)
-        if (strcmp(field->group, group) == 0 &&
-            rtss_peek(stats, stats->size, field, &value) == RTSS_OK)
-            return true;
-    return false;
+    for (size_t i = 0; i < index; i++)
+        if (strcmp(rtss_field_at(i)->group, rtss_field_at(index)->group) == 0)
+            return false;
+    return true;
 }
 
 static void add_date(rtssi_text *text, int64_t unix_ns)
@@ -39,26 +37,33 @@ static void add_field(rtssi_text *text, const rtss_stats *stats, const rtss_fiel
     rtssi_text_add(text, "\n");
 }
 
-void rtssi_format_table(rtssi_text *text, const rtssi_sample *sample)
+static void add_group(rtssi_text *text, const rtssi_sample *sample, const char *group)
 {
-    const char *group = "";
-    bool shown = false;
+    bool has_heading = false;
     const rtss_field *field;
     for (size_t i = 0; (field = rtss_field_at(i)); i++) {
-        if (strcmp(field->group, group) != 0) {
-            group = field->group;
-            shown = group_has_value(sample->stats, group);
-            if (shown)
-                rtssi_text_add(text, "%s\n", group);
-            else
-                rtssi_text_add(text, "%-39s%20s\n", group, "-");
-        }
-        if (shown)
-            add_field(text, sample->stats, field);
-        if (field->offset == offsetof(rtss_stats, runtime))
+        rtssi_cell cell;
+        if (strcmp(field->group, group) != 0 ||
+            !(sample->shows_absent || rtssi_cell_exact(sample->stats, field, &cell)))
+            continue;
+        if (!has_heading)
+            rtssi_text_add(text, "%s\n", group);
+        has_heading = true;
+        add_field(text, sample->stats, field);
+        if (field->offset == offsetof(rtss_stats, runtime) &&
+            (sample->runtime_version || sample->shows_absent))
             rtssi_text_add(text, "  %-37s%20s\n", "runtime_version",
                            sample->runtime_version ? sample->runtime_version : "-");
     }
+}
+
+void rtssi_format_table(rtssi_text *text, const rtssi_sample *sample)
+{
+    rtssi_format_summary(text, sample);
+    rtssi_text_add(text, "\n");
+    for (size_t i = 0; rtss_field_at(i); i++)
+        if (opens_group(i))
+            add_group(text, sample, rtss_field_at(i)->group);
 }
 
 void rtssi_format_totals(rtssi_text *text, const rtssi_sample *sample)

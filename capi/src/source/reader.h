@@ -17,6 +17,15 @@ typedef struct rtssi_opening {
     char version[64]; /* For the reader to fill, where it knows the version. */
 } rtssi_opening;
 
+/* The collector's state at one moment. A time that is not known is 0. */
+typedef struct rtssi_glance {
+    uint32_t gcs; /* How many GCs have ended. It may wrap. */
+    bool is_collecting;
+    int64_t started_ns; /* Of the latest GC, running or ended, by the target's CLOCK_MONOTONIC. */
+    /* The runtime's own times: of all ended GCs, of the last, and of one other that is new. */
+    int64_t total_pause_ns, last_pause_ns, earlier_pause_ns;
+} rtssi_glance;
+
 typedef struct rtssi_reader {
     bool describes_gcs; /* Its samples have `gc`. */
     /* For how long reads go on without rtssi_target_check(), which costs a system call. */
@@ -27,6 +36,11 @@ typedef struct rtssi_reader {
     rtss_status (*read)(void *state, rtss_stats *stats, rtss_error *error);
     /* Optional: the oldest collection still held whose number is above `after`, if any. */
     bool (*read_gc)(void *state, uint64_t after, rtss_gc_details *gc);
+    /*
+     * Optional: a quick look at the collector, or false if there is none to be had now. Without it,
+     * pauses come from `gcs` and `gc_elapsed_ns` in samples, and one by one from `read_gc`.
+     */
+    bool (*glance)(void *state, rtssi_glance *glance);
     /* Optional: whether times are kept. Without it, a sample has to tell. */
     bool (*timing)(void *state);
     /* Optional: whether the runtime has shut down. Without it, any orderly exit counts as that. */

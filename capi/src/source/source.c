@@ -2,6 +2,7 @@
 /* Reading a source that is open. */
 #include "source/source.h"
 
+#include "core/pace.h"
 #include "linux/fork.h"
 #include "target/live.h"
 
@@ -19,6 +20,7 @@ static void follow_fork(rtss_source *source)
     if (source->subject != RTSSI_THIS_PROCESS || source->fork_count == rtssi_fork_count)
         return;
     source->fork_count = rtssi_fork_count;
+    source->observer = (rtssi_observer){0};
     rtssi_target_reopen_self(source->target);
     rtssi_source_adopt_target(source);
 }
@@ -37,6 +39,7 @@ static rtss_status stamp(rtss_source *source, rtss_stats *sample, rtss_error *er
         if (status != RTSS_OK)
             return status;
     }
+    rtssi_observer_fill(&source->observer, sample);
     RTSSI_SET(sample, pid, source->identity.pid);
     if (source->identity.start_ns >= 0)
         RTSSI_SET(sample, process_start_ns, source->identity.start_ns);
@@ -107,6 +110,46 @@ rtss_status rtss_read_gc(rtss_source *source, rtss_gc_details *gc, uint64_t *mis
         *missed = next.number - source->last_gc - 1;
     source->last_gc = next.number;
     *gc = next;
+    return RTSS_OK;
+}
+
+bool rtssi_source_look(rtss_source *source)
+{
+    follow_fork(source);
+    return source->identity.is_running &&
+           rtssi_observer_look(&source->observer, source->reader, source->state);
+}
+
+struct round {
+    rtss_source *const *sources;
+    size_t count;
+};
+
+static bool look_at_all(void *context)
+{
+    const struct round *round = context;
+    for (size_t i = 0; i < round->count; i++)
+        rtssi_source_look(round->sources[i]);
+    return true;
+}
+
+rtss_status rtss_observe(rtss_source *const *sources, size_t count, int64_t duration_ns,
+                         uint32_t sample_hz, rtss_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!sources || !sources[i])
+            return RTSSI_FAIL(error, RTSS_ERR_INVALID, "source %zu is NULL: open it first", i);
+    if (duration_ns < 0 || sample_hz > RTSSI_MAX_SAMPLE_HZ)
+        return RTSSI_FAIL(
+            error, RTSS_ERR_INVALID,
+            "the time is negative or the rate too high: use from 0 to %d looks a second",
+            RTSSI_MAX_SAMPLE_HZ);
+    struct round round = {sources, count};
+    if (duration_ns > 0)
+        rtssi_pace(duration_ns, sample_hz ? rtssi_pace_period(sample_hz, count) : 0, look_at_all,
+                   &round);
+    else if (sample_hz > 0)
+        look_at_all(&round);
     return RTSS_OK;
 }
 

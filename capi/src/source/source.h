@@ -3,6 +3,7 @@
 #ifndef RTSSI_SOURCE_H
 #define RTSSI_SOURCE_H
 
+#include "source/observer.h"
 #include "source/runtime.h"
 
 struct rtss_source {
@@ -22,10 +23,14 @@ struct rtss_source {
     rtssi_identity identity; /* The target's, kept at hand for each sample. */
     unsigned fork_count;     /* When `target` was opened, if it is this process. */
     bool os_fields;
+    rtssi_observer observer;
 };
 
 /* Once the target is open and searched: take its identity, and prepare the system's fields. */
 void rtssi_source_adopt_target(rtss_source *source);
+
+/* One look for the observed_ fields. False if the source cannot be observed, now or at all. */
+bool rtssi_source_look(rtss_source *source);
 
 /* For a process that is held at its exit and has just been read: whether its totals are final. */
 bool rtssi_source_has_shut_down(rtss_source *source, bool exits_in_order);

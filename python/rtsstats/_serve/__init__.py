@@ -4,7 +4,6 @@ import argparse
 import functools
 import re
 import signal
-import time
 from typing import NoReturn
 
 from prometheus_client import CollectorRegistry
@@ -12,7 +11,7 @@ from prometheus_client import CollectorRegistry
 from .._arguments import Parser
 from .._errors import Error, NoProcessError, NoStatsError, PermissionDeniedError
 from .._metrics import METRICS
-from .._process import attach
+from .._process import DEFAULT_SAMPLE_HZ, MAX_SAMPLE_HZ, attach
 from .._terminal import say
 from .descriptors import Descriptors
 from .metrics import Collector
@@ -69,7 +68,16 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         action="store_true",
         help="leave out RSS and the like, which can slow a large process",
     )
+    parser.add_argument(
+        "--sample-hz",
+        type=int,
+        default=DEFAULT_SAMPLE_HZ,
+        metavar="N",
+        help="looks a second at each collector (%(default)s), or 0 for none",
+    )
     args = parser.parse_args(argv)
+    if not 0 <= args.sample_hz <= MAX_SAMPLE_HZ:
+        parser.error(f"--sample-hz is from 0 to {MAX_SAMPLE_HZ}")
     if not args.pids and args.match is None:
         parser.error("give pids, or --match")
     if not 0 <= args.port < 2**16:
@@ -93,7 +101,7 @@ def _serve(args: argparse.Namespace) -> NoReturn:
     say(f"serving http://{host}:{server.port}/metrics")
     while True:
         targets.poll()
-        time.sleep(POLL_SECONDS)
+        targets.wait(POLL_SECONDS, args.sample_hz)
 
 
 def main(argv: list[str]) -> int:

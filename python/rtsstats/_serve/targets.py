@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from .._errors import Error, NoProcessError
-from .._process import Process, attach_to_every_gc
+from .._process import Process, attach_to_every_gc, observe
 from .._stats import Stats
 from .._terminal import say
 from .descriptors import Descriptors
@@ -63,17 +63,17 @@ class Target:
 
     def __init__(self, pid: int, command: str, opener: Opener) -> None:
         self.pid = pid
-        self._process = opener(pid)
+        self.process = opener(pid)
         self.command = command[:MAX_COMMAND]
         self.has_ended = False
         self.pauses: Pauses | None = None
         with contextlib.suppress(Error):
-            self.pauses = Pauses(attach_to_every_gc(self._process))
+            self.pauses = Pauses(attach_to_every_gc(self.process))
 
     def read(self) -> Stats | None:
         """A sample, or None if there is none to be had now."""
         try:
-            return self._process.read()
+            return self.process.read()
         except Error as error:
             self.has_ended |= isinstance(error, NoProcessError)
             return None
@@ -136,6 +136,14 @@ class Targets:
         if self._pattern and not self._search and time.monotonic() >= self._search_at:
             self._search_at = time.monotonic() + SEARCH_SECONDS
             self._search = self._searcher.submit(self._look, self._pattern)
+
+    def wait(self, seconds: float, sample_hz: int) -> None:
+        """Let some time pass, and sample the collectors meanwhile."""
+        processes = [target.process for target in self.current if not target.has_ended]
+        if processes and sample_hz:
+            observe(processes, seconds, sample_hz)
+        else:
+            time.sleep(seconds)
 
     def _look(self, pattern: re.Pattern[str]) -> None:
         named = self._named.keys() | self._skipped_named

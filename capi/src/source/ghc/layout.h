@@ -31,6 +31,7 @@ typedef struct rtssi_ghc_layout {
     const char *name;
     uint64_t first, last; /* The releases that have it; 0 if none does yet. */
     bool has_lock;        /* The threaded runtime guards the struct with stats_mutex. */
+    bool totals_lag;      /* The total times of the GCs leave out the last GC. */
     uint16_t size;
     uint16_t gc_allocated_bytes, gc_elapsed_ns, elapsed_ns;
     uint16_t last_gc_elapsed_ns;

@@ -7,6 +7,7 @@ library_sources += files(
   'derive.c',
   'find.c',
   'generations.c',
+  'glance.c',
   'layout.c',
   'own.c',
   'program.c',

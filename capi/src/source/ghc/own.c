@@ -9,6 +9,7 @@
 #include "source/ghc/check.h"
 #include "source/ghc/derive.h"
 #include "source/ghc/find.h"
+#include "source/ghc/glance.h"
 #include "source/runtime.h"
 
 /* These resolve if the runtime was linked into the program, and are NULL otherwise. */
@@ -28,6 +29,7 @@ typedef struct own {
     rtssi_ghc_flags flags;
     unsigned fork_count;
     rtss_stats previous;
+    rtssi_ghc_glancer glancer;
 } own;
 
 static int take_library_name(struct dl_phdr_info *library, size_t size, void *name)
@@ -104,6 +106,12 @@ static rtss_status own_read(void *state, rtss_stats *stats, rtss_error *error)
     return RTSS_OK;
 }
 
+static bool own_glance(void *state, rtssi_glance *glance)
+{
+    own *o = state;
+    return rtssi_ghc_glance(&o->program, &o->glancer, glance);
+}
+
 /* A newer release of a known series is checked as it would be from another process. */
 static rtss_status check_series(rtssi_ghc_program *program, rtss_error *error)
 {
@@ -157,6 +165,7 @@ const rtssi_reader rtssi_ghc_own_reader = {
     .trust_ns = 50 * RTSSI_MS,
     .open = own_open,
     .read = own_read,
+    .glance = own_glance,
     .timing = own_timing,
     .close = own_close,
 };

@@ -161,6 +161,12 @@ static rtss_status remote_open(rtssi_opening *opening, rtss_error *error)
     return status;
 }
 
+static bool remote_glance(void *state, rtssi_glance *glance)
+{
+    rtssi_ghc_remote *r = state;
+    return rtssi_ghc_glance(&r->program, &r->glancer, glance);
+}
+
 static bool remote_has_shut_down(void *state)
 {
     const rtssi_ghc_remote *r = state;
@@ -173,6 +179,7 @@ const rtssi_reader rtssi_ghc_process_reader = {
     .trust_ns = RTSSI_MS,
     .open = remote_open,
     .read = remote_read,
+    .glance = remote_glance,
     .has_shut_down = remote_has_shut_down,
     .close = free,
 };

@@ -4,8 +4,7 @@
 #define RTSSI_GHC_READ_H
 
 #include "source/ghc/decode.h"
-#include "source/ghc/program.h"
-#include "source/reader.h"
+#include "source/ghc/glance.h"
 
 /* Its state. */
 typedef struct rtssi_ghc_remote {
@@ -14,6 +13,7 @@ typedef struct rtssi_ghc_remote {
     bool layout_is_settled, flags_are_final;
     rtssi_ghc_flags flags;
     rtss_stats previous;
+    rtssi_ghc_glancer glancer;
 } rtssi_ghc_remote;
 
 extern const rtssi_reader rtssi_ghc_process_reader;

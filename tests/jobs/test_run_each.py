@@ -145,6 +145,12 @@ def test_a_killed_program_cannot_be_judged(script):
     assert {(r["exit_status"], r["partial"]) for r in done.results} == {(-9, True), (0, False)}
 
 
+def test_a_program_that_was_stopped_and_continued_is_reported_once(script):
+    paused = "./bench <in >out.fifo & exec 3>in 4<out.fifo; read ready <&4; kill -STOP $!"
+    done = script(f"mkfifo in out.fifo; {paused}; kill -CONT $!; exec 3>&-; wait", "--each", GATE)
+    assert (done.returncode, [r["command"] for r in done.results]) == (0, ["./bench"])
+
+
 def test_each_is_refused_where_tracing_is_forbidden(script, plain_cli):
     traced = plain_cli.under(tool("strace"), "-f", "-o", "/dev/null")
     done = script("exec ./bench", "--each", command=traced)

@@ -1,5 +1,6 @@
 """rtsstats.run behaves as subprocess.run does."""
 
+import dataclasses
 import json
 import pickle
 import subprocess
@@ -55,6 +56,16 @@ def test_each_gives_results_that_can_be_stored_and_compared(tmp_path):
         ("workload small", "ok"),
     ]
     assert pickle.loads(pickle.dumps(results)) == results
+
+
+def test_a_result_that_release_1_0_pickled_opens(monkeypatch):
+    members = ["stats", "returncode", "partial"]
+    former = dataclasses.make_dataclass("RunResult", members, frozen=True, slots=True)
+    former.__module__ = "rtsstats"
+    with monkeypatch.context() as patch:
+        patch.setattr(rtsstats, "RunResult", former)
+        stored = pickle.dumps(former(None, 3, True))
+    assert pickle.loads(stored) == rtsstats.RunResult(stats=None, returncode=3, partial=True)
 
 
 def test_a_captured_cause_is_in_the_exception():

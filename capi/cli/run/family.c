@@ -7,7 +7,6 @@
 
 #include "core/array.h"
 #include "core/stats.h"
-#include "linux/pids.h"
 #include "source/foresee.h"
 #include "source/open.h"
 
@@ -102,6 +101,19 @@ static void note_runtime(struct member *member, const rtssi_runtime *runtime)
         RTSSI_SET(&member->so_far.totals.stats, runtime, runtime->code);
 }
 
+static const rtssi_runtime *runtime_in_program(family *f, pid_t pid)
+{
+    rtssi_program_id id;
+    if (!rtssi_pid_program(pid, &id))
+        return NULL;
+    for (size_t i = 0; i < RTSSI_MIN(f->searches, KNOWN_PROGRAMS); i++)
+        if (memcmp(&f->known[i].id, &id, sizeof id) == 0)
+            return f->known[i].runtime;
+    const rtssi_runtime *runtime = rtssi_runtime_in_program(pid, f->options);
+    f->known[f->searches++ % KNOWN_PROGRAMS] = (struct known_program){id, runtime};
+    return runtime;
+}
+
 void family_exec(family *f, pid_t pid)
 {
     struct member *former = find(f, pid);
@@ -110,7 +122,7 @@ void family_exec(family *f, pid_t pid)
     struct member *member = admit(f, pid, false);
     /* If it calls exec in its turn, we hear of that only when its memory has gone. */
     if (member && f->results->is_each)
-        note_runtime(member, rtssi_runtime_in_program(pid, f->options));
+        note_runtime(member, runtime_in_program(f, pid));
 }
 
 void family_fork(family *f, pid_t pid)
@@ -164,10 +176,12 @@ void family_thread(family *f, pid_t pid)
 
 void family_survey(family *f)
 {
-    for (struct member *member = f->members; member < f->members + f->count; member++)
+    for (size_t i = 0; i < f->count; i++) {
+        struct member *member = &f->members[i];
         for (const rtssi_runtime *const *each = rtssi_runtimes; *each; each++)
             if (!member->so_far.runtime && !member->is_fork && !(*each)->launch.is_in_program)
                 open_as(f, member, *each);
+    }
 }
 
 void family_exiting(family *f, pid_t pid, bool is_leader, int status)
@@ -193,7 +207,8 @@ void family_exiting(family *f, pid_t pid, bool is_leader, int status)
 bool family_sample(family *f, reading *sample)
 {
     bool has_sample = false;
-    for (struct member *member = f->members; member < f->members + f->count; member++) {
+    for (size_t i = 0; i < f->count; i++) {
+        struct member *member = &f->members[i];
         const result *so_far = &member->so_far;
         if (member->has_exited || results_is_launcher(so_far->runtime, so_far->totals.name) ||
             !take_reading(f, member, RTSSI_FOR_WATCHING))

@@ -6,13 +6,22 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+#include "linux/pids.h"
 #include "run/results.h"
+
+#define KNOWN_PROGRAMS 32
 
 typedef struct family {
     const rtss_options *options;
     results *results;
     struct member *members; /* Oldest first. */
     size_t count, capacity;
+    /* The programs that were searched last, since scripts start the same few again and again. */
+    struct known_program {
+        rtssi_program_id id;
+        const rtssi_runtime *runtime; /* NULL if it has none. */
+    } known[KNOWN_PROGRAMS];
+    size_t searches;
 } family;
 
 void family_exec(family *f, pid_t pid);

@@ -99,10 +99,12 @@ static void warn_of_unjudged(const gate *g, const result *process)
 int verdict_on_last(const gate *g, const results *all)
 {
     const result *chosen = &all->last.chosen;
-    for (const result *other = all->kept; other < all->kept + all->kept_count; other++)
+    for (size_t i = 0; i < all->kept_count; i++) {
+        const result *other = &all->kept[i];
         if (other->totals.stats.pid != chosen->totals.stats.pid ||
             other->totals.stats.sampled_ns != chosen->totals.stats.sampled_ns)
             warn_of_unjudged(g, other);
+    }
     warn_of_sampled_peak(g, chosen);
     return judge(g, chosen, "");
 }
@@ -125,7 +127,8 @@ int verdict_on_each(const gate *g, const results *all)
 {
     int verdict = EXIT_DONE;
     bool has_warned = false;
-    for (const result *process = all->kept; process < all->kept + all->kept_count; process++) {
+    for (size_t i = 0; i < all->kept_count; i++) {
+        const result *process = &all->kept[i];
         subject who = subject_of(process);
         const char *cause = why_not_read(process);
         if (cause)

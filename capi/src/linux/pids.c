@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "linux/procfs.h"
@@ -43,6 +44,17 @@ bool rtssi_pid_is_open_to_us(pid_t pid)
     char link[1];
     rtssi_proc_path path = path_of(pid, "exe");
     return readlink(path.text, link, sizeof link) > 0;
+}
+
+bool rtssi_pid_program(pid_t pid, rtssi_program_id *id)
+{
+    struct stat file;
+    rtssi_proc_path path = path_of(pid, "exe");
+    if (stat(path.text, &file) != 0)
+        return false;
+    *id = (rtssi_program_id){file.st_dev, file.st_ino,
+                             file.st_ctim.tv_sec * RTSSI_SECOND + file.st_ctim.tv_nsec};
+    return true;
 }
 
 /* 0 if the process has gone. */

@@ -20,6 +20,14 @@ size_t rtssi_pid_arguments(pid_t pid, char *text, size_t capacity);
 /* Whether we may see which files it has. Reading its memory can take more. */
 bool rtssi_pid_is_open_to_us(pid_t pid);
 
+/* What tells a program's file from any other, and from itself after a change. */
+typedef struct rtssi_program_id {
+    uint64_t device, inode;
+    int64_t changed_ns;
+} rtssi_program_id;
+
+bool rtssi_pid_program(pid_t pid, rtssi_program_id *id);
+
 bool rtssi_pid_has_several_threads(pid_t pid);
 
 /* By a signal or by a tracer. */

@@ -1,7 +1,6 @@
 """Judging each benchmark's change."""
 
 import os
-import statistics
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -111,8 +110,9 @@ def _values(results: list[Result], field: str) -> list[int]:
 def _median(values: list[int]) -> float | None:
     if not values:
         return None
-    median = statistics.median(values)
-    return int(median) if median % 1 == 0 else median
+    ordered, middle = sorted(values), len(values) // 2
+    doubled = ordered[middle] + ordered[-middle - 1]
+    return doubled / 2 if doubled % 2 else doubled // 2
 
 
 def _change(benchmark: Benchmark, field: str, limits: list[Limit], is_blocked: bool) -> Change:

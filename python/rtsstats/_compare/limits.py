@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from fractions import Fraction
 
 from .._errors import InvalidError
 from .._ffi import ffi, lib
@@ -13,15 +12,16 @@ _PERCENTAGE = re.compile(r"\+?([0-9]{1,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30}) *%")
 
 @dataclass(frozen=True, slots=True)
 class Limit:
-    """`amount` is a share of the old value if `is_relative`, and otherwise in the field's unit."""
+    """An exact fraction: of the old value if `is_relative`, and otherwise of the field's unit."""
 
     field: str
-    amount: Fraction
+    numerator: int
+    denominator: int
     is_relative: bool
 
     def is_exceeded(self, old: float, new: float) -> bool:
-        allowed = self.amount.numerator * (abs(old) if self.is_relative else 1)
-        return (new - old) * self.amount.denominator > allowed
+        allowed = self.numerator * (abs(old) if self.is_relative else 1)
+        return (new - old) * self.denominator > allowed
 
 
 def limit_of(name: str, amount: str | int) -> Limit:
@@ -31,7 +31,8 @@ def limit_of(name: str, amount: str | int) -> Limit:
         raise InvalidError(f"{name!r} is not a number that `rtsstats fields` lists")
     flat_name, text = decode(field.flat_name), str(amount).strip()
     if percentage := _PERCENTAGE.fullmatch(text):
-        return Limit(flat_name, Fraction(percentage[1]) / 100, is_relative=True)
+        whole, _, decimals = percentage[1].partition(".")
+        return Limit(flat_name, int(whole + decimals), 100 * 10 ** len(decimals), is_relative=True)
     # The units are those of `run --fail-if`. A bare 0.02 is refused, as it may be meant as 2%.
     condition = ffi.new("rtssi_condition *")
     fault = lib.rtssi_condition_parse(encode(f"{flat_name}>{text.removeprefix('+')}"), condition)
@@ -40,4 +41,4 @@ def limit_of(name: str, amount: str | int) -> Limit:
             f"{text!r} is no limit for {flat_name}: give a percentage such as 2%, a whole number, "
             "or an amount in a unit of the field, such as 10MB or 50ms"
         )
-    return Limit(flat_name, Fraction(float(condition.limit)), is_relative=False)
+    return Limit(flat_name, *float(condition.limit).as_integer_ratio(), is_relative=False)

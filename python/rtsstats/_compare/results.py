@@ -146,7 +146,7 @@ def read(path: str | os.PathLike[str], fields: Sequence[str]) -> list[Result]:
     """The results in a file of JSON lines or CSV."""
     results = []
     try:
-        with open(path, encoding="utf-8-sig", newline="") as file:
+        with open(path, encoding="utf-8-sig") as file:
             lines = _Lines(file)
             for sample in _samples(iter(lines), fields):
                 results.append(result_of(sample, fields))

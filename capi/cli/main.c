@@ -8,6 +8,7 @@
 #define FOR_EACH_COMMAND(DO)                                                                       \
     DO(get_command)                                                                                \
     DO(watch_command)                                                                              \
+    DO(pauses_command)                                                                             \
     DO(run_command)                                                                                \
     DO(compare_command)                                                                            \
     DO(ps_command)                                                                                 \

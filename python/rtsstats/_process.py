@@ -13,6 +13,7 @@ from ._fields import GCDetails
 from ._latch import Latch
 from ._source import open_source
 from ._stats import Stats
+from ._table import Table, nanoseconds, read_table
 from ._view import blank_stats
 
 # Looked up once, for Process.read().
@@ -144,6 +145,15 @@ class Process:
                 return
             else:
                 raise last_error()
+
+    def pauses(self, seconds: float = 10) -> Table:
+        """Watch the collector, and give the share of time in GC and the lengths of the pauses.
+
+        The table covers less time if the process ends, or if a signal is handled on this thread.
+        Meanwhile, other calls on this `Process` wait, and so does `os.fork`.
+        """
+        span_ns = nanoseconds(seconds, "the time")
+        return read_table(self._reader, "pauses", timeout=None, span_ns=span_ns)
 
     def _timing_enabled(self) -> bool:
         enabled = ffi.new("int *")

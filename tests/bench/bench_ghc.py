@@ -16,7 +16,9 @@ def c_read_ns(pid):
     symbols = output_of(tool("nm"), "-S", executable("threaded"))
     stats, size = re.search(r"(\w+) (\w+) b stats$", symbols, re.MULTILINE).groups()
     lock = re.search(r"(\w+) \w+ . stats_mutex$", symbols, re.MULTILINE)[1]
-    return timings(built().program("bench/read_ghc.c"), pid, f"0x{stats}", f"0x{size}", f"0x{lock}")
+    generations = re.search(r"(\w+) \w+ . generations$", symbols, re.MULTILINE)[1]
+    numbers = (f"0x{number}" for number in (stats, size, lock, generations))
+    return timings(built().program("bench/read_ghc.c"), pid, *numbers)
 
 
 def figures(children):

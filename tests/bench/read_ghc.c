@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* read_ghc PID STATS SIZE LOCK: a read by pid, beside the bare system call for the same ranges. */
+/* read_ghc PID STATS SIZE LOCK GENERATIONS: a read by pid, beside the bare system call. */
 #include <sys/uio.h>
 
 #include <rtsstats/rtsstats.h>
@@ -9,7 +9,9 @@
 
 static rtss_source *source;
 static pid_t pid;
-static struct iovec remote[3];
+#define RANGES 4
+#define GENERATIONS_SIZE 768 /* Two, in GHC 9.0's threaded runtime. */
+static struct iovec remote[RANGES];
 
 static void library(int calls)
 {
@@ -20,21 +22,25 @@ static void library(int calls)
 
 static void bare(int calls)
 {
-    char bytes[3][512];
-    struct iovec local[3];
-    for (int i = 0; i < 3; i++)
+    char bytes[RANGES][GENERATIONS_SIZE];
+    struct iovec local[RANGES];
+    for (int i = 0; i < RANGES; i++)
         local[i] = (struct iovec){bytes[i], remote[i].iov_len};
     while (calls-- > 0)
-        CHECK(process_vm_readv(pid, local, 3, remote, 3, 0) > 0);
+        CHECK(process_vm_readv(pid, local, RANGES, remote, RANGES, 0) > 0);
 }
 
 int main(int argc, char **argv)
 {
-    CHECK(argc == 5);
+    CHECK(argc == 6);
     pid = (pid_t)strtol(argv[1], NULL, 0);
     remote[0] = remote[2] =
         (struct iovec){(void *)strtoul(argv[2], NULL, 0), strtoul(argv[3], NULL, 0)};
     remote[1] = (struct iovec){(void *)strtoul(argv[4], NULL, 0), 8};
+    const struct iovec variable = {(void *)strtoul(argv[5], NULL, 0), sizeof(void *)};
+    const struct iovec pointer = {(void *)&remote[3].iov_base, sizeof(void *)};
+    CHECK(process_vm_readv(pid, &pointer, 1, &variable, 1, 0) > 0);
+    remote[3].iov_len = GENERATIONS_SIZE;
     CHECK(rtss_open_pid(pid, NULL, &source, NULL) == RTSS_OK);
     const subject subjects[] = {{"library", library}, {"bare", bare}};
     compare(subjects, sizeof subjects, 500);

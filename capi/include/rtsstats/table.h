@@ -44,7 +44,10 @@ typedef struct rtss_table_options {
     int64_t wait_ns;
     /** For a table that pauses the target: give up rather than take longer. The default is 5 s. */
     int64_t max_pause_ns;
-    /** For a table that covers a span of time: its length. */
+    /**
+     * For "pauses": for how long to watch. The default is 10 s. The table covers less if the target
+     * ends, or if a signal handler runs on this thread.
+     */
     int64_t span_ns;
     /** For "retainers": only the paths to the constructor or closure type with this name. */
     const char *of;

@@ -2,6 +2,7 @@
 /* Asking a source's runtime for a table. */
 #include <inttypes.h>
 
+#include "source/pauses.h"
 #include "source/source.h"
 #include "table/table.h"
 
@@ -20,6 +21,10 @@ static const rtssi_table_maker *find_maker(const rtssi_table_maker *makers, cons
 static rtss_status choose_maker(const rtss_source *source, const char *name,
                                 const rtssi_table_maker **maker, rtss_error *error)
 {
+    if (strcmp(name, rtssi_pauses_maker.name) == 0) {
+        *maker = &rtssi_pauses_maker;
+        return RTSS_OK;
+    }
     const rtssi_runtime *runtime = source->runtime;
     *maker = find_maker(runtime->tables, name);
     const char *other_tool = runtime->hints.other_tool;

@@ -1,0 +1,33 @@
+"""Sampling the collector."""
+
+import os
+import signal
+import time
+from functools import partial
+
+from bench.bench_watch import WORK, cpu_ms
+from bench.measure import Figure, median_ms, ms_of
+from support.build import built
+from support.workload import Workload
+
+
+def figures(children):
+    target = Workload.start(children, "threaded")
+    target.do("retain 1", "major")
+    for name, options, goal in (("watch", [], 0.005), ("pauses", ["--for=3600"], None)):
+        watcher = children.spawn(built().command, name, target.pid, *options, "-o", os.devnull)
+
+        def work_ms(sign, watcher=watcher):
+            watcher.send_signal(sign)
+            return ms_of(target.do, WORK)
+
+        turns = (partial(work_ms, sign) for sign in (signal.SIGCONT, signal.SIGSTOP))
+        watched, alone = median_ms(*turns, turns=61)
+        yield Figure(f"A busy GHC program under `{name}`", watched, "unwatched", alone, None, "ms")
+
+        watcher.send_signal(signal.SIGCONT)
+        before = cpu_ms(watcher.pid)
+        passed = ms_of(time.sleep, 5)
+        used = cpu_ms(watcher.pid) - before
+        yield Figure(f"The CPU time of `{name}`", used, "the time that passed", passed, goal, "ms")
+        watcher.kill()

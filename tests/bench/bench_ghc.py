@@ -1,24 +1,18 @@
 """Reading a GHC program by pid."""
 
 import gc
-import re
 
 import rtsstats
 from bench.measure import Figure, in_turns, median_ms, peak_mb, process, statement, timings
 from support.build import built
-from support.host import TESTS, cached_program, output_of, tool
+from support.host import TESTS, cached_program, tool
 from support.processes import is_idle, wait_until
-from support.workload import Workload, executable
+from support.workload import Workload
 
 
 def c_read_ns(pid):
     """The library's read of the threaded workload, and the bare system call."""
-    symbols = output_of(tool("nm"), "-S", executable("threaded"))
-    stats, size = re.search(r"(\w+) (\w+) b stats$", symbols, re.MULTILINE).groups()
-    lock = re.search(r"(\w+) \w+ . stats_mutex$", symbols, re.MULTILINE)[1]
-    generations = re.search(r"(\w+) \w+ . generations$", symbols, re.MULTILINE)[1]
-    numbers = (f"0x{number}" for number in (stats, size, lock, generations))
-    return timings(built().program("bench/read_ghc.c"), pid, *numbers)
+    return timings(built().program("bench/read_ghc.c"), pid)
 
 
 def figures(children):

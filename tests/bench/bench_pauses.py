@@ -10,19 +10,21 @@ from bench.measure import Figure, median_ms, ms_of
 from support.build import built
 from support.workload import Workload
 
+WATCHERS = [("watch", "--no-os-fields", 0.005), ("pauses", "--for=3600", None)]
+
 
 def figures(children):
     target = Workload.start(children, "threaded")
     target.do("retain 1", "major")
-    for name, options, goal in (("watch", [], 0.005), ("pauses", ["--for=3600"], None)):
-        watcher = children.spawn(built().command, name, target.pid, *options, "-o", os.devnull)
+    for name, option, goal in WATCHERS:
+        watcher = children.spawn(built().command, name, target.pid, option, "-o", os.devnull)
 
         def work_ms(sign, watcher=watcher):
             watcher.send_signal(sign)
             return ms_of(target.do, WORK)
 
         turns = (partial(work_ms, sign) for sign in (signal.SIGCONT, signal.SIGSTOP))
-        watched, alone = median_ms(*turns, turns=61)
+        watched, alone = median_ms(*turns, turns=41)
         yield Figure(f"A busy GHC program under `{name}`", watched, "unwatched", alone, None, "ms")
 
         watcher.send_signal(signal.SIGCONT)

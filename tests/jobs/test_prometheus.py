@@ -66,7 +66,7 @@ def test_c_and_python_agree_and_promtool_accepts_both(spawn, plain_cli, ghc, rec
         # The parser gives a counter the suffix that its name lacks.
         printed = {s.name: s.value for s in samples_in(re.sub("# TYPE .*\n", "", in_c))}
         assert {
-            n for n in served if not re.match("rtsstats_(up|info|gc_pause)", n)
+            n for n in served if not re.match("rtsstats_(up|info|gc_pause|observed_)", n)
         } == printed.keys()
         assert all(served[n] == value for n, value in printed.items() if "_process_" not in n)
         for text in (in_c, server.text()):
@@ -75,6 +75,16 @@ def test_c_and_python_agree_and_promtool_accepts_both(spawn, plain_cli, ghc, rec
             )
             # 3 is for names that parse, but break today's conventions.
             assert done.returncode in ((0, 3) if names == "ekg" else (0,)), done.stderr
+
+
+def test_serve_samples_the_collector_of_a_program_without_timing(spawn, workload):
+    target = workload("threaded")
+    target.do("storm")
+    server = Server(spawn, target.pid)
+    wait_until(lambda: server.values(target.pid).get("rtsstats_observed_gc_seconds_total"))
+    values = server.values(target.pid)
+    assert values["rtsstats_observed_gc_seconds_total"] <= values["rtsstats_observed_seconds_total"]
+    assert "rtsstats_gc_elapsed_seconds_total" not in values
 
 
 def test_the_old_names_have_the_programs_own_figures(cli, ghc):

@@ -207,7 +207,7 @@ const command watch_command = {
             "  HEAP        Memory that the runtime holds for its heap\n"
             "  RSS         Resident memory of the whole process\n"
             "  GC%         The share of wall-clock time spent in GC\n"
-            "  PAUSE       The longest pause since the line before; < and > mark bounds\n"
+            "  PAUSE       The longest pause; < marks a bound, and > a GC still running\n"
             "A ~ marks an estimate.\n"
             "\n"
             "Examples:\n"

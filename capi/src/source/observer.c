@@ -7,6 +7,8 @@
 #define SLACK_NS RTSSI_MS
 /* At a first look, an earlier start more likely comes from another time namespace. */
 #define MAX_FIRST_AGE_NS (60 * RTSSI_SECOND)
+/* So that a look ends even if the target records GCs faster than they are read. */
+#define MAX_GCS_PER_LOOK 4096
 
 static void add_pauses(rtssi_observer *o, rtssi_pause pause, uint64_t count)
 {
@@ -46,10 +48,11 @@ static void add_counted(rtssi_observer *o, const rtssi_reader *reader, void *sta
     /* Some runtimes count a GC as it starts, which may also have been before the first look. */
     uint64_t rest = stats->gcs > o->counted_gcs ? stats->gcs - o->counted_gcs : !reader->read_gc;
     rtss_gc_details gc;
-    for (uint64_t after = o->counted_gcs; reader->read_gc && after < stats->gcs;
-         after = gc.number) {
+    uint64_t after = o->counted_gcs;
+    for (int i = 0; reader->read_gc && after < stats->gcs && i < MAX_GCS_PER_LOOK; i++) {
         if (!reader->read_gc(state, after, &gc) || gc.number <= after || gc.number > stats->gcs)
             break;
+        after = gc.number;
         if (gc.elapsed_ns > 0) {
             add_timed(o, gc.elapsed_ns);
             rest_ns = rtssi_less(rest_ns, gc.elapsed_ns);
@@ -63,7 +66,7 @@ static bool look_at_totals(rtssi_observer *o, const rtssi_reader *reader, void *
 {
     rtss_stats stats;
     if (reader->read(state, &stats, NULL) != RTSS_OK || !RTSS_HAS(&stats, gc_elapsed_ns) ||
-        !RTSS_HAS(&stats, gcs))
+        !RTSS_HAS(&stats, gcs) || stats.gc_elapsed_ns < 0)
         return false;
     int64_t now = rtssi_clock(CLOCK_MONOTONIC);
     o->observed_ns += o->has_looked ? now - o->last.after_ns : 0;
@@ -173,7 +176,7 @@ static bool look_at_state(rtssi_observer *o, const rtssi_reader *reader, void *s
 {
     rtssi_look now = {.before_ns = rtssi_clock(CLOCK_MONOTONIC)};
     rtssi_glance *glance = &now.glance;
-    if (!reader->glance(state, glance))
+    if (!reader->glance(state, glance) || glance->total_pause_ns < 0)
         return false;
     now.after_ns = rtssi_clock(CLOCK_MONOTONIC);
 

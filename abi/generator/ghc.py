@@ -3,7 +3,9 @@
 A member of RTSStats is copied to our field of the same name. One that we lack is left out.
 """
 
+import itertools
 import json
+import operator
 from typing import Any, NamedTuple
 
 from .c_tables import c_array, c_string
@@ -55,7 +57,9 @@ def tables(manifest: Manifest) -> str:
 
 
 def _rows(rows: list[dict[str, Any]]) -> list[str]:
-    return [_designated(row | {"first": _release(row["first"], 0)}) for row in rows]
+    """A row may give only what differs from the row before it."""
+    whole = itertools.accumulate(rows, operator.or_)
+    return [_designated(row | {"first": _release(row["first"], 0)}) for row in whole]
 
 
 def _members(layout: dict[str, Any]) -> dict[str, Member]:

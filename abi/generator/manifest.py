@@ -176,6 +176,8 @@ def _table(entry: dict[str, Any], head: list[Column]) -> Table:
     names = ["format_version", "rows", *(column.name for column in summary + columns)]
     if len(set(names)) != len(names):
         raise ManifestError(f"the table {entry['name']} uses a name twice")
+    if {column.name for column in summary} & {"as_dict", "count", "index", "summary"}:
+        raise ManifestError(f"a summary value of {entry['name']} would hide a method in Python")
     return Table(entry["name"], entry["since"], entry["doc"], summary, columns)
 
 

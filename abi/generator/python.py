@@ -3,7 +3,7 @@
 import textwrap
 from string import Template
 
-from .manifest import NOTICE, Field, Manifest
+from .manifest import NOTICE, Field, Manifest, Table
 
 LINE_LENGTH = 100
 
@@ -34,6 +34,11 @@ An absent field is zero, so only a zero has to be looked up in the presence mask
 from ._view import Slot, View
 
 _new = object.__new__
+
+#: For each table, the types of its summary values and those of its columns.
+TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
+$tables
+}
 
 
 class GCDetails(View):
@@ -91,12 +96,22 @@ def fields(manifest: Manifest) -> str:
     before, after = _around_gc(manifest)
     return MODULE.substitute(
         notice=NOTICE,
+        tables="\n".join(map(_table, manifest.tables)),
         gc_slots=_slots(manifest.gc_fields),
         gc_properties="".join(_property(manifest, field) for field in manifest.gc_fields),
         slots_before_gc=_slots(before),
         slots_after_gc=_slots(after),
         properties="".join(_property(manifest, field) for field in manifest.top_fields),
     )
+
+
+def _table(table: Table) -> str:
+    lines = [f'    "{table.name}": (']
+    for columns in table.summary, table.columns:
+        types = [{"text": "str", "double": "float"}.get(column.type, "int") for column in columns]
+        entries = [f'            "{c.name}": {kind},' for c, kind in zip(columns, types, strict=True)]
+        lines += ["        {", *entries, "        },"]
+    return "\n".join([*lines, "    ),"])
 
 
 def _around_gc(manifest: Manifest) -> tuple[list[Field], list[Field]]:

@@ -9,6 +9,8 @@
     DO(get_command)                                                                                \
     DO(watch_command)                                                                              \
     DO(pauses_command)                                                                             \
+    DO(heap_command)                                                                               \
+    DO(threads_command)                                                                            \
     DO(run_command)                                                                                \
     DO(compare_command)                                                                            \
     DO(ps_command)                                                                                 \

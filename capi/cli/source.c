@@ -110,3 +110,20 @@ int open_process(const command *cmd, operands given, const rtss_options *options
         return report_error(&error);
     return status;
 }
+
+int open_process_or_core(const command *cmd, operands given, const core_options *core,
+                         const output *out, const rtss_options *options, rtss_source **source)
+{
+    if (!core->path)
+        return core->program ? usage_error(cmd, "--exe needs --core")
+                             : open_process(cmd, given, options, source);
+    if (given.count > 0)
+        return usage_error(cmd, "give a pid or --core, not both; name the executable with --exe");
+    if (output_check_spares(out, core->path) != EXIT_DONE ||
+        (core->program && output_check_spares(out, core->program) != EXIT_DONE))
+        return EXIT_BAD_INPUT;
+    rtss_error error = RTSS_ERROR_INIT;
+    if (rtss_open_core(core->path, core->program, options, source, &error) != RTSS_OK)
+        return report_error(&error);
+    return EXIT_DONE;
+}

@@ -4,13 +4,14 @@
 #define CLI_SOURCE_H
 
 #include "options.h"
+#include "output.h"
 
 /* Prints the library's notes on standard error. */
 rtss_log_function say_notes;
 
 #define DEFAULT_SOURCE_OPTIONS                                                                     \
     {                                                                                              \
-        .size = sizeof(rtss_options), .flags = RTSS_OPEN_OS_FIELDS, .log = say_notes                               \
+        .size = sizeof(rtss_options), .flags = RTSS_OPEN_OS_FIELDS, .log = say_notes               \
     }
 
 option runtime_option(rtss_options *target);
@@ -34,5 +35,18 @@ int parse_pid_operand(const command *cmd, operands given, int64_t *pid);
 /* Open the process whose pid is the only operand. Returns an exit status. */
 int open_process(const command *cmd, operands given, const rtss_options *options,
                  rtss_source **source);
+
+/* Start it as zeros. */
+typedef struct core_options {
+    const char *path, *program;
+} core_options;
+
+#define CORE_OPTIONS(target)                                                                       \
+    text_option("core", "FILE", "Read a core file in place of a process", &(target)->path),        \
+        text_option("exe", "PROGRAM", "Where the core's executable is now", &(target)->program)
+
+/* The same, or with --core that file, which `out` must not write over. */
+int open_process_or_core(const command *cmd, operands given, const core_options *core,
+                         const output *out, const rtss_options *options, rtss_source **source);
 
 #endif

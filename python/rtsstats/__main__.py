@@ -9,6 +9,7 @@ import traceback
 _COMMANDS = {
     "abi": "rtsstats.abi._checker.cli",
     "compare": "rtsstats._compare.cli",
+    "diff": "rtsstats._heap_diff",  # The native command has taken the word "heap" off.
     "migrate": "rtsstats._migrate",
     "report": "rtsstats._report",
     "serve": "rtsstats._serve",

@@ -8,6 +8,77 @@ from ._view import Slot, View
 
 _new = object.__new__
 
+#: For each table, the types of its summary values and those of its columns.
+TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
+    "heap": (
+        {
+            "table": str,
+            "pid": int,
+            "runtime": str,
+            "runtime_version": str,
+            "sampled_unix_ns": int,
+            "process_start_ns": int,
+            "note": str,
+            "method": str,
+            "total_bytes": int,
+            "total_error_bytes": int,
+            "promoted_bytes": int,
+            "major_gcs": int,
+            "paused_ns": int,
+        },
+        {
+            "name": str,
+            "space": str,
+            "count": int,
+            "bytes": int,
+            "share": float,
+            "error_bytes": int,
+            "payload_bytes": int,
+            "closure_type": str,
+            "module": str,
+            "location": str,
+        },
+    ),
+    "threads": (
+        {
+            "table": str,
+            "pid": int,
+            "runtime": str,
+            "runtime_version": str,
+            "sampled_unix_ns": int,
+            "process_start_ns": int,
+            "note": str,
+            "total": int,
+        },
+        {
+            "state": str,
+            "label": str,
+            "count": int,
+            "stack_bytes": int,
+        },
+    ),
+    "retainers": (
+        {
+            "table": str,
+            "pid": int,
+            "runtime": str,
+            "runtime_version": str,
+            "sampled_unix_ns": int,
+            "process_start_ns": int,
+            "note": str,
+            "total_bytes": int,
+            "paused_ns": int,
+        },
+        {
+            "path": str,
+            "bytes": int,
+            "share": float,
+            "count": int,
+            "holds": str,
+        },
+    ),
+}
+
 
 class GCDetails(View):
     """The last collection, as `Stats.gc`. A field that the runtime does not give is None."""

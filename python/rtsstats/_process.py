@@ -155,6 +155,46 @@ class Process:
         span_ns = nanoseconds(seconds, "the time")
         return read_table(self._reader, "pauses", timeout=None, span_ns=span_ns)
 
+    def heap(
+        self,
+        *,
+        exact: bool = False,
+        after_major_gc: bool = False,
+        live: bool = False,
+        max_pause: float = 5,
+        timeout: float | None = 30,
+    ) -> Table:
+        """Take a census of the heap, by constructor. It counts garbage too, unless it is `live`.
+
+        Args:
+            exact: Walk all of a large heap, in place of a sample.
+            after_major_gc: First wait for the next major GC, which clears the garbage.
+            live: Count only what is reachable. This alone pauses the process.
+            max_pause: Raise `NoStatsError` rather than pause for more than this many seconds.
+            timeout: For how many seconds to wait for the collector, or None for no limit.
+        """
+        flags = (
+            lib.RTSS_TABLE_EXACT * bool(exact)
+            | lib.RTSS_TABLE_AFTER_MAJOR_GC * bool(after_major_gc)
+            | lib.RTSS_TABLE_LIVE * bool(live)
+        )
+        pause_ns = nanoseconds(max_pause, "max_pause")
+        return read_table(self._reader, "heap", timeout=timeout, flags=flags, max_pause_ns=pause_ns)
+
+    def retainers(
+        self, of: str | None = None, *, max_pause: float = 5, timeout: float | None = 30
+    ) -> Table:
+        """Find what keeps live data alive, or with `of`, the objects of one constructor.
+
+        This pauses the process. The limits are those of `heap`.
+        """
+        pause_ns = nanoseconds(max_pause, "max_pause")
+        return read_table(self._reader, "retainers", timeout=timeout, of=of, max_pause_ns=pause_ns)
+
+    def threads(self, *, timeout: float | None = 30) -> Table:
+        """Count the runtime's threads by state and label. The process is not paused."""
+        return read_table(self._reader, "threads", timeout=timeout)
+
     def _timing_enabled(self) -> bool:
         enabled = ffi.new("int *")
         if lib.rtsspy_timing_enabled(self._reader, enabled) != lib.RTSS_OK:

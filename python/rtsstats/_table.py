@@ -21,7 +21,7 @@ class Table(Sequence[Row]):
     """Rows with named columns, and a few summary values. An absent value is None.
 
     It is a sequence of dictionaries, so `pandas.DataFrame(table)` works. The summary values are
-    its attributes, as in `table.total_bytes`.
+    its attributes, as in `table.total_bytes`. Like a list, it is false if it has no rows.
     """
 
     __module__ = "rtsstats"
@@ -61,6 +61,14 @@ class Table(Sequence[Row]):
 
     def __len__(self) -> int:
         return len(self._rows)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._summary]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table) and self.as_dict() == other.as_dict()
+
+    __hash__ = None  # type: ignore[assignment]
 
     def __reduce__(self) -> tuple[type["Table"], tuple[Row, list[Row]]]:
         return Table, (self._summary, self._rows)
@@ -107,8 +115,9 @@ def _copy(table: Any) -> Table:
             return decode(value.text)
         if column.type == lib.RTSS_TYPE_DOUBLE:
             return float(value.real)
-        is_signed = column.type == lib.RTSS_TYPE_INT64
-        return int(ffi.cast("int64_t", value.integer) if is_signed else value.integer)
+        if column.type == lib.RTSS_TYPE_INT64:
+            return int(ffi.cast("int64_t", value.integer))
+        return int(value.integer) if column.type == lib.RTSS_TYPE_UINT64 else None
 
     summary: Row = {}
     columns: dict[str, Any] = {}

@@ -75,7 +75,7 @@ def test_the_library_never_prints_exits_handles_signals_or_starts_threads(prefix
     used = set(re.findall(r" U (\w+)", symbols))
     assert "process_vm_readv" in used
     forbidden = "stdout stderr printf puts perror exit _exit abort signal sigaction pthread_create"
-    assert not used & {*forbidden.split(), "kill", "ptrace", "process_vm_writev"}
+    assert not used & {*forbidden.split(), "kill", "process_vm_writev"}
 
 
 @pytest.mark.parametrize("header", HEADERS)

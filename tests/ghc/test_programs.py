@@ -10,19 +10,10 @@ import pytest
 from support.command import NO_STATS
 from support.gclog import flat
 from support.host import ROOT, TESTS, cached_program, output_of, tool, unpacked
+from support.pandoc import MARKDOWN, PANDOCS
 from support.processes import is_idle, wait_until
 from support.workload import WAYS
 
-#: Each pandoc's GHC, and whether that has the lock. The last two use musl.
-PANDOCS = {
-    "2.2.2": ("8.4.3", "best_effort"),
-    "2.9.2.1": ("8.6.5", "best_effort"),
-    "2.19.2": ("8.10.7", "exact"),
-    "3.1.3": ("9.2.5", "exact"),
-    "3.1.12.3": ("9.6.4", "exact"),
-    "3.12.1": ("9.10.3", "exact"),
-}
-MARKDOWN = "Some *emphasis*, `code` and a [link](target).\n\n" * 600
 SCRIPT = "#!/bin/sh\n" + "echo $unquoted\n" * 200
 
 

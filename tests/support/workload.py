@@ -43,15 +43,20 @@ def release(way="plain"):
     return tuple(map(int, output_of(compiler(way), "--numeric-version").split(".")))
 
 
-@functools.cache
 def executable(way="threaded"):
     """The workload built in one of WAYS. Idle GCs are off, so it collects only when told to."""
-    source = TESTS / "workloads/Workload.hs"
+    return built("Workload.hs", way, "-Wall", "-Werror")
+
+
+@functools.cache
+def built(name, way, *more_flags):
+    """Any program of tests/workloads/, in one of WAYS."""
+    source = TESTS / "workloads" / name
     ghc = compiler(way)
-    flags = ["-O", "-Wall", "-Werror", "-rtsopts", "-with-rtsopts=-I0", *WAYS[way]]
+    flags = ["-O", *more_flags, "-rtsopts", "-with-rtsopts=-I0", *WAYS[way]]
     recipe = repr((source.read_text(), flags, str(ghc), ghc.stat().st_mtime))
     folder = CACHE / "workloads" / f"{way}-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
-    program = folder / "workload"
+    program = folder / source.stem.lower()
     with locked(folder):
         if not program.exists():
             with tempfile.TemporaryDirectory(dir=folder) as scratch:

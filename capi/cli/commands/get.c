@@ -6,6 +6,7 @@ typedef struct get_options {
     sample_writer writer;
     rtss_options source;
     const char *file; /* NULL to read a process. */
+    core_options core;
     bool all;
 } get_options;
 
@@ -13,9 +14,10 @@ static int open_source(const command *cmd, operands given, const get_options *op
                        rtss_source **source)
 {
     if (!options->file)
-        return open_process(cmd, given, &options->source, source);
-    if (given.count > 0)
-        return usage_error(cmd, "give a pid or --file, not both");
+        return open_process_or_core(cmd, given, &options->core, &options->writer.out,
+                                    &options->source, source);
+    if (given.count > 0 || options->core.path || options->core.program)
+        return usage_error(cmd, "give a pid or --file, not both, and no core with either");
     if (output_check_spares(&options->writer.out, options->file) != EXIT_DONE)
         return EXIT_BAD_INPUT;
     rtss_error error = RTSS_ERROR_INIT;
@@ -30,6 +32,7 @@ static int get(const command *cmd, int argc, char **argv)
     const option table[] = {
         SAMPLE_OPTIONS(&options.writer),
         text_option("file", "FILE", "Read a saved Poly/ML statistics file", &options.file),
+        CORE_OPTIONS(&options.core),
         flag_option("all", "In the table, list the absent fields too", &options.all),
         SOURCE_OPTIONS(&options.source),
     };
@@ -62,6 +65,7 @@ const command get_command = {
     .summary = "Print one sample",
     .help = "Usage: rtsstats get PID [OPTION...]\n"
             "       rtsstats get --file FILE [OPTION...]\n"
+            "       rtsstats get --core FILE [--exe PROGRAM] [OPTION...]\n"
             "\n"
             "Print one sample. A field that the runtime does not know is left out, null or empty.\n"
             "Formats: table (the default), json, csv, prometheus, isabelle, gcstats.\n"

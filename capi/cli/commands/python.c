@@ -45,7 +45,7 @@ static int run_in_python(const command *cmd, int argc, char **argv)
         restore_process();
         execvp(words[0], (char **)words);
     }
-    say("cannot start python3 (%s), and %s " ADVICE, strerror(errno), cmd->name, cmd->name);
+    say("cannot start python3 (%s), and %s " ADVICE, strerror(errno), cmd->name, argv[0]);
     free(words);
     return EXIT_BAD_INPUT;
 }
@@ -59,6 +59,11 @@ const command abi_command = {
 const command compare_command = {
     .name = "compare",
     .summary = "Compare the results of run with a baseline",
+    .run = run_in_python,
+};
+
+const command heap_diff_command = {
+    .name = "heap diff",
     .run = run_in_python,
 };
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <stdlib.h>
 
+#include "censuses.h"
 #include "core/pace.h"
 #include "samples.h"
 #include "source.h"
@@ -19,7 +20,7 @@ typedef struct watch_options {
     int64_t interval_ns; /* 0 if not given. */
     uint32_t sample_hz;
     uint64_t count; /* 0 for no limit. */
-    bool each_gc;
+    bool each_gc, heap;
 } watch_options;
 
 /* The end of the process is no failure. `last` is the last sample, or has no fields. */
@@ -72,6 +73,7 @@ static int watch_samples(watch_options *options, rtss_source *source)
     rtssi_sample sample = {.stats = &stats, .runtime_version = rtss_runtime_version(source)};
     source->observer = (rtssi_observer){.take = keep_longest, .context = &sample.interval.longest};
     rtssi_observer earlier = source->observer;
+    census_schedule censuses = {0};
     ticker ticks;
     ticker_start(&ticks, options->interval_ns ? options->interval_ns : DEFAULT_INTERVAL_NS);
     for (uint64_t taken = 1;; taken++) {
@@ -82,6 +84,8 @@ static int watch_samples(watch_options *options, rtss_source *source)
         end_interval(source, &earlier, &sample.interval);
         int status = samples_write(writer, &sample);
         sample.interval = (rtssi_interval){0};
+        if (status == EXIT_DONE && options->heap)
+            status = write_census_if_due(&censuses, source, &stats, writer->out.file);
         if (status != EXIT_DONE || writer->closed_by_reader || taken == options->count ||
             !ticker_wait(&ticks, writer->out.file))
             return status;
@@ -165,6 +169,7 @@ static int watch(const command *cmd, int argc, char **argv)
         seconds_option("interval", "The time between samples", &options.interval_ns),
         count_option("count", "Stop after N samples", &options.count),
         flag_option("each-gc", "Print collections instead of samples", &options.each_gc),
+        flag_option("heap", "Add a census to the JSON after each major GC", &options.heap),
         {.name = "sample-hz",
          .value_name = "N",
          .help = "Looks a second at the collector: 100, or 0 for none",
@@ -177,6 +182,9 @@ static int watch(const command *cmd, int argc, char **argv)
     rtss_source *source = NULL;
     int status = options.each_gc ? samples_prepare_collections(&options.writer, cmd)
                                  : samples_prepare(&options.writer, cmd, rtssi_format_row);
+    if (status == EXIT_DONE && options.heap && options.writer.formatter != rtssi_format_json)
+        status =
+            usage_error(cmd, "--heap needs samples in JSON: add -o FILE.jsonl, and no --each-gc");
     if (!options.writer.shows_os_fields)
         drop_os_fields(&options.source);
     if (status == EXIT_DONE)

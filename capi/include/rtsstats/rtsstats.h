@@ -133,6 +133,22 @@ RTSS_API_ rtss_status rtss_open_file(const char *path, const rtss_options *optio
                                      rtss_source **source, rtss_error *error);
 
 /**
+ * Open the core file of a GHC program, from the kernel or from gcore. It gives the samples and the
+ * tables of the moment at which it was taken, without the time and the operating system's fields.
+ *
+ * Thread safety: safe.
+ *
+ * @param program The executable, or NULL if that is still where the process had it.
+ * @param[out] source To be closed with rtss_close(); NULL after a failure.
+ * @return RTSS_OK; RTSS_ERR_BAD_DATA for a core that is cut off, or of another executable;
+ *         RTSS_ERR_PERMISSION, RTSS_ERR_NO_STATS, RTSS_ERR_INVALID or RTSS_ERR_SYSTEM.
+ * @since 1.1
+ */
+RTSS_API_ rtss_status rtss_open_core(const char *path, const char *program,
+                                     const rtss_options *options, rtss_source **source,
+                                     rtss_error *error);
+
+/**
  * Take a sample. This allocates nothing, never stops or writes to the target, and waits only for a
  * bounded time (25 ms at present) for a runtime that is in mid-update. No counter falls between two
  * samples of one source.

@@ -62,9 +62,10 @@ typedef struct rtss_table_options {
 /**
  * Make the table with this name. Unlike rtss_read(), this allocates, and may take seconds.
  *
- * Only "retainers" and RTSS_TABLE_LIVE pause the target. They attach the calling thread to it with
- * ptrace, and block that thread's signals meanwhile. No other thread may wait for the target with
- * waitpid() during the call, since it would be told of those stops.
+ * A table pauses the target only if docs/fields.md says so, as of "retainers" and RTSS_TABLE_LIVE.
+ * Those attach the calling thread to it with ptrace, and block that thread's signals meanwhile. No
+ * other thread may wait for the target with waitpid() during the call, since it would be told of
+ * those stops.
  *
  * Thread safety: one thread at a time for each source.
  *
@@ -78,7 +79,7 @@ RTSS_API_ rtss_status rtss_read_table(rtss_source *source, const char *name,
                                       rtss_error *error);
 
 /**
- * Describes a column or a summary value. The library owns it for ever, and may append members.
+ * Describes a column or a summary value. It lasts as long as its table, and may get more members.
  * @since 1.1
  */
 typedef struct rtss_column {
@@ -106,6 +107,8 @@ RTSS_API_ size_t rtss_table_rows(const rtss_table *table);
 
 /** One value. The members that its type does not use are zero. It never grows. @since 1.1 */
 typedef struct rtss_value {
+    uint32_t type; /**< Its column's RTSS_TYPE_ code. */
+    uint32_t reserved;
     uint64_t integer; /**< For RTSS_TYPE_UINT64, and to be cast for RTSS_TYPE_INT64. */
     double real;      /**< For RTSS_TYPE_DOUBLE. It is finite. */
     /** For RTSS_TYPE_TEXT: UTF-8 with no control characters. It lives as long as the table. */
@@ -119,7 +122,8 @@ typedef struct rtss_value {
  *
  * @param[out] value All zero unless the result is RTSS_OK.
  * @return RTSS_OK; RTSS_ERR_ABSENT if there is no value, or no column with this name, as in an
- * older library; RTSS_ERR_INVALID for a row past the last, or a NULL argument.
+ * older library (rtss_table_column_at() tells which); RTSS_ERR_INVALID for a row past the last, or
+ * a NULL argument.
  * @since 1.1
  */
 RTSS_API_ rtss_status rtss_table_get(const rtss_table *table, const char *name, size_t row,

@@ -96,35 +96,64 @@ static char *below_mount(const rtssi_cgroups *cgroups, char *cgroup)
     return (*below == '/' || *below == '\0') && strncmp(below, "/..", 3) != 0 ? below : NULL;
 }
 
-/* This cuts up `cgroup`, which may be NULL. */
-static uint64_t tightest_limit(const rtssi_cgroups *cgroups, char *cgroup)
-{
-    const char *file = cgroups->version == 2 ? "memory.max" : "memory.limit_in_bytes";
+/* The start of the path of one cgroup's files. */
+typedef struct folder {
+    int version;
+    const char *mount_point, *cgroup;
+} folder;
 
-    uint64_t tightest = NO_LIMIT;
+/* The number after `key` in the file that has one of these names, by the version. */
+static bool read_number(folder f, const char *name_in_1, const char *name_in_2, const char *key,
+                        uint64_t *number)
+{
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s%s/%s", f.mount_point, f.cgroup,
+                   f.version == 1 ? name_in_1 : name_in_2);
+    return rtssi_parse_number(rtssi_read_value(AT_FDCWD, path, key).text, 10, number);
+}
+
+static uint64_t limit_of(folder f)
+{
+    uint64_t limit;
+    return read_number(f, "memory.limit_in_bytes", "memory.max", "", &limit) ? limit : NO_LIMIT;
+}
+
+/* The kernel drops cached files that are not in use before it runs out. */
+static uint64_t room_of(folder f)
+{
+    uint64_t limit = limit_of(f);
+    uint64_t used = 0;
+    uint64_t cached = 0;
+    read_number(f, "memory.usage_in_bytes", "memory.current", "", &used);
+    read_number(f, "memory.stat", "memory.stat",
+                f.version == 1 ? "total_inactive_file " : "inactive_file ", &cached);
+    used -= RTSSI_MIN(used, cached);
+    return limit - RTSSI_MIN(limit, used);
+}
+
+/* For the least that `measure` gives of a cgroup and those above it. */
+struct search {
+    const rtssi_cgroups *cgroups;
+    uint64_t (*measure)(folder f);
+    uint64_t least;
+};
+
+/* This cuts up `cgroup`, which may be NULL. */
+static void measure_upwards(struct search *search, char *cgroup)
+{
     while (cgroup) {
-        char path[PATH_MAX];
-        char value[32];
-        uint64_t limit;
-        (void)snprintf(path, sizeof path, "%s%s/%s", cgroups->mount_point, cgroup, file);
-        if (rtssi_read_text(AT_FDCWD, path, value, sizeof value) &&
-            rtssi_parse_number(value, 10, &limit))
-            tightest = RTSSI_MIN(tightest, limit);
+        uint64_t value = search->measure(
+            (folder){search->cgroups->version, search->cgroups->mount_point, cgroup});
+        search->least = RTSSI_MIN(search->least, value);
         char *last_slash = strrchr(cgroup, '/');
         if (!last_slash)
             break;
         *last_slash = '\0';
     }
-    return tightest;
 }
 
-struct search {
-    const rtssi_cgroups *cgroups;
-    uint64_t limit;
-};
-
 /* A line is ID:CONTROLLERS:PATH, and version 2 lists no controllers. */
-static bool take_limit(char *line, void *context)
+static bool take_cgroup(char *line, void *context)
 {
     struct search *search = context;
     char *controllers = strchr(line, ':');
@@ -132,17 +161,28 @@ static bool take_limit(char *line, void *context)
     if (!path ||
         !(search->cgroups->version == 2 ? path == controllers : lists_memory(controllers, ':')))
         return false;
-    search->limit = tightest_limit(search->cgroups, below_mount(search->cgroups, path + 1));
+    measure_upwards(search, below_mount(search->cgroups, path + 1));
     return true;
 }
 
 bool rtssi_cgroups_memory_limit(const rtssi_cgroups *cgroups, const rtssi_process *process,
                                 uint64_t *bytes)
 {
-    struct search search = {cgroups, NO_LIMIT};
+    struct search search = {cgroups, limit_of, NO_LIMIT};
     rtssi_proc_path path = rtssi_process_path(process, "cgroup");
     if (cgroups->version != 0)
-        rtssi_any_line(process->directory, path.text, take_limit, &search);
-    *bytes = search.limit;
-    return search.limit < NO_LIMIT;
+        rtssi_any_line(process->directory, path.text, take_cgroup, &search);
+    *bytes = search.least;
+    return search.least < NO_LIMIT;
+}
+
+uint64_t rtssi_memory_room(void)
+{
+    rtssi_cgroups cgroups;
+    rtssi_cgroups_find(&cgroups);
+    struct search search = {&cgroups, room_of,
+                            1024 * rtssi_read_number("/proc/meminfo", "MemAvailable:", 10)};
+    if (cgroups.version != 0)
+        rtssi_any_line(AT_FDCWD, "/proc/self/cgroup", take_cgroup, &search);
+    return search.least;
 }

@@ -17,4 +17,7 @@ void rtssi_cgroups_find(rtssi_cgroups *cgroups);
 bool rtssi_cgroups_memory_limit(const rtssi_cgroups *cgroups, const rtssi_process *process,
                                 uint64_t *bytes);
 
+/* The memory that we could still take, within our cgroups and the machine, with no swapping. */
+uint64_t rtssi_memory_room(void);
+
 #endif

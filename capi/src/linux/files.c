@@ -30,6 +30,19 @@ int rtssi_open_regular(int directory, const char *path)
     return fd;
 }
 
+rtss_status rtssi_refuse_path(const char *path, rtss_error *error)
+{
+    if (errno == EINVAL)
+        return RTSSI_FAIL(error, RTSS_ERR_BAD_DATA,
+                          "%.200s cannot be read at byte 0, as it is not a regular file: copy the "
+                          "data into one",
+                          path);
+    rtss_status status = errno == EACCES || errno == EPERM ? RTSS_ERR_PERMISSION : RTSS_ERR_SYSTEM;
+    return RTSSI_FAIL_OS(error, status, errno,
+                         "cannot read %.200s: %s; check the path and its permissions", path,
+                         strerror(errno));
+}
+
 void rtssi_drop_deleted_mark(char *path)
 {
     static const char mark[] = " (deleted)";
@@ -73,7 +86,8 @@ static bool try_descriptor(int number, void *context)
     char name[16];
     (void)snprintf(name, sizeof name, "%d", number);
     rtssi_link link;
-    if (!rtssi_read_link(search->descriptors, name, &link) || !rtssi_link_matches(&link, search->path))
+    if (!rtssi_read_link(search->descriptors, name, &link) ||
+        !rtssi_link_matches(&link, search->path))
         return false;
     int fd = rtssi_open_regular(search->descriptors, name);
     if (fd < 0) {

@@ -13,6 +13,9 @@
  */
 int rtssi_open_regular(int directory, const char *path);
 
+/* Explain the errno from opening or reading a path that the user gave. */
+rtss_status rtssi_refuse_path(const char *path, rtss_error *error);
+
 /* Cut off the " (deleted)" that /proc puts after a path. */
 void rtssi_drop_deleted_mark(char *path);
 

@@ -8,19 +8,6 @@
 
 #define MAX_MAGIC 16
 
-static rtss_status refuse_path(const char *path, rtss_error *error)
-{
-    if (errno == EINVAL)
-        return RTSSI_FAIL(error, RTSS_ERR_BAD_DATA,
-                          "%.200s cannot be read at byte 0, as it is not a regular file: copy the "
-                          "statistics into one",
-                          path);
-    rtss_status status = errno == EACCES || errno == EPERM ? RTSS_ERR_PERMISSION : RTSS_ERR_SYSTEM;
-    return RTSSI_FAIL_OS(error, status, errno,
-                         "cannot read %.200s: %s; check the path and its permissions", path,
-                         strerror(errno));
-}
-
 static const rtssi_runtime *runtime_of_file(const char *head)
 {
     const rtssi_runtime *fallback = NULL;
@@ -48,11 +35,11 @@ static rtss_status open_file(rtss_source *source, rtssi_request *request, const 
     rtssi_opening opening = {.request = request, .path = path};
     opening.file = rtssi_open_regular(AT_FDCWD, path);
     if (opening.file < 0)
-        return refuse_path(path, error);
+        return rtssi_refuse_path(path, error);
 
     char head[MAX_MAGIC + 1] = "";
     rtss_status status =
-        pread(opening.file, head, MAX_MAGIC, 0) < 0 ? refuse_path(path, error) : RTSS_OK;
+        pread(opening.file, head, MAX_MAGIC, 0) < 0 ? rtssi_refuse_path(path, error) : RTSS_OK;
     runtime = runtime ? runtime : runtime_of_file(head);
     if (status == RTSS_OK)
         status = rtssi_open_reader(source, runtime, runtime->file_reader, opening, error);

@@ -59,6 +59,7 @@ typedef struct rtssi_runtime {
     const char *title; /* For "the process is not a GHC program or Poly/ML". May be NULL. */
 
     const rtssi_reader *process_reader;
+    bool reads_cores; /* That reader needs nothing that only a running process has. */
     const rtssi_reader *file_reader; /* For a saved file; NULL if it has none. */
     const char *file_magic;          /* How that file starts. NULL takes the files of no other. */
     /* The name of a recorder that has each of the runtime's collections, where one is linked in. */

@@ -59,7 +59,9 @@ rtss_status rtss_read(rtss_source *source, rtss_stats *stats, rtss_error *error)
     rtss_stats *sample = rtssi_load32(stats) == sizeof ours ? stats : &ours;
     follow_fork(source);
     rtss_status status = source->reader->read(source->state, sample, error);
-    if (status == RTSS_OK && source->subject != RTSSI_SAVED_FILE)
+    if (status == RTSS_OK && source->subject == RTSSI_CORE_FILE)
+        RTSSI_SET(sample, pid, source->identity.pid);
+    else if (status == RTSS_OK && source->subject != RTSSI_SAVED_FILE)
         status = stamp(source, sample, error);
     if (status == RTSS_OK)
         RTSSI_SET(sample, runtime, source->runtime->code);

@@ -19,6 +19,7 @@ struct rtss_source {
         RTSSI_OTHER_PROCESS,
         RTSSI_THIS_PROCESS,
         RTSSI_SAVED_FILE,
+        RTSSI_CORE_FILE,
     } subject;
     rtssi_identity identity; /* The target's, kept at hand for each sample. */
     unsigned fork_count;     /* When `target` was opened, if it is this process. */

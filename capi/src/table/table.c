@@ -208,10 +208,10 @@ rtss_status rtss_table_get(const rtss_table *table, const char *name, size_t row
     const cell *found = cell_at(table, index, row);
     if (!found->is_present)
         return RTSS_ERR_ABSENT;
-    uint32_t type = table->kind->columns[index].type;
-    if (type == RTSS_TYPE_TEXT)
+    value->type = table->kind->columns[index].type;
+    if (value->type == RTSS_TYPE_TEXT)
         value->text = found->text;
-    else if (type == RTSS_TYPE_DOUBLE)
+    else if (value->type == RTSS_TYPE_DOUBLE)
         value->real = found->real;
     else
         value->integer = found->integer;

@@ -1,5 +1,7 @@
 library_sources += files(
   'aarch64.c',
+  'core.c',
+  'core_file.c',
   'image.c',
   'live.c',
   'live_map.c',

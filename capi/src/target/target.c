@@ -63,6 +63,17 @@ int rtssi_target_open_module(const rtssi_target *target, const rtssi_module *mod
     return module->path[0] ? target->back_end->open_module(target, module) : -1;
 }
 
+rtss_status rtssi_target_pause(rtssi_target *target, rtssi_stop *stop, int64_t deadline_ns,
+                               rtss_error *error)
+{
+    return target->back_end->pause(target, stop, deadline_ns, error);
+}
+
+int64_t rtssi_target_resume(rtssi_target *target, rtssi_stop *stop)
+{
+    return target->back_end->resume(target, stop);
+}
+
 rtss_status rtssi_target_read(rtssi_target *target, const rtssi_range *ranges, size_t count,
                               rtss_error *error)
 {

@@ -8,6 +8,7 @@
 
 #include "core/log.h"
 #include "core/range.h"
+#include "linux/stop.h"
 #include "target/map.h"
 
 /* From a search of a target: what was sought is not there. No error is filled. */
@@ -23,7 +24,7 @@ typedef struct rtssi_identity {
     bool is_running;  /* False for a core file. */
 } rtssi_identity;
 
-/* NULL is allowed. The back ends open targets: see live.h. */
+/* NULL is allowed. The back ends open targets: see live.h and core.h. */
 void rtssi_target_close(rtssi_target *target);
 
 const rtssi_identity *rtssi_target_identity(const rtssi_target *target);
@@ -59,6 +60,15 @@ const rtssi_log *rtssi_target_log(const rtssi_target *target);
 /* The very file that a module was loaded from, open for reading, or -1. */
 int rtssi_target_open_module(const rtssi_target *target, const rtssi_module *module);
 
+/* Pausing */
+
+/* Stop its threads, and give their registers. `stop` starts as zeros. Resume after a failure too.
+ */
+rtss_status rtssi_target_pause(rtssi_target *target, rtssi_stop *stop, int64_t deadline_ns,
+                               rtss_error *error);
+/* Returns for how long it was stopped, which for a core file is 0. */
+int64_t rtssi_target_resume(rtssi_target *target, rtssi_stop *stop);
+
 /* Reading. None of these allocates. */
 
 /*
@@ -84,7 +94,8 @@ bool rtssi_target_peek(rtssi_target *target, uint64_t address, void *into, size_
 /* The pointer that is stored at an address, or 0. Calls nest, since nothing is stored at 0. */
 uint64_t rtssi_target_follow(rtssi_target *target, uint64_t address);
 
-/* False if it cannot be read, or with ENAMETOOLONG if it does not fit: then `text` has its start. */
+/* False if it cannot be read, or with ENAMETOOLONG if it does not fit: then `text` has its start.
+ */
 bool rtssi_target_read_string(rtssi_target *target, uint64_t address, char *text, size_t capacity);
 
 #endif

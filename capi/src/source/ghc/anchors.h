@@ -5,6 +5,9 @@
 
 #include "target/image.h"
 
+/* A 64-bit runtime reserves its heap here when it starts. */
+#define RTSSI_GHC_HEAP_ADDRESS UINT64_C(0x4200000000)
+
 /* An address that was not found is 0. */
 typedef struct rtssi_ghc_anchors {
     char version[32]; /* "" if not known. */

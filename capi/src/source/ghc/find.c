@@ -10,8 +10,6 @@
 
 #define SEARCH_LIMIT_GIB 2
 #define SHARED_RUNTIME "libHSrts"
-/* A 64-bit runtime reserves its heap here when it starts. */
-#define HEAP_ADDRESS UINT64_C(0x4200000000)
 
 /* Where to look, in order. Other modules cost time, so they need the heap as a sign. */
 enum place {
@@ -157,11 +155,12 @@ static void log_anchors(const rtssi_target *target, const rtssi_ghc_anchors *anc
 rtss_status rtssi_ghc_find(rtssi_target *target, bool insist, rtssi_ghc_anchors *anchors,
                            rtss_error *error)
 {
-    const rtssi_region *heap = rtssi_map_region_at(rtssi_target_map(target), HEAP_ADDRESS);
+    const rtssi_region *heap =
+        rtssi_map_region_at(rtssi_target_map(target), RTSSI_GHC_HEAP_ADDRESS);
     struct search search = {.target = target,
                             .anchors = anchors,
                             .error = error,
-                            .has_heap = heap && heap->start == HEAP_ADDRESS,
+                            .has_heap = heap && heap->start == RTSSI_GHC_HEAP_ADDRESS,
                             .budget = RTSSI_MIB * 1024 * SEARCH_LIMIT_GIB};
     rtss_status status = search_place(&search, SHARED_LIBRARY);
     if (status == RTSS_OK)

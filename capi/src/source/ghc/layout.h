@@ -60,6 +60,12 @@ typedef struct rtssi_ghc_ticky_layout {
 typedef struct rtssi_ghc_heap_layout {
     uint64_t first;
     uint16_t generation_size, threaded_generation_size;
+    /* Offsets in a thread, which GHC calls a TSO. That of the label is 0 if there is none. */
+    uint16_t tso_size, tso_why_blocked, tso_block_info, tso_id, tso_cap, tso_trec, tso_label;
+    uint16_t tso_stack_words;
+    bool has_srt_tables;  /* Code names its static closures by a bitmap over a table. */
+    bool has_dense_slots; /* The nonmoving collector has a size of slot for each small size. */
+    bool has_info_map, info_map_is_inline;
 } rtssi_ghc_heap_layout;
 
 /* Offsets in gc_thread, the collector's state for one capability. */

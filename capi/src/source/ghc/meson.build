@@ -16,3 +16,5 @@ library_sources += files(
   'shutdown.c',
   'storage.c',
 )
+
+subdir('heap')

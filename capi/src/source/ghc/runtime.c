@@ -3,6 +3,7 @@
 #include "source/runtime.h"
 
 #include "source/ghc/find.h"
+#include "source/ghc/heap/tables.h"
 #include "source/ghc/read.h"
 
 static rtss_status check_options(const rtss_options *options, rtss_error *error)
@@ -42,8 +43,10 @@ const rtssi_runtime rtssi_ghc_runtime = {
     .code = RTSS_RUNTIME_GHC,
     .title = "a GHC program",
     .process_reader = &rtssi_ghc_process_reader,
+    .reads_cores = true,
     .recorder_name = "ghc", /* That of capi/hook/ghc-hook.c. */
     .check_options = check_options,
+    .tables = rtssi_ghc_tables,
     .hints =
         {
             .before_first_gc =

@@ -2,10 +2,13 @@
 
 import pytest
 
-from fuzz.run import TARGETS, fuzz
+from fuzz.run import FOLDER, TARGETS, fuzz
+from support.host import output_of
 
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_short_run_finds_nothing(target):
     done = fuzz(target, "-seed=1", "-runs=20000", "-max_total_time=10")
     assert done.returncode == 0, done.stderr[-6000:]
+    if target == "heap":
+        output_of(FOLDER / "heap", FOLDER / "corpus/heap/small", env={"MUST_BE_A_HEAP": "1"})

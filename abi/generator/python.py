@@ -109,7 +109,9 @@ def _table(table: Table) -> str:
     lines = [f'    "{table.name}": (']
     for columns in table.summary, table.columns:
         types = [{"text": "str", "double": "float"}.get(column.type, "int") for column in columns]
-        entries = [f'            "{c.name}": {kind},' for c, kind in zip(columns, types, strict=True)]
+        entries = [
+            f'            "{c.name}": {kind},' for c, kind in zip(columns, types, strict=True)
+        ]
         lines += ["        {", *entries, "        },"]
     return "\n".join([*lines, "    ),"])
 

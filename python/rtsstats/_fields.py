@@ -77,6 +77,33 @@ TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
             "holds": str,
         },
     ),
+    "pauses": (
+        {
+            "table": str,
+            "pid": int,
+            "runtime": str,
+            "runtime_version": str,
+            "sampled_unix_ns": int,
+            "process_start_ns": int,
+            "note": str,
+            "method": str,
+            "span_ns": int,
+            "gcs": int,
+            "seen": int,
+            "gc_share": float,
+            "p50_ns": int,
+            "p50_at_most_ns": int,
+            "p99_ns": int,
+            "p99_at_most_ns": int,
+            "max_ns": int,
+            "max_at_most_ns": int,
+        },
+        {
+            "from_ns": int,
+            "to_ns": int,
+            "count": int,
+        },
+    ),
 }
 
 

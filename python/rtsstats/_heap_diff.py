@@ -97,13 +97,22 @@ def changes(old: Table, new: Table) -> list[Change]:
 def _notes(old: Table, new: Table) -> list[str]:
     notes = []
     if (old.pid, old.process_start_ns) != (new.pid, new.process_start_ns):
-        notes.append("The censuses are of two processes, so there is no rate, and thunks and functions match only if the program is the same build.")
+        notes.append(
+            "The censuses are of two processes, so there is no rate, and thunks and "
+            "functions match only if the program is the same build."
+        )
     elif seconds_between(old, new) is None:
         notes.append("NEW was not taken after OLD, or one has no time, so there is no rate.")
     if (old.method == "live") != (new.method == "live"):
-        notes.append("One census counts garbage and the other does not, so they differ even where nothing changed. Take both with --live.")
+        notes.append(
+            "One census counts garbage and the other does not, so they differ even where "
+            "nothing changed. Take both with --live."
+        )
     elif new.method != "live":
-        notes.append("Both censuses count garbage, so growth may not be a leak. Take both with --live to be sure.")
+        notes.append(
+            "Both censuses count garbage, so growth may not be a leak. Take both with --live "
+            "to be sure."
+        )
     if not (_is_whole(old) and _is_whole(new)):
         notes.append("A census was saved with --top, so the rows that it lacks are left out.")
     return notes
@@ -132,9 +141,14 @@ def _as_table(summary: dict[str, Any], rows: list[Change], left_out: int) -> str
     if summary["error_bytes"] is not None:
         head += f" (error {_size(summary['error_bytes'])})"
     if summary["seconds"]:
-        head += f" in {summary['seconds']:,.1f} s, {_size(summary['bytes_per_second'], signed=True)} a second"
+        rate = _size(summary["bytes_per_second"], signed=True)
+        head += f" in {summary['seconds']:,.1f} s, {rate} a second"
     cells = list(map(_cells, rows))
-    columns = [[name, *(row[name] or "-" for row in cells)] for name in (cells[0] if cells else []) if any(row[name] for row in cells)]
+    columns = [
+        [name, *(row[name] or "-" for row in cells)]
+        for name in (cells[0] if cells else [])
+        if any(row[name] for row in cells)
+    ]
     for column in columns[:-1]:
         width = max(map(len, column))
         column[:] = [cell.rjust(width) for cell in column]
@@ -162,7 +176,9 @@ def main(argv: list[str]) -> int:
     parser = Parser(prog="rtsstats heap diff", description=_DESCRIPTION, epilog=_EXAMPLES)
     parser.add_argument("old", metavar="OLD", help="the earlier census")
     parser.add_argument("new", metavar="NEW", help="the later census")
-    parser.add_argument("--top", metavar="N", type=_top, help="how many rows to print: 20 of a table, else all")
+    parser.add_argument(
+        "--top", metavar="N", type=_top, help="how many rows to print: 20 of a table, else all"
+    )
     parser.add_format()
     arguments = parser.parse_args(argv)
     try:
@@ -182,7 +198,9 @@ def main(argv: list[str]) -> int:
     }
     rows = changes(old, new)
     if arguments.format == "json":
-        text = json.dumps(summary | {"rows": list(map(asdict, rows[: arguments.top]))}, separators=(",", ":"))
+        text = json.dumps(
+            summary | {"rows": list(map(asdict, rows[: arguments.top]))}, separators=(",", ":")
+        )
     else:
         shown = rows[: arguments.top or _DEFAULT_TOP]
         text = _as_table(summary, shown, len(rows) - len(shown))

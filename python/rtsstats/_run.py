@@ -11,10 +11,10 @@ import sys
 import sysconfig
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, overload
+from typing import IO, Any, Literal, overload
 
 from ._errors import InvalidError, NoStatsError, SystemCallError
 from ._stats import Stats
@@ -22,6 +22,7 @@ from ._terminal import printable
 from .abi._descriptors import Field, constant, fields
 
 _Argv = Sequence[str | os.PathLike[str]]
+_Stream = int | IO[Any] | None
 _OWN_FAILURE = 125
 #: Before Python 3.12, sysconfig fails if two threads use it for the first time at once.
 _SYSCONFIG_LOCK = threading.Lock()
@@ -173,6 +174,11 @@ def run(
     recorder: str | None = None,
     ghc_layout: str | None = None,
     input: str | bytes | None = None,
+    cwd: str | os.PathLike[str] | None = None,
+    env: Mapping[str, str] | None = None,
+    stdin: _Stream = None,
+    stdout: _Stream = None,
+    stderr: _Stream = None,
     capture_output: bool = False,
     timeout: float | None = None,
     check: bool = False,
@@ -189,9 +195,9 @@ def run(
         timing: Turn GHC's timing on.
         process: The name of the process to report, where the command starts several.
         runtime, recorder, ghc_layout: As for `attach`.
-        input, capture_output, timeout, check: As for `subprocess.run`.
-        popen_options: Such as cwd, env, text, stdin, stdout and stderr, but neither shell nor
-            executable.
+        input, cwd, env, stdin, stdout, stderr, capture_output, timeout, check: As for
+            `subprocess.run`.
+        popen_options: Its other keywords, such as text, but neither shell nor executable.
 
     Raises:
         NoStatsError: The command could not be run, or none of its processes had statistics.
@@ -202,9 +208,10 @@ def run(
     if popen_options.get("shell") or popen_options.get("executable"):
         raise InvalidError("shell and executable are not supported: give ['sh', '-c', ...]")
     if capture_output:
-        if any(popen_options.get(stream) is not None for stream in ("stdout", "stderr")):
+        if stdout is not None or stderr is not None:
             raise InvalidError("give capture_output, or stdout and stderr, not both")
-        popen_options |= {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        stdout = stderr = subprocess.PIPE
+    popen_options |= {"cwd": cwd, "env": env, "stdin": stdin, "stdout": stdout, "stderr": stderr}
     chosen = {
         "name": name,
         "process": process,
@@ -214,7 +221,7 @@ def run(
     }
     flags = [f"--{option}={value}" for option, value in chosen.items() if value is not None]
     flags += ["--timing"] * timing + ["--each"] * each
-    flags += ["--quiet"] * (popen_options.get("stderr") is not None)
+    flags += ["--quiet"] * (stderr is not None)
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "totals.json")
         # --append is for the labels that it brings.

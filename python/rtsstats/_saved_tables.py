@@ -19,10 +19,12 @@ MAX_TITLE_LINES = 20
 
 
 def _value(kind: type, name: str, value: Any) -> Value:
-    if kind is float and type(value) is int:
-        return float(value) if abs(value) < 2**64 else _value(int, name, value)
-    if value is None or (type(value) is kind and (kind is not int or abs(value) < 2**64)):
-        return value  # type: ignore[no-any-return]
+    if value is None:
+        return None
+    if type(value) is int and kind is not str and abs(value) < 2**64:
+        return float(value) if kind is float else value
+    if isinstance(value, float | str) and type(value) is kind:
+        return value
     raise ValueError(f"{name} is {value!r:.40}, which is not of the type that rtsstats writes")
 
 
@@ -47,8 +49,12 @@ def table_of(saved: dict[str, Any]) -> Table:
     summary_kinds, column_kinds = _kinds_of(saved["table"])
     if not isinstance(saved.get("rows"), list):
         raise ValueError("the table has no list of rows")
-    summary = {name: value for name, value in saved.items() if name not in ("format_version", "rows")}
-    return Table(_checked(summary_kinds, summary), [_checked(column_kinds, row) for row in saved["rows"]])
+    summary = {
+        name: value for name, value in saved.items() if name not in ("format_version", "rows")
+    }
+    return Table(
+        _checked(summary_kinds, summary), [_checked(column_kinds, row) for row in saved["rows"]]
+    )
 
 
 def _json_tables(lines: Iterator[str]) -> Iterator[Table]:
@@ -90,7 +96,9 @@ def _csv_table(header: str, lines: Iterable[str]) -> Iterator[Table]:
         saved = saved or summary | {"rows": [], "table": texts["table"].lower()}
         if any(saved[name] != summary[name] for name in ("pid", "sampled_unix_ns")):
             raise ValueError("a second table starts here: save each as a file of its own")
-        saved["rows"].append({name: _cell(kind, texts.get(name, "")) for name, kind in column_kinds.items()})
+        saved["rows"].append(
+            {name: _cell(kind, texts.get(name, "")) for name, kind in column_kinds.items()}
+        )
     if saved:
         yield table_of(saved)
 

@@ -4,6 +4,7 @@ A driver takes a command and a pid or file, and prints lines of words, with "-" 
 
     sample    for each field: by its accessor, from the whole sample, by peek, and its offset
     delta     "ready", and after a line of input the change in gcs, the interval and two rates
+    table     some values of the live census, and the length of the first retainer's path
     counters  a user counter of its own recorder that it has changed, and one that it has not
     misuse    for each kind of mistake, "error" and the message
     churn     its resident KiB after each million reads; then it drops 400 sources unclosed
@@ -26,6 +27,7 @@ from support.gclog import flat
 from support.host import BUILD, ROOT, TESTS, output_of, tool
 from support.hosts import HOSTS, Installation
 from support.library import Library
+from support.processes import is_idle, wait_until
 from support.python import python_argv
 
 BIG = 2**53 + 1
@@ -108,6 +110,20 @@ class TestEachHost:
         _, gcs, interval, rate, absent = driver.communicate("\n")[0].split()
         assert (gcs, absent) == ("3", "-")
         assert float(rate) == pytest.approx(3e9 / int(interval))
+
+    def test_tables(self, installed, host, ghc):
+        wait_until(lambda: is_idle(ghc.pid))
+        with rtsstats.attach(ghc.pid) as process:
+            census, path = process.heap(live=True), process.retainers("I#")[0]["path"]
+        expected = [
+            "live",
+            census.total_bytes,
+            census[0]["name"],
+            census[0]["count"],
+            None,
+            len(path),
+        ]
+        assert installed.drive(host, "table", ghc.pid)["table"] == list(map(word, expected))
 
     def test_the_user_counters_of_its_own_process(self, installed, host):
         assert installed.run(host, "counters", 0) == [["counters", str(-(2**63) + 3), "-"]]

@@ -31,7 +31,8 @@ def helps(*command):
     listed = re.search(r"^(?:Commands:|  COMMAND)\n(.*?)\n\n", text, re.MULTILINE | re.DOTALL)
     inline = re.match(r"Usage: .* (\w+\|\S+)", text)
     if not listed and not inline:
-        return {" ".join(command): text}
+        has_diff = "\n       rtsstats heap diff" in text  # It is a command, and has one too.
+        return {" ".join(command): text} | (helps(*command, "diff") if has_diff else {})
     names = re.findall(r"^ +(\w+)", listed[1], re.MULTILINE) if listed else inline[1].split("|")
     return {key: value for name in names for key, value in helps(*command, name).items()}
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from fuzz.heap_seed import seed_core, seed_heap
 from support.host import BUILD, ROOT, TESTS, locked, output_of, tool
 from support.ticky import FUSED, Row, eventlog_of, rows_in, table
 
@@ -75,6 +76,8 @@ def seed_condition(corpus):
 #: Each target is tests/fuzz/NAME.c, with a function that puts its first inputs in a folder.
 TARGETS = {
     "condition": seed_condition,
+    "core": seed_core,
+    "heap": seed_heap,
     "image": seed_image,
     "polyml": seed_polyml,
     "segment": seed_segment,

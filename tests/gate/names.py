@@ -7,7 +7,7 @@ import rtsstats
 from rtsstats._metrics import METRICS
 from support.host import RTSSTATS, output_of
 
-SUBCOMMANDS = {"ticky": ("show", "diff"), "abi": ("dump", "check", "ghc")}
+SUBCOMMANDS = {"ticky": ("show", "diff"), "abi": ("dump", "check", "ghc"), "heap": ("", "diff")}
 #: Functions return these, and callers do not make them.
 NOT_CONSTRUCTED = {"Collection", "Counter", "Field", "Process", "Profile", "RunResult"}
 
@@ -21,7 +21,7 @@ def today():
 def _options():
     commands = re.search(r"Commands:\n(.*?)\n\n", output_of(RTSSTATS, "--help"), re.DOTALL)[1]
     for name in (line.split()[0] for line in commands.splitlines()):
-        for words in [[name, sub] for sub in SUBCOMMANDS.get(name, ())] or [[name]]:
+        for words in [[name, *sub.split()] for sub in SUBCOMMANDS.get(name, ())] or [[name]]:
             text = output_of(RTSSTATS, *words, "--help")
             for synopsis in re.findall(r"^ {2,6}(-\S.*?)(?:  |$)", text, re.MULTILINE):
                 for option in re.findall(r"(?:^|, )(-[\w-]+)", synopsis):
@@ -42,8 +42,11 @@ def _python(path, thing):
 def _class(path, kind):
     ours = [base for base in kind.__mro__ if base.__module__.startswith("rtsstats")]
     fields = {field.name.removeprefix("gc.") for field in rtsstats.abi.fields()}
-    for name in {name for base in ours for name in vars(base) if name[0] != "_"} - fields:
-        yield from _python(f"{path}.{name}", getattr(kind, name))
+    members = {name for base in ours for name in vars(base)} | set(
+        getattr(kind, "__dataclass_fields__", ())
+    )
+    for name in {name for name in members if name[0] != "_"} - fields:
+        yield from _python(f"{path}.{name}", getattr(kind, name, None))
     if "__init__" in vars(kind) and kind.__name__ not in NOT_CONSTRUCTED:
         yield from _parameters(path, kind.__init__)
     if issubclass(kind, Exception):

@@ -14,6 +14,10 @@ pid=$!
 exec 3>/tmp/next
 until [ "$(cut -d' ' -f3 /proc/$pid/stat)" = S ]; do sleep 0.1; done
 section get; rtsstats get $pid --format json
+section census; rtsstats heap $pid --format json
+section live; rtsstats heap $pid --live --format json 2>/dev/null
+section retainers; rtsstats heap $pid --retainers --format json 2>/dev/null
+section threads; rtsstats threads $pid --format json
 section log; cat /tmp/log
 section totals
 GHCRTS=-t rtsstats run --format json -o /tmp/totals shellcheck --version >/dev/null 2>/tmp/report
@@ -31,6 +35,15 @@ def test_shellcheck_is_read_with_no_option(tmp_path):
     assert (sample["gcs"], sample["runtime_version"]) == (len(log.rows()), "9.0.2")
     settings = ["heap_limit_bytes", "nursery_bytes", "generations", "processors", "collector"]
     assert [sample[name] for name in settings] == [200 << 20, 2 << 20, 2, 1, "compacting"]
+
+    census, live, retainers, threads = (
+        json.loads(sections[name]) for name in ("census", "live", "retainers", "threads")
+    )
+    # Since the last GC, the program has added only a few large objects, such as its buffers.
+    assert 0 <= census["total_bytes"] - sample["gc.live_bytes"] < 100_000
+    assert any(row["name"].startswith("ShellCheck") for row in census["rows"])
+    assert census["total_bytes"] / 10 < live["total_bytes"] == retainers["total_bytes"]
+    assert threads["total"] == 1
 
     totals = json.loads(sections["totals"])
     assert f"<<ghc: {totals['allocated_bytes']} bytes, {totals['gcs']} GCs" in sections["report"]

@@ -82,7 +82,12 @@ def test_a_sample_is_within_its_stated_error(plain_cli, known_heap):
     assert all(s["rows"][0]["error_bytes"] < 0.2 * s["rows"][0]["bytes"] for s in samples)
 
     screen, terminal = pty.openpty()
-    subprocess.run([*plain_cli.argv, "heap", str(target.pid), "--exact"], stderr=terminal, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(
+        [*plain_cli.argv, "heap", str(target.pid), "--exact"],
+        stderr=terminal,
+        stdout=subprocess.DEVNULL,
+        check=True,
+    )
     assert b"walked 64 of" in os.read(screen, 4096)
     os.close(screen)
     os.close(terminal)
@@ -94,7 +99,7 @@ def test_a_busy_program_never_gives_a_census_from_the_middle_of_a_major_gc(plain
     deadline = time.monotonic() + 2
     while time.monotonic() < deadline:
         census = table(plain_cli, "heap", target.pid, "--exact")
-        # A heap is collected when it has doubled. One that is half copied has tens of thousands too few or too many.
+        # A heap is collected when it has doubled. One that is half copied is far off.
         assert row(census, "Main.Session")[0] >= 0.98 * count
         assert census["total_bytes"] < 2.6 * 88 * count
         assert "--live" in census["note"]
@@ -164,7 +169,11 @@ def test_pandoc_against_its_own_profile(plain_cli, stalled, tmp_path, monkeypatc
 
 def test_ghci(plain_cli, spawn):
     ghci = spawn(tool("ghc"), "--interactive", "-v0", "-ignore-dot-ghci", "+RTS", "-I0")
-    lines = ["data Kept = Kept !Int", "let kept = map Kept [1 .. 30000]", "sum [n | Kept n <- kept]"]
+    lines = [
+        "data Kept = Kept !Int",
+        "let kept = map Kept [1 .. 30000]",
+        "sum [n | Kept n <- kept]",
+    ]
     print(*lines, "System.Mem.performMajorGC >> print 0", sep="\n", file=ghci.stdin, flush=True)
     assert [ghci.stdout.readline() for _ in range(2)] == ["450015000\n", "0\n"]
     wait_until(lambda: is_idle(ghci.pid))
@@ -179,6 +188,16 @@ def test_a_profiling_build_is_refused_by_name(cli, workload):
     assert "profiling build" in cli.refusal(NO_STATS, "heap", workload("profiled").pid)
 
 
-@pytest.mark.parametrize("words", ["--live --exact", "--of Bin", "--max-pause 1", "--exe x", "--core x", "--retainers --after-major-gc"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "--live --exact",
+        "--of Bin",
+        "--max-pause 1",
+        "--exe x",
+        "--core x",
+        "--retainers --after-major-gc",
+    ],
+)
 def test_options_that_do_not_go_together(plain_cli, words):
     plain_cli.refusal(USAGE, "heap", os.getpid(), *words.split())

@@ -24,8 +24,13 @@ def gcore(target, folder):
 def crash(target, folder):
     """The kernel's core, which lands in the process's folder."""
     pattern = Path("/proc/sys/kernel/core_pattern").read_text()
-    if not pattern.startswith("core") or resource.getrlimit(resource.RLIMIT_CORE)[1] != resource.RLIM_INFINITY:
-        warnings.warn("this machine keeps no cores here, so gcore stands in for the kernel", stacklevel=1)
+    if (
+        not pattern.startswith("core")
+        or resource.getrlimit(resource.RLIMIT_CORE)[1] != resource.RLIM_INFINITY
+    ):
+        warnings.warn(
+            "this machine keeps no cores here, so gcore stands in for the kernel", stacklevel=1
+        )
         return gcore(target, folder)
     resource.prlimit(target.pid, resource.RLIMIT_CORE, (resource.RLIM_INFINITY,) * 2)
     target.process.send_signal(signal.SIGABRT)
@@ -62,8 +67,12 @@ def test_a_program_that_has_moved_or_changed(cli, known_heap, tmp_path):
     assert "say where it is with --exe" in cli.refusal(USAGE, "heap", "--core", core)
     wrong = cli.refusal(USAGE, "heap", "--core", core, "--exe", executable("threaded-stripped"))
     assert "is not the program" in wrong
-    assert row(table(cli, "heap", "--core", core, "--exe", executable("stripped")), ".Order")[0] == N
-    assert "no next major GC" in cli.refusal(USAGE, "heap", "--core", core, "--exe", executable("stripped"), "--after-major-gc")
+    assert (
+        row(table(cli, "heap", "--core", core, "--exe", executable("stripped")), ".Order")[0] == N
+    )
+    assert "no next major GC" in cli.refusal(
+        USAGE, "heap", "--core", core, "--exe", executable("stripped"), "--after-major-gc"
+    )
 
 
 def test_files_that_are_no_whole_core(cli, known_heap, spawn, tmp_path):
@@ -77,8 +86,29 @@ def test_files_that_are_no_whole_core(cli, known_heap, spawn, tmp_path):
 
 
 def test_a_crash_in_the_middle_of_a_gc(cli, children, tmp_path):
-    script = ["-ex", "break performMajorGC", "-ex", "run", "-ex", "break traverseWeakPtrList", "-ex", "continue", "-ex", "gcore core"]
-    output_of(tool("gdb"), "-batch", "-nx", *script, "--args", executable("plain"), "mixed", N, cwd=tmp_path)
+    script = [
+        "-ex",
+        "break performMajorGC",
+        "-ex",
+        "run",
+        "-ex",
+        "break traverseWeakPtrList",
+        "-ex",
+        "continue",
+        "-ex",
+        "gcore core",
+    ]
+    output_of(
+        tool("gdb"),
+        "-batch",
+        "-nx",
+        *script,
+        "--args",
+        executable("plain"),
+        "mixed",
+        N,
+        cwd=tmp_path,
+    )
     for words in ["heap"], ["heap", "--live"], ["threads"]:
         assert "in the middle of a GC" in cli.refusal(USAGE, *words, "--core", tmp_path / "core")
     assert table(cli, "get", "--core", tmp_path / "core")["gcs"] > 0

@@ -16,7 +16,12 @@ HEAP = 0x4200000000
 
 
 def heap_of(target):
-    end = int(re.search(rf"^{HEAP:x}-(\w+)", Path(f"/proc/{target.pid}/maps").read_text(), re.M)[1], 16)
+    end = int(
+        re.search(rf"^{HEAP:x}-(\w+)", Path(f"/proc/{target.pid}/maps").read_text(), re.MULTILINE)[
+            1
+        ],
+        16,
+    )
     with open(f"/proc/{target.pid}/mem", "rb") as memory:
         memory.seek(HEAP)
         return memory.read(end - HEAP)
@@ -24,7 +29,12 @@ def heap_of(target):
 
 def objects_of(target, symbol):
     """The addresses of the words that point to an info table of the unstripped program."""
-    info = int(re.search(rf"^(\w+) . {symbol}$", output_of(tool("nm"), executable("plain")), re.M)[1], 16)
+    info = int(
+        re.search(rf"^(\w+) . {symbol}$", output_of(tool("nm"), executable("plain")), re.MULTILINE)[
+            1
+        ],
+        16,
+    )
     found = re.finditer(re.escape(struct.pack("<Q", info)), heap_of(target))
     return [HEAP + each.start() for each in found if each.start() % 8 == 0]
 
@@ -58,12 +68,18 @@ def test_seeded_damage_gives_a_table_or_a_refusal(cli, known_heap, seed):
     chance = random.Random(seed)
     target = known_heap(["mixed", "threads", "slop"][seed], 300, "plain")
     heap = heap_of(target)
-    words = [at for at in range(0, len(heap), 8) if at >> 20 > 0 and any(heap[at : at + 8])][:50_000]
+    words = [at for at in range(0, len(heap), 8) if at >> 20 > 0 and any(heap[at : at + 8])][
+        :50_000
+    ]
     statuses = set()
     for _ in range(10):
         for at in chance.sample(words, 30):
             other = chance.choice(words)
-            poke(target, HEAP + at, chance.choice([heap[other : other + 8], chance.randbytes(8), b"\xff" * 8]))
+            poke(
+                target,
+                HEAP + at,
+                chance.choice([heap[other : other + 8], chance.randbytes(8), b"\xff" * 8]),
+            )
         for question in ["heap"], ["heap", "--retainers"], ["threads"]:
             statuses.add(cli(*question, target.pid).returncode)
     assert statuses == {0, USAGE}
@@ -71,10 +87,18 @@ def test_seeded_damage_gives_a_table_or_a_refusal(cli, known_heap, seed):
 
 def test_a_name_stays_text(cli, children, tmp_path):
     program = tmp_path / "renamed"
-    program.write_bytes(executable("stripped").read_bytes().replace(b"main:Main.Order\0", b'=1+\x1b[2J"\xff,\nOrde\0'))
+    program.write_bytes(
+        executable("stripped")
+        .read_bytes()
+        .replace(b"main:Main.Order\0", b'=1+\x1b[2J"\xff,\nOrde\0')
+    )
     program.chmod(0o755)
-    target = KnownHeap(children, "mixed", 1000, under=["sh", "-c", f'shift; exec {program} "$@"', "sh"])
+    target = KnownHeap(
+        children, "mixed", 1000, under=["sh", "-c", f'shift; exec {program} "$@"', "sh"]
+    )
     names = [each["name"] for each in table(cli, "heap", target.pid)["rows"]]
     assert '=1+?[2J"?,?Orde' in names
-    assert "\x1b" not in cli.output("heap", target.pid) + cli.output("heap", target.pid, "--retainers")
+    assert "\x1b" not in cli.output("heap", target.pid) + cli.output(
+        "heap", target.pid, "--retainers"
+    )
     assert "\n\"'=1+" in cli.output("heap", target.pid, "--format", "csv")

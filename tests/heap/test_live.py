@@ -11,8 +11,13 @@ N = 100_000
 
 
 @pytest.mark.parametrize("way", ["stripped", "threaded-stripped", "8.2-threaded", "9.6-threaded"])
-@pytest.mark.parametrize(("mode", "count"), [("mixed", 4 * N), ("slop", 4 * N), ("bytes", N), ("threads", 5000), ("weak", 4 * N)])
-def test_at_rest_it_is_what_the_next_major_gc_finds(plain_cli, known_heap, gc_log, way, mode, count):
+@pytest.mark.parametrize(
+    ("mode", "count"),
+    [("mixed", 4 * N), ("slop", 4 * N), ("bytes", N), ("threads", 5000), ("weak", 4 * N)],
+)
+def test_at_rest_it_is_what_the_next_major_gc_finds(
+    plain_cli, known_heap, gc_log, way, mode, count
+):
     target = known_heap(mode, count, way, gc_log.flag)
     target.ask()  # The program's first answer allocates its buffers.
     wait_until(lambda: is_idle(target.pid))

@@ -22,7 +22,9 @@ def is_traced(pid):
 
 def start_pause(cli, spawn, pid):
     """The command, at the moment when it has begun to trace the process, or has ended."""
-    command = spawn(*cli.argv, "heap", pid, "--live", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    command = spawn(
+        *cli.argv, "heap", pid, "--live", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
     assert "pausing process" in command.stderr.readline()
     while not is_traced(pid) and command.poll() is None:
         pass
@@ -34,7 +36,14 @@ def test_it_resumes_and_loses_no_signal_when_we_are_killed(plain_cli, spawn, kno
     chance = random.Random(1)
     sent = caught_in_pause = 0
     for _ in range(25):
-        command = spawn(*plain_cli.argv, "heap", target.pid, "--live", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        command = spawn(
+            *plain_cli.argv,
+            "heap",
+            target.pid,
+            "--live",
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        )
         command.stderr.readline()
         # Real-time signals are queued, so each must arrive.
         for _ in range(chance.randrange(1, 8)):
@@ -65,7 +74,11 @@ def test_signals_during_whole_pauses_all_arrive(plain_cli, spawn, known_heap):
 def test_ctrl_z_waits_for_the_end_of_the_pause(plain_cli, spawn, known_heap):
     target = known_heap("list", 2_000_000)
     # In a session of its own, the command would ignore this signal.
-    command = subprocess.Popen([*plain_cli.argv, "heap", str(target.pid), "--live"], stdout=subprocess.DEVNULL, process_group=0)
+    command = subprocess.Popen(
+        [*plain_cli.argv, "heap", str(target.pid), "--live"],
+        stdout=subprocess.DEVNULL,
+        process_group=0,
+    )
     try:
         while not is_traced(target.pid) and command.poll() is None:
             pass
@@ -111,7 +124,9 @@ def test_a_program_that_is_already_traced(plain_cli, spawn, known_heap):
 
 def test_a_census_traces_nothing(plain_cli, known_heap, tmp_path):
     target = known_heap("mixed", 1000)
-    watched = plain_cli.under(tool("strace"), "-e", "ptrace,kill,tgkill", "-qq", "-o", tmp_path / "calls")
+    watched = plain_cli.under(
+        tool("strace"), "-e", "ptrace,kill,tgkill", "-qq", "-o", tmp_path / "calls"
+    )
     for words in ["heap"], ["heap", "--exact"], ["threads"]:
         watched.output(*words, target.pid)
         assert (tmp_path / "calls").read_text() == ""
@@ -126,7 +141,9 @@ def make_real_cgroup():
     """A memory cgroup below our own, or None where we may make none."""
     for line in Path("/proc/self/cgroup").read_text().splitlines():
         _, names, path = line.split(":", 2)
-        top, limit = ("/memory", "memory.limit_in_bytes") if names == "memory" else ("", "memory.max")
+        top, limit = (
+            ("/memory", "memory.limit_in_bytes") if names == "memory" else ("", "memory.max")
+        )
         folder = Path(f"/sys/fs/cgroup{top}{path}/rtsstats-test-{os.getpid()}")
         if not (folder.parent / limit).exists() or not os.access(folder.parent, os.W_OK):
             continue
@@ -160,7 +177,9 @@ def limited(request, tmp_path):
     yield [], with_mounts("\n".join(binds))
 
 
-def test_under_a_memory_limit_we_refuse_rather_than_crowd_the_program_out(limited, plain_cli, known_heap):
+def test_under_a_memory_limit_we_refuse_rather_than_crowd_the_program_out(
+    limited, plain_cli, known_heap
+):
     target = known_heap("list", 1_500_000, under=limited[0])
     beside = plain_cli.under(*limited[1])
     message = beside.refusal(NO_STATS, "heap", target.pid, "--retainers")

@@ -48,7 +48,9 @@ def test_diff_says_what_grew_and_how_fast(saved, suffix):
 
 
 def test_diff_says_when_censuses_are_not_alike(saved):
-    diff = table(installed, "heap", "diff", saved("old.json", "--top", "1"), saved("new.json", "--live"))
+    diff = table(
+        installed, "heap", "diff", saved("old.json", "--top", "1"), saved("new.json", "--live")
+    )
     assert len(diff["rows"]) == 1
     assert "--top" in diff["note"]
     assert "One census counts garbage" in diff["note"]
@@ -81,12 +83,16 @@ def test_a_file_that_is_no_census(tmp_path, text, words):
 def test_watch_records_a_census_after_each_major_gc(plain_cli, spawn, workload):
     target = workload("threaded")
     target.do("retain 2", "major")
-    watch = spawn(*plain_cli.argv, "watch", target.pid, "--heap", "--format", "json", "--interval", "0.02")
+    watch = spawn(
+        *plain_cli.argv, "watch", target.pid, "--heap", "--format", "json", "--interval", "0.02"
+    )
     lines = map(json.loads, watch.stdout)
     assert "gcs" in next(lines)
     first = next(lines)
     target.do("retain 2", "major")
-    second = next(each for each in lines if each.get("table") == "heap" and each["total_bytes"] > 4 * 10**6)
+    second = next(
+        each for each in lines if each.get("table") == "heap" and each["total_bytes"] > 4 * 10**6
+    )
     assert second["major_gcs"] > first["major_gcs"]
     assert row(second, CONS)[1] == pytest.approx(2 * row(first, CONS)[1], rel=0.02)
     assert "JSON" in plain_cli.refusal(USAGE, "watch", target.pid, "--heap")

@@ -24,7 +24,11 @@ def test_the_unthreaded_runtime_shows_each_state(cli, known_heap, way):
     assert threads["total"] == 6 * N + 14
     assert counts(threads, "label")["taker"] == (N if way == "9.6" else 0)
     # One thread is a million frames of two words deep.
-    assert 16_000_000 < sum(r["stack_bytes"] for r in threads["rows"] if r["state"] == "mvar") < 20_000_000
+    assert (
+        16_000_000
+        < sum(r["stack_bytes"] for r in threads["rows"] if r["state"] == "mvar")
+        < 20_000_000
+    )
 
 
 @pytest.mark.parametrize("way", ["threaded-stripped", "8.2-threaded", "9.6-threaded"])

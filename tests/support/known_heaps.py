@@ -16,7 +16,9 @@ def executable(way):
 class KnownHeap:
     """A running program that has built the heap of one mode."""
 
-    def __init__(self, children, mode, count, way="threaded-stripped", *rts_flags, under=(), **options):
+    def __init__(
+        self, children, mode, count, way="threaded-stripped", *rts_flags, under=(), **options
+    ):
         argv = [*under, executable(way), mode, count, "+RTS", *rts_flags]
         self.process = children.spawn(*argv, **options)
         self.pid = self.process.pid

@@ -211,4 +211,5 @@ static rtss_status make_pauses(rtss_source *source, const rtss_table_options *op
     return RTSS_OK;
 }
 
-const rtssi_table_maker rtssi_pauses_maker = {.name = "pauses", .make = make_pauses};
+const rtssi_table_maker rtssi_pauses_maker = {
+    .name = "pauses", .takes_span = true, .make = make_pauses};

@@ -25,6 +25,16 @@ public class Driver {
         return target.matches("\\d+") ? Rtsstats.attach(Long.parseLong(target)) : Rtsstats.openFile(Path.of(target));
     }
 
+    static void table() {
+        try (Source source = open()) {
+            var census = source.table("heap", java.util.Map.of("live", true));
+            var first = census.rows().get(0);
+            var path = (String) source.table("retainers", java.util.Map.of("of", "I#")).rows().get(0).get("path");
+            show("table", census.summary().get("method"), census.summary().get("total_bytes"),
+                    first.get("name"), first.get("count"), first.get("space"), path.length());
+        }
+    }
+
     static void show(String name, Object... values) {
         StringBuilder line = new StringBuilder(name);
         for (Object value : values) {

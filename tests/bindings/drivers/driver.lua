@@ -50,6 +50,13 @@ function commands.delta()
   show("delta", delta.gcs, delta.sampled_ns, delta:rate("gcs"), delta:rate("share_passes"))
 end
 
+function commands.table()
+  local source <close> = open()
+  local census = source:table("heap", { live = true })
+  local first, path = census.rows[1], source:table("retainers", { of = "I#" }).rows[1].path
+  show("table", census.method, census.total_bytes, first.name, first.count, first.space, #path)
+end
+
 function commands.counters()
   local recorder <close> = rtsstats.recorder("host")
   recorder:set_user_counter(7, math.mininteger + 1)

@@ -32,6 +32,14 @@ def delta
   end
 end
 
+def table
+  open_target do |source|
+    census = source.table(:heap, live: true)
+    path = source.table(:retainers, of: "I#")[:rows][0][:path]
+    show("table", census[:method], census[:total_bytes], *census[:rows][0].values_at(:name, :count, :space), path.size)
+  end
+end
+
 def counters
   Rtsstats.recorder("host") do |recorder|
     recorder.set_user_counter(7, -2**63 + 1)

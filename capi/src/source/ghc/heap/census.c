@@ -170,7 +170,8 @@ static rtss_status try_census(rtssi_ghc_heap *heap, void *context, rtss_error *e
     census *c = context;
     rtssi_ghc_tally_release(&c->scan.tally);
     c->scan = (rtssi_ghc_scan){.heap = heap};
-    c->count = c->described = 0;
+    c->count = 0;
+    c->described = 0;
     rtss_status status =
         rtssi_ghc_guard_start(heap, &c->guard, rtssi_ghc_first_old_generation(heap), error);
     if (status == RTSS_OK)

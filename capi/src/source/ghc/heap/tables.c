@@ -91,8 +91,10 @@ static rtss_status make_retainers(rtss_source *source, const rtss_table_options 
 }
 
 const rtssi_table_maker rtssi_ghc_tables[] = {
-    {"heap", RTSS_TABLE_EXACT | RTSS_TABLE_LIVE | RTSS_TABLE_AFTER_MAJOR_GC, make_heap},
-    {"threads", 0, make_threads},
-    {"retainers", 0, make_retainers},
+    {.name = "heap",
+     .flags = RTSS_TABLE_EXACT | RTSS_TABLE_LIVE | RTSS_TABLE_AFTER_MAJOR_GC,
+     .make = make_heap},
+    {.name = "threads", .make = make_threads},
+    {.name = "retainers", .takes_of = true, .make = make_retainers},
     {0},
 };

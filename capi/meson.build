@@ -78,6 +78,7 @@ library_sources = files(
 
 subdir('src/target')
 subdir('src/source/ghc')
+subdir('src/source/jvm')
 subdir('src/source/native')
 subdir('src/source/polyml')
 

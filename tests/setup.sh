@@ -85,7 +85,8 @@ install_conda() {
     conda=$(command -v micromamba || command -v mamba || command -v conda || true)
     for spec in $(packages_from conda); do
         prefix=$cache/$(echo "$spec" | cut -d= -f1,2 | tr '=' '-')
-        [ ! -x "$prefix/bin/${spec%%=*}" ] || continue
+        program=$(echo "${spec%%=*}" | sed s/openjdk/java/)
+        [ ! -x "$prefix/bin/$program" ] || continue
         if [ -z "$conda" ]; then
             go_without "$spec needs micromamba, mamba or conda on PATH; its tests will skip"
             continue

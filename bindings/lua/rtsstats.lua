@@ -221,7 +221,7 @@ function rtsstats.open_self(options)
   return open(nil, nil, options)
 end
 
---- A saved Poly/ML statistics file.
+--- A runtime's saved statistics file.
 function rtsstats.open_file(path)
   if expect(path, "string", "the path"):find("\0", 1, true) then
     error("rtsstats: the path has a NUL in it", 2)

@@ -186,7 +186,7 @@ module Rtsstats
     # The runtime in this process.
     def open_self(**options, &block) = lend(Source.new(nil, nil, **options), &block)
 
-    # A saved Poly/ML statistics file.
+    # A runtime's saved statistics file.
     def open_file(path, &block) = lend(Source.new(File.path(path), nil), &block)
 
     # A recorder for this process's user counters. With export, other processes can read it.

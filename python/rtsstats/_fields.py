@@ -422,7 +422,7 @@ class Fields(View):
     def runtime(self) -> str | None:
         """The kind of runtime that was read.
 
-        One of "ghc", "polyml", "native". Later releases may add words.
+        One of "ghc", "polyml", "native", "jvm". Later releases may add words.
         """
         return self._word("runtime", self._c.runtime or self._zero(0, 6))
 
@@ -976,7 +976,8 @@ class Fields(View):
     def collector(self) -> str | None:
         """How the oldest generation is collected now.
 
-        One of "copying", "compacting", "nonmoving". Later releases may add words.
+        One of "copying", "compacting", "nonmoving", "g1", "zgc", "shenandoah". Later releases may
+        add words.
         """
         return self._word("collector", self._c.collector or self._zero(1, 59))
 

@@ -10,7 +10,7 @@ from ._text import encode_path
 
 
 def read_file(path: str | bytes | os.PathLike[str]) -> Stats:
-    """The sample in a saved copy of a Poly/ML statistics file, as it stands.
+    """The sample in a saved copy of a runtime's statistics file, as it stands.
 
     It has no `pid` and no time of its own, so it cannot be part of a `Delta`.
 

@@ -28,6 +28,11 @@ def seed_image(corpus):
     output_of(arm, "-O2", *link, HERE / "image_seed.c", "-o", corpus / "aarch64")
 
 
+def seed_jvm(corpus):
+    for path in (TESTS / "fixtures/jvm").glob("*.hsperfdata"):
+        (corpus / path.name).write_bytes(path.read_bytes() * 2)
+
+
 def seed_polyml(corpus):
     for path in (TESTS / "fixtures/polyml").glob("*.bin"):
         (corpus / path.name).write_bytes(path.read_bytes())
@@ -79,6 +84,7 @@ TARGETS = {
     "core": seed_core,
     "heap": seed_heap,
     "image": seed_image,
+    "jvm": seed_jvm,
     "polyml": seed_polyml,
     "segment": seed_segment,
     "ticky_eventlog": seed_ticky_eventlog,

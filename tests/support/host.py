@@ -28,9 +28,9 @@ def tool(name):
     return Path(path)
 
 
-def cached_program(name, version):
+def cached_program(name, version, program=None):
     """The path of a conda-forge program that setup.sh has installed."""
-    path = CACHE / f"{name}-{version}" / "bin" / name
+    path = CACHE / f"{name}-{version}" / "bin" / (program or name)
     if not path.exists():
         raise Missing(f"{name} {version} is not installed: `make test` needs micromamba or conda")
     return path

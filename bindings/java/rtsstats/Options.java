@@ -17,7 +17,7 @@ public final class Options {
         return this;
     }
 
-    /** Where a process has several: "ghc", "polyml" or "native". */
+    /** Where a process has several: a word such as "ghc" or "native". */
     public Options runtime(String word) {
         runtime = word;
         return this;

@@ -33,7 +33,7 @@ public final class Rtsstats {
         return new Source(null, 0, true, options);
     }
 
-    /** A saved Poly/ML statistics file. */
+    /** A runtime's saved statistics file. */
     public static Source openFile(Path path) {
         return new Source(path.toString(), 0, false, new Options());
     }

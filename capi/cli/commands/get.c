@@ -31,7 +31,7 @@ static int get(const command *cmd, int argc, char **argv)
     get_options options = {.source = DEFAULT_SOURCE_OPTIONS};
     const option table[] = {
         SAMPLE_OPTIONS(&options.writer),
-        text_option("file", "FILE", "Read a saved Poly/ML statistics file", &options.file),
+        text_option("file", "FILE", "Read a runtime's saved statistics file", &options.file),
         CORE_OPTIONS(&options.core),
         flag_option("all", "In the table, list the absent fields too", &options.all),
         SOURCE_OPTIONS(&options.source),

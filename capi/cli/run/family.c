@@ -204,14 +204,32 @@ void family_exiting(family *f, pid_t pid, bool is_leader, int status)
         retire(f, member, EXITED);
 }
 
+/* A process may export a recorder after it has been opened, and that is then the one to read. */
+static void seek_preferred_runtime(const family *f, struct member *member)
+{
+    rtss_source *former = member->source;
+    if (!former || !former->runtime->launch.is_often_a_wrapper)
+        return;
+    member->source = NULL;
+    for (const rtssi_runtime *const *each = rtssi_runtimes; *each != former->runtime; each++)
+        if (!(*each)->launch.is_in_program)
+            open_as(f, member, *each);
+    if (member->source)
+        rtss_close(former);
+    else
+        member->source = former;
+}
+
 bool family_sample(family *f, reading *sample)
 {
     bool has_sample = false;
     for (size_t i = 0; i < f->count; i++) {
         struct member *member = &f->members[i];
         const result *so_far = &member->so_far;
-        if (member->has_exited || results_is_launcher(so_far->runtime, so_far->totals.name) ||
-            !take_reading(f, member, RTSSI_FOR_WATCHING))
+        if (member->has_exited || results_is_launcher(so_far->runtime, so_far->totals.name))
+            continue;
+        seek_preferred_runtime(f, member);
+        if (!take_reading(f, member, RTSSI_FOR_WATCHING))
             continue;
         bool may_be_wrapper = so_far->runtime->launch.is_often_a_wrapper;
         if (may_be_wrapper && (has_sample || f->results->has_other_than_wrappers))

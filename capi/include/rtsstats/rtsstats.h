@@ -119,8 +119,8 @@ RTSS_API_ rtss_status rtss_open_self(const rtss_options *options, rtss_source **
                                      rtss_error *error);
 
 /**
- * Open a saved copy of a Poly/ML statistics file. It is read now and reported as it stands. Its
- * samples do not say which process they are from, or when.
+ * Open a saved copy of Poly/ML's statistics file or a JVM's hsperfdata file. It is read now and
+ * reported as it stands. Its samples do not say which process they are from, or when.
  *
  * Thread safety: safe.
  *

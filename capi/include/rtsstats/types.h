@@ -44,6 +44,7 @@
 #define RTSS_RUNTIME_GHC             1          /**< A Haskell program built with GHC. */
 #define RTSS_RUNTIME_POLYML          2          /**< A Poly/ML process. */
 #define RTSS_RUNTIME_NATIVE          3          /**< A runtime that links the recorder. */
+#define RTSS_RUNTIME_JVM             4          /**< A HotSpot JVM. Since 1.1. */
 
 /* Values of the field consistency. */
 #define RTSS_CONSISTENCY_EXACT       1          /**< All GC fields come from one collection. */
@@ -64,6 +65,9 @@
 #define RTSS_COLLECTOR_COPYING       1          /**< Live data is copied, which needs room for it twice. */
 #define RTSS_COLLECTOR_COMPACTING    2          /**< Live data is compacted in place, which is slower. */
 #define RTSS_COLLECTOR_NONMOVING     3          /**< Old data is marked and swept where it lies. */
+#define RTSS_COLLECTOR_G1            4          /**< The JVM's G1: old data is marked beside the program, and copied region by region. */
+#define RTSS_COLLECTOR_ZGC           5          /**< The JVM's ZGC: data is marked and moved beside the program. */
+#define RTSS_COLLECTOR_SHENANDOAH    6          /**< The JVM's Shenandoah: data is marked and moved beside the program. */
 
 /* A field's C type. */
 #define RTSS_TYPE_UINT64             1          /**< uint64_t */

@@ -140,6 +140,8 @@ static void add_notes(rtss_table *table, const survey *s)
         rtssi_table_note(table, "This runtime's time in GC grows only when a GC ends.");
     if (s->is_concurrent)
         rtssi_table_note(table, "Concurrent marking, and the pause that ends it, are left out.");
+    if (source->runtime->hints.beside_pauses)
+        rtssi_table_note(table, "%s", source->runtime->hints.beside_pauses);
 }
 
 static void describe(rtss_table *table, const survey *s, const rtssi_observer *at_start)
@@ -168,6 +170,9 @@ static rtss_status refuse(const rtss_source *source, rtss_error *error)
     if (!source->identity.is_running)
         return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
                           "a file has no pauses to watch: give the pid of a running process");
+    if (source->runtime->hints.has_no_pauses)
+        return RTSSI_FAIL(error, RTSS_ERR_NO_STATS, "process %d has no pauses to show, as %s",
+                          source->identity.pid, source->runtime->hints.has_no_pauses);
     if (source->reader->glance)
         return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
                           "the collector's state was not found in process %d: open it with "

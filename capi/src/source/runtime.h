@@ -24,6 +24,8 @@ typedef struct rtssi_hints {
     const char *misses_gcs;      /* Why not every collection can be seen. */
     const char *misses_peak;     /* How to have max_live_bytes sampled more often. */
     const char *other_tool;      /* What to use for the tables that the runtime lacks. */
+    const char *beside_pauses;   /* A sentence on the GC work that the table `pauses` leaves out. */
+    const char *has_no_pauses;   /* Why that table may be refused, and what to do. */
 } rtssi_hints;
 
 /* What `rtsstats run` does for the runtime. Each text and list may be NULL. */
@@ -75,7 +77,8 @@ typedef struct rtssi_runtime {
 
 /*
  * The list of runtimes, in order of preference for a process that has several. Poly/ML is first
- * because a glance rules it out, while GHC takes a search.
+ * because a glance rules it out, while GHC takes a search. A recorder comes before the runtimes
+ * that follow it, because their programs export one only to have it read.
  *
  * A runtime that can be read from inside its process names that reader in a second line. It is not
  * part of the descriptor, so that only callers of rtss_open_self() link it, and with it dlopen().
@@ -85,7 +88,8 @@ typedef struct rtssi_runtime {
     RUNTIME(rtssi_ghc_runtime)                                                                     \
     OWN_READER(rtssi_ghc_runtime, rtssi_ghc_own_reader)                                            \
     RUNTIME(rtssi_native_runtime)                                                                  \
-    OWN_READER(rtssi_native_runtime, rtssi_native_own_reader)
+    OWN_READER(rtssi_native_runtime, rtssi_native_own_reader)                                      \
+    RUNTIME(rtssi_jvm_runtime)
 
 #define RTSSI_DECLARE_RUNTIME(runtime) extern const rtssi_runtime runtime;
 #define RTSSI_DECLARE_OWN_READER(runtime, reader) extern const rtssi_reader reader;

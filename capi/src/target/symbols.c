@@ -21,7 +21,7 @@ static bool read_file_header(int file, Elf64_Ehdr *header)
            header->e_shentsize == sizeof(Elf64_Shdr);
 }
 
-bool rtssi_symbols_open(rtssi_symbols *symbols, const rtssi_image *image)
+static bool open_table(rtssi_symbols *symbols, const rtssi_image *image, uint32_t preferred)
 {
     Elf64_Ehdr header;
     if (!read_file_header(image->file, &header))
@@ -29,7 +29,7 @@ bool rtssi_symbols_open(rtssi_symbols *symbols, const rtssi_image *image)
     Elf64_Shdr section;
     Elf64_Shdr table = {0};
     for (size_t i = 0; read_section_header(image->file, &header, i, &section); i++)
-        if (section.sh_type == SHT_SYMTAB || (section.sh_type == SHT_DYNSYM && !table.sh_type))
+        if (section.sh_type == preferred || (section.sh_type == SHT_DYNSYM && !table.sh_type))
             table = section;
     Elf64_Shdr names;
     if (!table.sh_type || !read_section_header(image->file, &header, table.sh_link, &names))
@@ -40,6 +40,16 @@ bool rtssi_symbols_open(rtssi_symbols *symbols, const rtssi_image *image)
                                .names_offset = names.sh_offset,
                                .names_size = names.sh_size};
     return true;
+}
+
+bool rtssi_symbols_open(rtssi_symbols *symbols, const rtssi_image *image)
+{
+    return open_table(symbols, image, SHT_SYMTAB);
+}
+
+bool rtssi_symbols_open_exported(rtssi_symbols *symbols, const rtssi_image *image)
+{
+    return open_table(symbols, image, SHT_DYNSYM);
 }
 
 void rtssi_symbols_visit(rtssi_symbols *symbols, rtssi_symbol_visitor *visit, void *context)

@@ -23,6 +23,8 @@ typedef struct rtssi_symbols {
 
 /* Choose the full table, or else that of exported symbols. False if the file has neither. */
 bool rtssi_symbols_open(rtssi_symbols *symbols, const rtssi_image *image);
+/* Choose only the exported symbols, which are far fewer. */
+bool rtssi_symbols_open_exported(rtssi_symbols *symbols, const rtssi_image *image);
 
 /* Call `visit` for each symbol that the file defines, in no particular order. */
 typedef void rtssi_symbol_visitor(rtssi_symbols *symbols, const rtssi_symbol *symbol,

@@ -51,7 +51,7 @@ _rtsstats_operand() {
 
 _rtsstats() {
     local word=${COMP_WORDS[COMP_CWORD]} last=${COMP_WORDS[COMP_CWORD - 1]} at=1
-    local help commands options kind words='' prefix='' each
+    local help commands also options kind words='' prefix='' each
     local -a called=()
     COMPREPLY=()
 
@@ -63,6 +63,11 @@ _rtsstats() {
         at=$((at + 1))
         help=$(_rtsstats_run "${called[@]}" --help)
     done
+    # A command that takes a pid may have one subcommand too, as `heap` has `diff`.
+    also=$(awk '/^       rtsstats [a-z]+ [a-z]+ [A-Z]/ { print $3 }' <<<"$help")
+    if [[ $also && ${COMP_WORDS[at]} == "$also" ]] && ((at < COMP_CWORD)); then
+        help=$(_rtsstats_run "${called[@]}" "$also" --help) also=''
+    fi
     options=$(_rtsstats_options <<<"$help")
     kind=$(_rtsstats_operand <<<"$help")
 
@@ -97,7 +102,7 @@ _rtsstats() {
     case $kind in
     FILE | OUT | DIR | SO | PATH | HEADER | OLD | BEFORE) return 0 ;;
     COMMAND) [[ $word == */* ]] && return 0 || words=$(compgen -c -- "$word") ;;
-    PID) words=$(_rtsstats_run ps | awk '$1 ~ /^[0-9]+$/ { print $1 }') ;;
+    PID) words="$also $(_rtsstats_run ps | awk '$1 ~ /^[0-9]+$/ { print $1 }')" ;;
     LIST) [[ $word == *,* ]] && prefix=$prefix${word%,*}, word=${word##*,} ;;
     esac
     compopt +o default 2>/dev/null

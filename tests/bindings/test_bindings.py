@@ -123,7 +123,7 @@ class TestEachHost:
             None,
             len(path),
         ]
-        assert installed.drive(host, "table", ghc.pid)["table"] == list(map(word, expected))
+        assert installed.run(host, "table", ghc.pid) == [["table", *map(word, expected)]]
 
     def test_the_user_counters_of_its_own_process(self, installed, host):
         assert installed.run(host, "counters", 0) == [["counters", str(-(2**63) + 3), "-"]]

@@ -54,6 +54,7 @@ static bool read_range(const rtssi_range *range)
 
 static size_t gather(rtssi_target *target, const rtssi_range *ranges, size_t count)
 {
+    (void)target;
     size_t done = 0;
     while (done < count && read_range(&ranges[done]))
         done++;
@@ -63,11 +64,13 @@ static size_t gather(rtssi_target *target, const rtssi_range *ranges, size_t cou
 static rtss_status read_all(rtssi_target *target, const rtssi_range *ranges, size_t count,
                             rtss_error *error)
 {
+    (void)error;
     return gather(target, ranges, count) == count ? RTSS_OK : RTSS_ERR_BAD_DATA;
 }
 
 static rtss_status load_map(rtssi_target *target, rtssi_map *map, rtss_error *error)
 {
+    (void)target, (void)error;
     map->regions = memcpy(malloc(sizeof regions), regions, sizeof regions);
     map->region_count = RTSSI_COUNT(regions);
     return RTSS_OK;
@@ -75,11 +78,13 @@ static rtss_status load_map(rtssi_target *target, rtssi_map *map, rtss_error *er
 
 static int open_module(const rtssi_target *target, const rtssi_module *module)
 {
+    (void)target, (void)module;
     return -1;
 }
 
 static rtss_status check(rtssi_target *target, rtss_error *error)
 {
+    (void)target, (void)error;
     return RTSS_OK;
 }
 
@@ -87,6 +92,7 @@ static rtss_status check(rtssi_target *target, rtss_error *error)
 static rtss_status pause_target(rtssi_target *target, rtssi_stop *stop, int64_t deadline_ns,
                                 rtss_error *error)
 {
+    (void)target, (void)deadline_ns, (void)error;
     static rtssi_stopped_thread thread;
     thread.registers.count = RTSSI_MIN(input_size / 8, 4);
     memcpy(thread.registers.words, input + input_size - 8 * thread.registers.count,
@@ -97,6 +103,7 @@ static rtss_status pause_target(rtssi_target *target, rtssi_stop *stop, int64_t 
 
 static int64_t resume(rtssi_target *target, rtssi_stop *stop)
 {
+    (void)target, (void)stop;
     return 0;
 }
 

@@ -9,7 +9,7 @@ from support.gclog import GcLog, flat
 SCRIPT = r"""
 (echo '#!/bin/sh'; yes 'echo $unquoted' | head -n 12) >/tmp/script
 mkfifo /tmp/next
-GHCRTS='-S -M200m -A2m -c' shellcheck /tmp/script /tmp/next >/dev/null 2>/tmp/log &
+GHCRTS=-S shellcheck /tmp/script /tmp/next >/dev/null 2>/tmp/log &
 pid=$!
 exec 3>/tmp/next
 until [ "$(cut -d' ' -f3 /proc/$pid/stat)" = S ]; do sleep 0.1; done
@@ -34,7 +34,8 @@ def test_shellcheck_is_read_with_no_option(tmp_path):
     log.check(sample)
     assert (sample["gcs"], sample["runtime_version"]) == (len(log.rows()), "9.0.2")
     settings = ["heap_limit_bytes", "nursery_bytes", "generations", "processors", "collector"]
-    assert [sample[name] for name in settings] == [200 << 20, 2 << 20, 2, 1, "compacting"]
+    # These are the defaults of GHC 9.0, as this program accepts no others.
+    assert [sample[name] for name in settings] == [None, 1 << 20, 2, 1, "copying"]
 
     census, live, retainers, threads = (
         json.loads(sections[name]) for name in ("census", "live", "retainers", "threads")

@@ -73,7 +73,7 @@ static bool may_end_at(const rtssi_paths *paths, const rtssi_step *step)
 static void add_row(const rtssi_paths *paths, const rtssi_step *last, uint64_t total_bytes,
                     rtss_table *table)
 {
-    const char *names[MAX_DEPTH + 1];
+    const char *names[MAX_DEPTH + 1] = {0};
     for (const rtssi_step *step = last; step->depth > 0; step = &paths->steps[step->parent])
         names[step->depth - 1] = step->name;
     char path[MAX_PATH] = "(smaller paths)";

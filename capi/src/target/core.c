@@ -143,7 +143,7 @@ static int64_t core_resume(rtssi_target *target, rtssi_stop *stop)
 static void core_close(rtssi_target *target)
 {
     core *c = (core *)target;
-    for (size_t i = 0; i < c->count; i++)
+    for (size_t i = 0; c->pieces && i < c->count; i++)
         if (c->pieces[i].owns_file)
             close(c->pieces[i].file);
     free(c->pieces);

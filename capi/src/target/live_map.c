@@ -54,7 +54,7 @@ rtss_status rtssi_load_live_map(const rtssi_process *process, rtssi_map *map, rt
     size_t lines = 1;
     for (const char *c = map->text; (c = strchr(c, '\n')); c++)
         lines++;
-    map->regions = malloc(lines * sizeof *map->regions);
+    map->regions = calloc(lines, sizeof *map->regions);
     if (!map->regions)
         return RTSSI_FAIL_MEMORY(error);
 

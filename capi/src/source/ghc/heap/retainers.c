@@ -32,7 +32,8 @@ static bool name_kinds(analysis *a, rtssi_ghc_heap *heap, rtss_table *table)
     rtssi_ghc_names names;
     bool has_memory = rtssi_ghc_name_all(heap, &names, table);
     a->kinds = calloc(names.count + 1, sizeof *a->kinds);
-    for (size_t i = 0; has_memory && a->kinds && i < names.count; i++) {
+    has_memory = has_memory && a->kinds;
+    for (size_t i = 0; has_memory && i < names.count; i++) {
         char *name = rtssi_ghc_step_name(&heap->infos.items[i], &names.items[i]);
         has_memory = name;
         if (name)
@@ -41,7 +42,7 @@ static bool name_kinds(analysis *a, rtssi_ghc_heap *heap, rtss_table *table)
                        a->of && rtssi_ghc_is_named(a->of, names.items[i].name, name)};
     }
     rtssi_ghc_names_release(&names);
-    return has_memory && a->kinds;
+    return has_memory;
 }
 
 /* A thread that holds little is not told apart from the others with its label. */
@@ -49,11 +50,12 @@ static void name_root(const analysis *a, uint32_t root_kind, bool holds_much, ch
                       size_t capacity)
 {
     if (root_kind < GHC_FIRST_THREAD_NODE) {
+        const char *caf =
+            holds_much && root_kind < a->kind_count ? a->kinds[root_kind].name : "CAFs";
         (void)snprintf(text, capacity, "%s",
                        root_kind == GHC_STABLE_POINTERS_NODE ? "stable pointer"
                        : root_kind == GHC_WEAK_POINTERS_NODE ? "weak pointer"
-                       : holds_much                          ? a->kinds[root_kind].name
-                                                             : "CAFs");
+                                                             : caf);
         return;
     }
     const rtssi_ghc_live_thread *thread = &a->marks.threads[root_kind - GHC_FIRST_THREAD_NODE];

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from generator import c_tables, c_types, compat, ghc, java, metrics, python, reference, tables
+from generator import c_tables, c_types, compat, ghc, go, java, metrics, python, reference, tables
 from generator.manifest import Manifest, ManifestError, load
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -19,6 +19,7 @@ WRITERS: dict[str, Callable[[Manifest], str]] = {
     "types.h": c_types.header,
     "descriptors.inc": c_tables.descriptors,
     "ghc_layouts.inc": ghc.tables,
+    "go_layouts.inc": go.table,
     "tables.inc": tables.c_tables,
     "types.cdef": python.cdef,
     "_fields.py": python.fields,

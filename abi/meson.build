@@ -8,6 +8,7 @@ generator_inputs = files(
   'generator/gcstats.h.in',
   'generator/gcstats.py',
   'generator/ghc.py',
+  'generator/go.py',
   'generator/java.py',
   'generator/manifest.py',
   'generator/metrics.py',
@@ -15,6 +16,7 @@ generator_inputs = files(
   'generator/tables.py',
   'generator/types.h.in',
   'ghc-layouts.json',
+  'go-layouts.json',
   'metrics.toml',
   'rtsstats.toml',
 )

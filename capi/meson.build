@@ -12,7 +12,7 @@ strict = cc.get_supported_arguments(
 )
 
 tables = custom_target(
-  output: ['descriptors.inc', 'ghc_layouts.inc', 'tables.inc'],
+  output: ['descriptors.inc', 'ghc_layouts.inc', 'go_layouts.inc', 'tables.inc'],
   command: generate,
   depend_files: generator_inputs,
 )
@@ -78,6 +78,7 @@ library_sources = files(
 
 subdir('src/target')
 subdir('src/source/ghc')
+subdir('src/source/go')
 subdir('src/source/jvm')
 subdir('src/source/native')
 subdir('src/source/polyml')

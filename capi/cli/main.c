@@ -32,7 +32,7 @@ static int print_help(void)
     puts("Usage: rtsstats COMMAND [OPTION...]\n"
          "\n"
          "Read the GC statistics of a running GHC program, with no flag, rebuild or pause;\n"
-         "or of the JVM, Poly/ML or any runtime that links the recorder.\n"
+         "or of Go, the JVM, Poly/ML or any runtime that links the recorder.\n"
          "\n"
          "Commands:");
     for (size_t i = 0; i < RTSSI_COUNT(commands); i++)

@@ -422,7 +422,7 @@ class Fields(View):
     def runtime(self) -> str | None:
         """The kind of runtime that was read.
 
-        One of "ghc", "polyml", "native", "jvm". Later releases may add words.
+        One of "ghc", "polyml", "native", "jvm", "go". Later releases may add words.
         """
         return self._word("runtime", self._c.runtime or self._zero(0, 6))
 
@@ -492,7 +492,7 @@ class Fields(View):
 
     @property
     def allocated_bytes(self) -> int | None:
-        """Memory allocated up to the last GC.
+        """Memory allocated up to the last GC. Go also counts it between GCs.
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
@@ -976,8 +976,8 @@ class Fields(View):
     def collector(self) -> str | None:
         """How the oldest generation is collected now.
 
-        One of "copying", "compacting", "nonmoving", "g1", "zgc", "shenandoah". Later releases may
-        add words.
+        One of "copying", "compacting", "nonmoving", "g1", "zgc", "shenandoah", "concurrent". Later
+        releases may add words.
         """
         return self._word("collector", self._c.collector or self._zero(1, 59))
 

@@ -28,7 +28,7 @@ def figures(children):
     target.do("churn", "major")
 
     def sample_figure(what):
-        ours = timings(built().program("bench/read_polyml.c"), target.pid)["library"]
+        ours = timings(built().program("bench/read_pid.c"), target.pid)["library"]
         theirs = min(int(reader.do(f"time {target.pid}")) for _ in range(10))
         return Figure(what, ours, "`getRemoteStats`", theirs, 1 / 8)
 

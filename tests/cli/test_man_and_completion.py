@@ -131,7 +131,7 @@ OFFERS = {
     "rtsstats wa": {"watch"},
     "rtsstats get --format ": {"table", "json", "csv", "prometheus", "isabelle", "gcstats"},
     "rtsstats get --format=j": {"--format=json"},
-    "rtsstats get --runtime ": {"ghc", "polyml", "native", "jvm"},
+    "rtsstats get --runtime ": {"ghc", "polyml", "native", "jvm", "go"},
     "rtsstats get --file ": FILES,
     "rtsstats watch -o ": FILES,
     "rtsstats watch --count ": set(),

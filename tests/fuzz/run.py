@@ -9,6 +9,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from fuzz import go_seed
 from fuzz.heap_seed import seed_core, seed_heap
 from support.host import BUILD, ROOT, TESTS, locked, output_of, tool
 from support.ticky import FUSED, Row, eventlog_of, rows_in, table
@@ -26,6 +27,11 @@ def seed_image(corpus):
     arm = tool("aarch64-linux-gnu-gcc")
     link = [*link[:1], *link[2:], "-Wl,-z,max-page-size=4096"]
     output_of(arm, "-O2", *link, HERE / "image_seed.c", "-o", corpus / "aarch64")
+
+
+def seed_go(corpus):
+    for machine in go_seed.X86_64, go_seed.AARCH64:
+        (corpus / str(machine)).write_bytes(go_seed.program(machine))
 
 
 def seed_jvm(corpus):
@@ -83,6 +89,7 @@ TARGETS = {
     "condition": seed_condition,
     "core": seed_core,
     "heap": seed_heap,
+    "go": seed_go,
     "image": seed_image,
     "jvm": seed_jvm,
     "polyml": seed_polyml,

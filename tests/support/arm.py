@@ -43,8 +43,11 @@ def command():
     return folder / "capi/rtsstats"
 
 
-def run_script(script, folder):
-    """Boot a machine that runs a shell script, and return the sections that the script printed."""
+def run_script(script, folder, programs=None):
+    """Boot a machine that runs a shell script, and return the sections that the script printed.
+
+    `programs` has more files for /bin, by name.
+    """
     packages, root = unpacked("bookworm-arm64"), folder / "root"
     for libraries in ("lib", "usr/lib"):
         source = packages / libraries / "aarch64-linux-gnu"
@@ -53,6 +56,8 @@ def run_script(script, folder):
     (root / "bin").mkdir()
     for program in (packages / "bin/busybox", packages / "usr/bin/shellcheck", command()):
         shutil.copy(program, root / "bin")
+    for name, program in (programs or {}).items():
+        shutil.copy(program, root / "bin" / name)
     (root / "init").write_text(INIT.format(script=script))
     (root / "init").chmod(0o755)
     names = "\n".join(str(path.relative_to(root)) for path in sorted(root.rglob("*")))

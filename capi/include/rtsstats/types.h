@@ -45,6 +45,7 @@
 #define RTSS_RUNTIME_POLYML          2          /**< A Poly/ML process. */
 #define RTSS_RUNTIME_NATIVE          3          /**< A runtime that links the recorder. */
 #define RTSS_RUNTIME_JVM             4          /**< A HotSpot JVM. Since 1.1. */
+#define RTSS_RUNTIME_GO              5          /**< A Go program. Since 1.1. */
 
 /* Values of the field consistency. */
 #define RTSS_CONSISTENCY_EXACT       1          /**< All GC fields come from one collection. */
@@ -68,6 +69,7 @@
 #define RTSS_COLLECTOR_G1            4          /**< The JVM's G1: old data is marked beside the program, and copied region by region. */
 #define RTSS_COLLECTOR_ZGC           5          /**< The JVM's ZGC: data is marked and moved beside the program. */
 #define RTSS_COLLECTOR_SHENANDOAH    6          /**< The JVM's Shenandoah: data is marked and moved beside the program. */
+#define RTSS_COLLECTOR_CONCURRENT    7          /**< The whole heap is marked and swept beside the program, as in Go. */
 
 /* A field's C type. */
 #define RTSS_TYPE_UINT64             1          /**< uint64_t */
@@ -141,7 +143,7 @@ typedef struct rtss_stats {
     /* Totals */
     /*  104 */ uint64_t gcs;                                   /**< Collections, minor and major. @since 1.0 */
     /*  112 */ uint64_t major_gcs;                             /**< Collections of the whole heap. @since 1.0 */
-    /*  120 */ uint64_t allocated_bytes;                       /**< Memory allocated up to the last GC. @since 1.0 */
+    /*  120 */ uint64_t allocated_bytes;                       /**< Memory allocated up to the last GC. Go also counts it between GCs. @since 1.0 */
     /*  128 */ uint64_t copied_bytes;                          /**< Data copied by all GCs. @since 1.0 */
     /*  136 */ uint64_t cumulative_live_bytes;                 /**< Live data summed over the major GCs. Divide by major_gcs for the average. @since 1.0 */
     /*  144 */ uint64_t par_copied_bytes;                      /**< Data copied by GCs that used more than one thread. @since 1.0 */

@@ -89,7 +89,8 @@ typedef struct rtssi_runtime {
     OWN_READER(rtssi_ghc_runtime, rtssi_ghc_own_reader)                                            \
     RUNTIME(rtssi_native_runtime)                                                                  \
     OWN_READER(rtssi_native_runtime, rtssi_native_own_reader)                                      \
-    RUNTIME(rtssi_jvm_runtime)
+    RUNTIME(rtssi_jvm_runtime)                                                                     \
+    RUNTIME(rtssi_go_runtime)
 
 #define RTSSI_DECLARE_RUNTIME(runtime) extern const rtssi_runtime runtime;
 #define RTSSI_DECLARE_OWN_READER(runtime, reader) extern const rtssi_reader reader;

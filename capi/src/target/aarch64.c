@@ -19,6 +19,9 @@
 #define IS_MOV_REGISTER(word) (((word)&0xffe0ffe0) == 0xaa0003e0)
 #define IS_LDR_IMMEDIATE(word) (((word)&0xffc00000) == 0xf9400000)
 #define IS_LDP(word) (((word)&0xffc00000) == 0xa9400000)
+/* A load or store of any width, with an offset: of one register, and of a pair. */
+#define IS_ACCESS(word) (((word)&0x3b000000) == 0x39000000)
+#define IS_PAIR_ACCESS(word) (((word)&0x3f800000) == 0x29000000)
 
 static uint32_t bits(uint32_t word, unsigned lowest, unsigned count)
 {
@@ -117,6 +120,27 @@ static void decode(const rtssi_code *code, rtssi_references *found)
     }
 }
 
+/* Each `adrp` is completed by the next instruction. An access to a pair takes a third. */
+static void list_accesses(const rtssi_code *code, rtssi_references *found)
+{
+    uint32_t words[3];
+    for (size_t i = first_aligned(code->address); i + sizeof words <= code->length;
+         i += INSTRUCTION_SIZE) {
+        memcpy(words, code->bytes + i, sizeof words);
+        if (!IS_ADRP(words[0]) || base_of(words[1]) != destination_of(words[0]))
+            continue;
+        uint64_t page = page_of_adrp(words[0], code->address + i);
+        if (IS_ACCESS(words[1]))
+            rtssi_add_access(code, found, page + (bits(words[1], 10, 12) << bits(words[1], 30, 2)));
+        if (!IS_ADD_IMMEDIATE(words[1]))
+            continue;
+        uint64_t address = page + addend_of(words[1]);
+        rtssi_add_access(code, found, address);
+        if (IS_PAIR_ACCESS(words[2]) && base_of(words[2]) == destination_of(words[1]))
+            rtssi_add_access(code, found, address + (bits(words[2], 31, 1) ? 8 : 4));
+    }
+}
+
 /* Whether one of the instructions after the `adrp` at `at` adds this offset to its page. */
 static bool is_completed(const rtssi_chunk *chunk, size_t at, uint64_t offset)
 {
@@ -150,4 +174,5 @@ const rtssi_processor rtssi_aarch64 = {
     .lead_in = 4096, /* In GHC's runtime, an adrp lay 1,296 bytes before the use of its page. */
     .match_use = match_use,
     .decode = decode,
+    .list_accesses = list_accesses,
 };

@@ -8,6 +8,11 @@
 #define RTSSI_MAX_SEGMENTS 16
 #define RTSSI_MAX_PROGRAM_HEADERS 64
 
+/* The addresses from `start` up to `end`. */
+typedef struct rtssi_span {
+    uint64_t start, end;
+} rtssi_span;
+
 typedef struct rtssi_segment {
     uint64_t start, end; /* Of the part that comes from the file, as addresses in the process. */
     uint64_t offset;

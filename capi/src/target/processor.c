@@ -21,23 +21,41 @@ bool rtssi_find_use(rtssi_image *image, uint64_t address, uint64_t *site)
     return processor && rtssi_image_find_code(image, processor->match_use, &address, site);
 }
 
-void rtssi_find_references(const rtssi_image *image, uint64_t start, uint64_t end,
-                           rtssi_references *found)
+static void run_decoder(const rtssi_image *image, rtssi_decoder *decoder, size_t lead_in,
+                        rtssi_span span, rtssi_references *found)
 {
-    found->count = 0;
-    const rtssi_processor *processor = rtssi_processor_of(image);
+    uint64_t start = span.start;
+    uint64_t end = span.end;
     const rtssi_segment *segment = rtssi_image_segment_at(image, end - 1);
     segment = segment ? segment : rtssi_image_segment_at(image, start);
-    if (!processor || !segment || start >= end)
+    if (!segment || start >= end)
         return;
     start = RTSSI_MAX(start, segment->start);
 
     unsigned char bytes[MAX_LEAD_IN + RTSSI_MAX_CODE];
-    size_t lead_in = RTSSI_MIN(processor->lead_in, MAX_LEAD_IN);
+    lead_in = RTSSI_MIN(lead_in, MAX_LEAD_IN);
     rtssi_code code = {.image = image, .bytes = bytes};
     code.first = (size_t)RTSSI_MIN(lead_in, start - segment->start);
     code.address = start - code.first;
     size_t length = code.first + (size_t)RTSSI_MIN(end - start, RTSSI_MAX_CODE);
     code.length = rtssi_image_read(image, code.address, bytes, length);
-    processor->decode(&code, found);
+    decoder(&code, found);
+}
+
+void rtssi_find_references(const rtssi_image *image, uint64_t start, uint64_t end,
+                           rtssi_references *found)
+{
+    found->count = 0;
+    const rtssi_processor *processor = rtssi_processor_of(image);
+    if (processor)
+        run_decoder(image, processor->decode, processor->lead_in, (rtssi_span){start, end}, found);
+}
+
+void rtssi_find_accesses(const rtssi_image *image, uint64_t start, uint64_t end,
+                         rtssi_references *found)
+{
+    found->count = 0;
+    const rtssi_processor *processor = rtssi_processor_of(image);
+    if (processor)
+        run_decoder(image, processor->list_accesses, 0, (rtssi_span){start, end}, found);
 }

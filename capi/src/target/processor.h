@@ -13,6 +13,7 @@ typedef struct rtssi_reference {
     enum {
         RTSSI_TAKES_ADDRESS, /* It puts the address in a register. */
         RTSSI_LOADS_WORD,    /* It loads the 64 bits that are there. */
+        RTSSI_ACCESSES,      /* It reads or writes there, or takes the address. */
     } action;
     uint64_t address;
     bool is_first_argument; /* The address is passed first to the next call. */
@@ -36,6 +37,8 @@ typedef struct rtssi_code {
     uint64_t address;
 } rtssi_code;
 
+typedef void rtssi_decoder(const rtssi_code *code, rtssi_references *found);
+
 typedef struct rtssi_processor {
     const char *name;
     uint16_t machine; /* ELF's code for it. */
@@ -43,7 +46,9 @@ typedef struct rtssi_processor {
     size_t lead_in;
     /* Finds code that takes the address that `wanted`, a uint64_t, holds. */
     rtssi_matcher *match_use;
-    void (*decode)(const rtssi_code *code, rtssi_references *found);
+    rtssi_decoder *decode;
+    /* Lists every access whose address is given in full at that place, as Go's compiler does. */
+    rtssi_decoder *list_accesses;
 } rtssi_processor;
 
 /* NULL if there is no decoder for the image's processor. */
@@ -56,11 +61,22 @@ bool rtssi_find_use(rtssi_image *image, uint64_t address, uint64_t *site);
 void rtssi_find_references(const rtssi_image *image, uint64_t start, uint64_t end,
                            rtssi_references *found);
 
+/* The same with `list_accesses`, for the image's variables that start as 0. */
+void rtssi_find_accesses(const rtssi_image *image, uint64_t start, uint64_t end,
+                         rtssi_references *found);
+
 /* For the decoders. */
 static inline void rtssi_add_reference(rtssi_references *found, rtssi_reference reference)
 {
     if (found->count < RTSSI_MAX_REFERENCES)
         found->items[found->count++] = reference;
+}
+
+static inline void rtssi_add_access(const rtssi_code *code, rtssi_references *found,
+                                    uint64_t address)
+{
+    if (address >= code->image->bss_start && address < code->image->bss_end)
+        rtssi_add_reference(found, (rtssi_reference){.action = RTSSI_ACCESSES, .address = address});
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #define SYMBOLS_PER_READ 1024
+#define MAX_SECTION_NAME 32
 #define MAX_DYNAMIC_ENTRIES 65536
 
 static bool read_section_header(int file, const Elf64_Ehdr *header, size_t index,
@@ -87,6 +88,27 @@ const char *rtssi_symbol_name(rtssi_symbols *symbols, const rtssi_symbol *symbol
         symbols->window[symbols->window_size] = '\0';
     }
     return symbols->window + (start - symbols->window_start);
+}
+
+bool rtssi_image_section(const rtssi_image *image, const char *name, rtssi_span *span)
+{
+    Elf64_Ehdr header;
+    Elf64_Shdr names;
+    Elf64_Shdr section;
+    if (!read_file_header(image->file, &header) ||
+        !read_section_header(image->file, &header, header.e_shstrndx, &names))
+        return false;
+    for (size_t i = 0; read_section_header(image->file, &header, i, &section); i++) {
+        char its_name[MAX_SECTION_NAME + 1] = "";
+        off_t offset = (off_t)(names.sh_offset + section.sh_name);
+        if (pread(image->file, its_name, MAX_SECTION_NAME, offset) > 0 &&
+            strcmp(its_name, name) == 0) {
+            span->start = image->bias + section.sh_addr;
+            span->end = span->start + section.sh_size;
+            return true;
+        }
+    }
+    return false;
 }
 
 bool rtssi_image_needs(const rtssi_image *image, bool (*is_wanted)(const char *library))

@@ -34,6 +34,9 @@ void rtssi_symbols_visit(rtssi_symbols *symbols, rtssi_symbol_visitor *visit, vo
 /* A name may be cut after RTSSI_MAX_SYMBOL_NAME bytes. It lasts until the next call. */
 const char *rtssi_symbol_name(rtssi_symbols *symbols, const rtssi_symbol *symbol);
 
+/* Where the section with this name is loaded. False if the file has none. */
+bool rtssi_image_section(const rtssi_image *image, const char *name, rtssi_span *span);
+
 /* Whether the file asks the loader for a library whose name `is_wanted` accepts. */
 bool rtssi_image_needs(const rtssi_image *image, bool (*is_wanted)(const char *library));
 

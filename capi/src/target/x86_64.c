@@ -26,7 +26,8 @@ static bool decode_one(const unsigned char *code, uint64_t address, rtssi_refere
                        unsigned *reg)
 {
     if ((code[0] & ~7) == MOV_IMMEDIATE) {
-        *found = (rtssi_reference){.action = RTSSI_TAKES_ADDRESS, .address = rtssi_load32(code + 1)};
+        *found =
+            (rtssi_reference){.action = RTSSI_TAKES_ADDRESS, .address = rtssi_load32(code + 1)};
         *reg = code[0] & 7U;
         return true;
     }
@@ -59,6 +60,17 @@ static void decode(const rtssi_code *code, rtssi_references *found)
         reference.is_first_argument = reference.action == RTSSI_TAKES_ADDRESS &&
                                       reaches_rdi(reg, code->bytes + i, code->length - i);
         rtssi_add_reference(found, reference);
+    }
+}
+
+/* An instruction that ends in an immediate value is reported that many bytes too low. */
+static void list_accesses(const rtssi_code *code, rtssi_references *found)
+{
+    const size_t size = 1 + sizeof(int32_t); /* The byte that says how, and the displacement. */
+    for (size_t i = code->first; i + size <= code->length; i++) {
+        int64_t displacement = (int32_t)rtssi_load32(code->bytes + i + 1);
+        if ((code->bytes[i] & ~MODRM_REG) == MODRM_RIP_RELATIVE)
+            rtssi_add_access(code, found, code->address + i + size + (uint64_t)displacement);
     }
 }
 
@@ -101,4 +113,5 @@ const rtssi_processor rtssi_x86_64 = {
     .machine = EM_X86_64,
     .match_use = match_use,
     .decode = decode,
+    .list_accesses = list_accesses,
 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* read_polyml PID: a read by pid. */
+/* read_pid PID: a read by pid. */
 #include <rtsstats/rtsstats.h>
 
 #include "../c/check.h"

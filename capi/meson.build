@@ -177,7 +177,9 @@ command_sources = files(
   'cli/commands/run.c',
   'cli/commands/threads.c',
   'cli/commands/ticky.c',
+  'cli/commands/top.c',
   'cli/commands/watch.c',
+  'cli/interval.c',
   'cli/main.c',
   'cli/messages.c',
   'cli/options.c',
@@ -195,6 +197,12 @@ command_sources = files(
   'cli/startup.c',
   'cli/tables.c',
   'cli/ticker.c',
+  'cli/top/detail.c',
+  'cli/top/fleet.c',
+  'cli/top/list.c',
+  'cli/top/screen.c',
+  'cli/top/terminal.c',
+  'cli/top/watched.c',
 ) + [types_h]
 command_options = {
   'include_directories': [private_include, include_directories('cli')],

@@ -6,6 +6,7 @@
 
 /* In the order of the help. A file in commands/ defines each. */
 #define FOR_EACH_COMMAND(DO)                                                                       \
+    DO(top_command)                                                                                \
     DO(get_command)                                                                                \
     DO(watch_command)                                                                              \
     DO(pauses_command)                                                                             \

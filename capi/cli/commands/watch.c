@@ -3,6 +3,7 @@
 
 #include "censuses.h"
 #include "core/pace.h"
+#include "interval.h"
 #include "samples.h"
 #include "source.h"
 #include "source/source.h"
@@ -39,31 +40,6 @@ static int explain_end(const rtss_error *error, const rtss_stats *last)
     return EXIT_DONE;
 }
 
-static void keep_longest(void *context, rtssi_pause pause, uint64_t count)
-{
-    (void)count;
-    rtssi_pause *longest = context;
-    int64_t most_ns = RTSSI_MAX(longest->most_ns, pause.most_ns);
-    if (pause.least_ns > longest->least_ns)
-        *longest = pause;
-    longest->most_ns = most_ns;
-}
-
-/* Say what was observed since `*earlier`, and start the next interval. */
-static void end_interval(const rtss_source *source, rtssi_observer *earlier,
-                         rtssi_interval *interval)
-{
-    const rtssi_observer *now = &source->observer;
-    /* Without a glance, an idle program and one in a long GC can look alike. */
-    if (source->reader->glance) {
-        interval->observed_ns = now->observed_ns - earlier->observed_ns;
-        interval->gc_ns = rtssi_observer_gc_ns(earlier, now);
-        interval->is_timed = now->is_timed;
-    }
-    interval->running_ns = now->running_ns;
-    *earlier = *now;
-}
-
 static int watch_samples(watch_options *options, rtss_source *source)
 {
     sample_writer *writer = &options->writer;
@@ -71,8 +47,8 @@ static int watch_samples(watch_options *options, rtss_source *source)
     rtss_stats last = RTSS_STATS_INIT;
     rtss_stats previous = RTSS_STATS_INIT;
     rtssi_sample sample = {.stats = &stats, .runtime_version = rtss_runtime_version(source)};
-    source->observer = (rtssi_observer){.take = keep_longest, .context = &sample.interval.longest};
-    rtssi_observer earlier = source->observer;
+    interval_keeper keeper;
+    interval_start(&keeper, source);
     census_schedule censuses = {0};
     ticker ticks;
     ticker_start(&ticks, options->interval_ns ? options->interval_ns : DEFAULT_INTERVAL_NS);
@@ -81,9 +57,8 @@ static int watch_samples(watch_options *options, rtss_source *source)
         rtss_error error = RTSS_ERROR_INIT;
         if (rtss_read(source, &stats, &error) != RTSS_OK)
             return sample.previous ? explain_end(&error, &last) : report_error(&error);
-        end_interval(source, &earlier, &sample.interval);
+        sample.interval = interval_take(&keeper, source);
         int status = samples_write(writer, &sample);
-        sample.interval = (rtssi_interval){0};
         if (status == EXIT_DONE && options->heap)
             status = write_census_if_due(&censuses, source, &stats, writer->out.file);
         if (status != EXIT_DONE || writer->closed_by_reader || taken == options->count ||

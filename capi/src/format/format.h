@@ -76,6 +76,10 @@ const char *rtssi_live_mark(const rtss_stats *stats);
 /* A field for people, by its name; "-" if it is absent. */
 rtssi_cell rtssi_cell_human(const rtss_stats *stats, const char *name);
 
+/* Of an interval: the percentage of time in GC, and the longest pause. Each marks an estimate. */
+rtssi_cell rtssi_cell_gc_share(const rtssi_interval *interval);
+rtssi_cell rtssi_cell_longest_pause(const rtssi_interval *interval);
+
 /* An amount for people, such as "12.3 MiB" or "450 ms". */
 rtssi_cell rtssi_cell_bytes(double bytes);
 rtssi_cell rtssi_cell_time(double ns);

@@ -69,10 +69,17 @@ static rtssi_cell percent_cell(int64_t part, int64_t whole, bool is_estimate)
     return cell;
 }
 
+rtssi_cell rtssi_cell_gc_share(const rtssi_interval *interval)
+{
+    return interval->observed_ns > 0
+               ? percent_cell(interval->gc_ns, interval->observed_ns, !interval->is_timed)
+               : absent;
+}
+
 static rtssi_cell gc_share_cell(const rtss_stats *delta, const rtssi_interval *interval)
 {
     if (interval->observed_ns > 0)
-        return percent_cell(interval->gc_ns, interval->observed_ns, !interval->is_timed);
+        return rtssi_cell_gc_share(interval);
     if (!RTSS_HAS(delta, gc_elapsed_ns) || delta->sampled_ns <= 0)
         return absent;
     /* A GC is counted when it ends, so a long one may have begun before this interval. */
@@ -99,7 +106,7 @@ static rtssi_cell short_time(const char *mark, int64_t ns)
     return cell;
 }
 
-static rtssi_cell pause_cell(const rtssi_interval *interval)
+rtssi_cell rtssi_cell_longest_pause(const rtssi_interval *interval)
 {
     rtssi_pause longest = interval->longest;
     if (interval->running_ns > longest.most_ns)
@@ -122,11 +129,12 @@ void rtssi_format_row(rtssi_text *text, const rtssi_sample *sample)
         rtss_delta(sample->previous, stats, &delta, NULL);
     if (!sample->previous)
         rtssi_text_add(text, "%s", HEADING);
-    rtssi_text_add(
-        text, COLUMNS, clock_cell(stats).text, count_cell(stats, "gcs", stats->gcs, 6).text,
-        count_cell(stats, "major_gcs", stats->major_gcs, 5).text, allocation_cell(&delta).text,
-        live_cell(stats).text, major_live_cell(stats).text,
-        rtssi_cell_human(stats, "heap_bytes").text,
-        rtssi_cell_human(stats, "process_rss_bytes").text,
-        gc_share_cell(&delta, &sample->interval).text, pause_cell(&sample->interval).text);
+    rtssi_text_add(text, COLUMNS, clock_cell(stats).text,
+                   count_cell(stats, "gcs", stats->gcs, 6).text,
+                   count_cell(stats, "major_gcs", stats->major_gcs, 5).text,
+                   allocation_cell(&delta).text, live_cell(stats).text, major_live_cell(stats).text,
+                   rtssi_cell_human(stats, "heap_bytes").text,
+                   rtssi_cell_human(stats, "process_rss_bytes").text,
+                   gc_share_cell(&delta, &sample->interval).text,
+                   rtssi_cell_longest_pause(&sample->interval).text);
 }

@@ -36,8 +36,7 @@ static bool take_pids(rtssi_listing *listing)
     return !failed;
 }
 
-/* NULL, with errno set, if it cannot be read. */
-static char *read_command(int pid)
+char *rtssi_read_command(int pid)
 {
     char path[32];
     (void)snprintf(path, sizeof path, "/proc/%d/cmdline", pid);
@@ -58,7 +57,7 @@ int rtssi_listing_next(rtssi_listing *listing)
     while (listing->next < listing->count) {
         listing->pid = listing->pids[listing->next++];
         free(listing->command);
-        listing->command = read_command(listing->pid);
+        listing->command = rtssi_read_command(listing->pid);
         if (!listing->command && (errno == EMFILE || errno == ENFILE || errno == ENOMEM))
             return -1;
         if (listing->command && listing->command[0] && listing->pid != getpid())

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The one enumeration of processes, for `ps` and for the Python package's `serve`. */
+/* The one enumeration of processes, for `ps`, `top` and for the Python package's `serve`. */
 #ifndef RTSSI_LISTING_H
 #define RTSSI_LISTING_H
 
@@ -19,5 +19,8 @@ typedef struct rtssi_listing {
 int rtssi_listing_next(rtssi_listing *listing);
 
 void rtssi_listing_close(rtssi_listing *listing);
+
+/* The `command` of one process, for the caller to free. NULL, with errno set, after a failure. */
+char *rtssi_read_command(int pid);
 
 #endif

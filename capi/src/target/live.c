@@ -192,6 +192,11 @@ void rtssi_target_prepare_usage(rtssi_target *target)
     rtssi_usage_init(&((live *)target)->usage, process_of(target));
 }
 
+void rtssi_target_skip_lazy_free(rtssi_target *target)
+{
+    ((live *)target)->usage.lazy_free_due_ns = INT64_MAX;
+}
+
 void rtssi_target_add_usage(rtssi_target *target, int64_t now_ns, rtss_stats *stats)
 {
     rtssi_usage_fill(&((live *)target)->usage, process_of(target), now_ns, stats);

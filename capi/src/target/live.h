@@ -41,6 +41,8 @@ rtss_status rtssi_target_find_shared(const rtssi_target *target, const char *nam
 
 /* The operating system's fields of a sample: prepare once, and then add them to each. */
 void rtssi_target_prepare_usage(rtssi_target *target);
+/* Leave out the one field for which the kernel walks its pages. */
+void rtssi_target_skip_lazy_free(rtssi_target *target);
 void rtssi_target_add_usage(rtssi_target *target, int64_t now_ns, rtss_stats *stats);
 
 #endif

@@ -1,3 +1,4 @@
+# All four work for a program that was started with no flags, in a cgroup or not.
 groups:
   - name: rtsstats
     rules:
@@ -7,24 +8,34 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} has lost a process that it should read"
 
+      # The limit is the heap's own, the cgroup's, or else the machine's memory.
       - alert: MemoryNearLimit
         expr: >
-          (rtsstats_process_rss_bytes - rtsstats_process_lazy_free_bytes)
+          rtsstats_heap_bytes / rtsstats_heap_limit_bytes > 0.9
+          or (rtsstats_process_rss_bytes - rtsstats_process_lazy_free_bytes or rtsstats_process_rss_bytes)
           / rtsstats_process_memory_limit_bytes > 0.9
+          or (rtsstats_process_rss_bytes - rtsstats_process_lazy_free_bytes or rtsstats_process_rss_bytes)
+          / ignoring (pid, service, replica) group_left rtsstats_machine_memory_bytes > 0.9
         for: 10m
         annotations:
-          summary: "Process {{ $labels.pid }} uses over 90% of its cgroup's memory limit"
+          summary: "{{ or $labels.service $labels.pid }} uses over 90% of its memory limit"
+
+      # The runtime's own figure is known only once a major GC has been seen.
+      - record: rtsstats:live_bytes
+        expr: rtsstats_major_live_bytes or rtsstats_major_live_estimate_bytes
 
       - alert: LiveDataKeepsGrowing
         expr: >
-          min_over_time(rtsstats_major_live_bytes[1h])
-          > 1.5 * max_over_time(rtsstats_major_live_bytes[1h] offset 6h)
+          min_over_time(rtsstats:live_bytes[1h])
+          > 1.5 * max_over_time(rtsstats:live_bytes[1h] offset 6h)
         for: 30m
         annotations:
-          summary: "Process {{ $labels.pid }} has half as much live data again as six hours ago"
+          summary: "{{ or $labels.service $labels.pid }} has half as much live data again as six hours ago"
 
       - alert: MostlyCollecting
-        expr: rate(rtsstats_gc_elapsed_seconds_total[5m]) > 0.5
+        expr: >
+          rate(rtsstats_gc_elapsed_seconds_total[5m]) > 0.5
+          or rate(rtsstats_observed_gc_seconds_total[5m]) / rate(rtsstats_observed_seconds_total[5m]) > 0.5
         for: 10m
         annotations:
-          summary: "Process {{ $labels.pid }} spends over half of its time in GC"
+          summary: "{{ or $labels.service $labels.pid }} spends over half of its time in GC"

@@ -1,23 +1,22 @@
 """--format prometheus and rtsstats serve, against promtool and a real Prometheus."""
 
-import json
 import re
 import signal
 import socket
 import subprocess
 import sys
-import urllib.parse
 
 import pytest
 
 import rtsstats
+from rtsstats._metrics import METRICS
 from support.command import NO_PROCESS, USAGE, Command
 from support.host import ROOT, RTSSTATS, TESTS, output_of, tool
 from support.isolation import own_pids
 from support.linked import hooked_workload
 from support.processes import PATIENCE, stat_of, threads_of, wait_until
 from support.python import python_argv
-from support.serving import Server, fetch, samples_in
+from support.serving import Prometheus, Server, samples_in
 from support.workload import executable
 
 EXAMPLES = ROOT / "docs/examples"
@@ -175,37 +174,18 @@ def test_what_cannot_be_served_is_one_line(ghc):
         assert "--port" in command.refusal(USAGE, ghc.pid, "--port", taken.getsockname()[1])
 
 
-def test_the_example_rules_are_valid_and_use_our_names(plain_cli, ghc):
-    output_of(tool("promtool"), "check", "rules", EXAMPLES / "alerts.yml")
-    known = plain_cli.output("get", ghc.pid, "--format=prometheus")
-    known += "rtsstats_up{ rtsstats_targets{ "
-    known += "rtsstats_process_memory_limit_bytes{ rtsstats_major_live_bytes{"
-    used = re.findall(r"rtsstats_\w+", (EXAMPLES / "alerts.yml").read_text())
-    assert [name for name in used if f"{name}{{" not in known] == []
+def test_the_examples_use_our_names(spawn, ghc):
+    known = {metric.name for metric in METRICS} | {
+        s.name for s in samples_in(Server(spawn, ghc.pid).text())
+    }
+    for name in "alerts.yml", "dashboard.json":
+        used = set(re.findall(r"rtsstats_\w+", (EXAMPLES / name).read_text()))
+        assert used - known <= {"rtsstats_census_bytes"}
 
 
 def test_a_real_prometheus_answers_a_rate_query(spawn, ghc, tmp_path):
     ghc.do("storm")
-    address = urllib.parse.urlparse(Server(spawn, ghc.pid).url).netloc
-    configuration = (EXAMPLES / "prometheus.yml").read_text().replace("127.0.0.1:9747", address)
-    configuration = configuration.replace("15s", "1s").replace(
-        "alerts.yml", f"{EXAMPLES}/alerts.yml"
-    )
-    (tmp_path / "prometheus.yml").write_text(configuration)
-    with open(tmp_path / "log", "w") as log:
-        options = [
-            "--config.file=prometheus.yml",
-            "--storage.tsdb.path=data",
-            "--web.listen-address=127.0.0.1:0",
-        ]
-        spawn(tool("prometheus"), *options, cwd=tmp_path, stderr=log)
-    # It logs these two lines in either order.
-    logged = (tmp_path / "log").read_text
-    wait_until(lambda: "ready to receive" in logged())
-    listening = wait_until(lambda: re.search(r"Listening on.* address=(\S+:\d+)\s", logged()))[1]
-    query = urllib.parse.urlencode({"query": "rate(rtsstats_allocated_bytes_total[10s])"})
-    (series,) = wait_until(
-        lambda: json.loads(fetch(f"http://{listening}/api/v1/query?{query}"))["data"]["result"]
-    )
+    prometheus = Prometheus(spawn, Server(spawn, ghc.pid), tmp_path)
+    (series,) = wait_until(lambda: prometheus.query("rate(rtsstats_allocated_bytes_total[10s])"))
     assert series["metric"]["pid"] == str(ghc.pid)
     assert float(series["value"][1]) > 0

@@ -4,7 +4,7 @@ import argparse
 import functools
 import re
 import signal
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from prometheus_client import CollectorRegistry
 
@@ -13,9 +13,11 @@ from .._errors import Error, NoProcessError, NoStatsError, PermissionDeniedError
 from .._metrics import METRICS
 from .._process import DEFAULT_SAMPLE_HZ, MAX_SAMPLE_HZ, attach
 from .._terminal import say
+from .censuses import start_censuses
 from .descriptors import Descriptors
 from .metrics import Collector
 from .server import Server
+from .services import RESERVED_LABELS, Match
 from .targets import Targets
 
 DEFAULT_PORT = 9747
@@ -26,17 +28,45 @@ EXAMPLES = """\
 Examples:
   rtsstats serve 4242 4243
   rtsstats serve --match 'bin/my-service' --names ghc
+  rtsstats serve --match bin/api --service api --match bin/worker --service worker --heap
 """
 
 
-def _pattern(text: str) -> re.Pattern[str]:
+def _match(text: str) -> Match:
     try:
-        return re.compile(text)
+        return Match(re.compile(text))
     except re.error as error:
         raise argparse.ArgumentTypeError(f"not a regular expression: {error}") from error
 
 
-def _parse(argv: list[str]) -> argparse.Namespace:
+def _label(text: str) -> tuple[str, str]:
+    key, _, value = text.partition("=")
+    if (
+        not re.fullmatch(r"(?!__)[a-zA-Z_][a-zA-Z0-9_]*", key)
+        or not value.isprintable()
+        or not value
+    ):
+        raise argparse.ArgumentTypeError(f"{text!r} is not of the form zone=west")
+    if key in RESERVED_LABELS:
+        raise argparse.ArgumentTypeError(f"rtsstats itself uses the label {key}: choose another")
+    return key, value
+
+
+class _NameLastMatch(argparse.Action):
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        args: argparse.Namespace,
+        name: Any,
+        option: str | None = None,
+    ) -> None:
+        if not args.match or args.match[-1].service or not name or not name.isprintable():
+            parser.error("give --service a name, and put it after a --match of its own")
+        args.match[-1].service = name
+
+
+def parse_arguments(argv: list[str]) -> argparse.Namespace:
+    """The command line, checked."""
     parser = Parser(
         prog="rtsstats serve",
         description="Serve the statistics of running processes to Prometheus, at /metrics.",
@@ -46,9 +76,28 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     parser.add_argument("pids", nargs="*", type=int, metavar="PID")
     parser.add_argument(
         "--match",
-        type=_pattern,
+        type=_match,
+        action="append",
+        default=[],
         metavar="PATTERN",
         help="every process whose command line has this regular expression, now or later",
+    )
+    parser.add_argument(
+        "--service",
+        action=_NameLastMatch,
+        metavar="NAME",
+        help="a name for the --match before it, so that its series outlast a restart",
+    )
+    parser.add_argument(
+        "--label",
+        type=_label,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="a label for every series",
+    )
+    parser.add_argument(
+        "--heap", action="store_true", help="add the ten largest rows of each heap's census"
     )
     parser.add_argument(
         "--names",
@@ -78,8 +127,10 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     args = parser.parse_args(argv)
     if not 0 <= args.sample_hz <= MAX_SAMPLE_HZ:
         parser.error(f"--sample-hz is from 0 to {MAX_SAMPLE_HZ}")
-    if not args.pids and args.match is None:
+    if not args.pids and not args.match:
         parser.error("give pids, or --match")
+    if len(dict(args.label)) < len(args.label):
+        parser.error("two labels have the same key")
     if not 0 <= args.port < 2**16:
         parser.error("a port is from 0 to 65535")
     return args
@@ -89,8 +140,10 @@ def _serve(args: argparse.Namespace) -> NoReturn:
     opener = functools.partial(attach, os_fields=not args.no_os_fields, ghc_layout=args.ghc_layout)
     descriptors = Descriptors()
     targets = Targets(args.pids, args.match, opener, descriptors)
+    if args.heap:
+        start_censuses(targets)
     registry = CollectorRegistry()
-    registry.register(Collector(targets, args.names))
+    registry.register(Collector(targets, args.names, dict(args.label)))
     try:
         server = Server(args.address, args.port, registry, descriptors.max_clients)
     except OSError as error:
@@ -108,7 +161,7 @@ def main(argv: list[str]) -> int:
     """Serve until SIGINT or SIGTERM."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        _serve(_parse(argv))
+        _serve(parse_arguments(argv))
     except KeyboardInterrupt:
         return 0
     except Error as error:

@@ -2,18 +2,16 @@
 
 import itertools
 import operator
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 
 from prometheus_client import registry
-from prometheus_client.core import (
-    CounterMetricFamily,
-    GaugeMetricFamily,
-    HistogramMetricFamily,
-    Metric,
-)
+from prometheus_client.core import Metric
+from prometheus_client.samples import Sample
 
 from .._metrics import METRICS
 from .._stats import Stats
+from .services import Labels
 from .targets import PAUSE_BOUNDS, Target, Targets
 
 CONVERSIONS: dict[str, Callable[[int], float]] = {
@@ -25,75 +23,96 @@ CONVERSIONS: dict[str, Callable[[int], float]] = {
 }
 
 
-class Collector(registry.Collector):
-    """Each scrape takes one sample of each target."""
+#: A process that could be read in this scrape, with all the labels of its series.
+Reading = tuple[Target, Labels, Stats]
 
-    def __init__(self, targets: Targets, names: str) -> None:
+
+def _family(name: str, kind: str, meaning: str, series: Iterable[tuple[Labels, float]]) -> Metric:
+    if kind == "counter" and not name.endswith("_total"):
+        kind = "unknown"  # The library would rename one of ekg's, which lack the suffix.
+    family = Metric(name.removesuffix("_total") if kind == "counter" else name, meaning, kind)
+    family.samples = [Sample(name, labels, value) for labels, value in series]
+    return family
+
+
+class Collector(registry.Collector):
+    """Each scrape takes one sample of each target. `labels` are for every series."""
+
+    def __init__(self, targets: Targets, names: str, labels: Labels) -> None:
         self._targets = targets
         self._metrics = [metric for metric in METRICS if metric.names == names]
+        self._labels = labels
 
     def collect(self) -> Iterator[Metric]:
         """The families of one scrape."""
-        readings = [(target, target.read()) for target in self._targets.current]
-        samples = [(target, stats) for target, stats in readings if stats is not None]
-        up = GaugeMetricFamily("rtsstats_up", "1 if the process could be read.", labels=["pid"])
-        for target, stats in readings:
-            up.add_metric([str(target.pid)], stats is not None)
+        tries = [(t, self._labels | t.labels, t.read()) for t in self._targets.current]
+        readings = [(target, labels, stats) for target, labels, stats in tries if stats is not None]
         skipped = self._targets.skipped
-        for pid in skipped:
-            up.add_metric([str(pid)], 0)
-        yield up
-        yield GaugeMetricFamily(
-            "rtsstats_targets_skipped", "Processes left out for lack of descriptors.", len(skipped)
+        idle_services = self._targets.services - {labels.get("service") for _, labels, _ in tries}
+        missing = [{"pid": str(pid)} for pid in skipped]
+        missing += [{"service": service, "replica": "0"} for service in sorted(idle_services)]
+        up = [(labels, float(stats is not None)) for _, labels, stats in tries]
+        up += [(self._labels | labels, 0) for labels in missing]
+        yield _family("rtsstats_up", "gauge", "1 if the process could be read.", up)
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+        for name, meaning, value in [
+            ("targets_skipped", "Processes left out for lack of descriptors.", len(skipped)),
+            ("targets", "Processes that could be read.", len(readings)),
+            ("machine_memory_bytes", "The memory of this machine.", memory),
+        ]:
+            yield _family(f"rtsstats_{name}", "gauge", meaning, [(self._labels, value)])
+        yield _family(
+            "rtsstats_info", "gauge", "What the process is. Always 1.", map(_info, readings)
         )
-        yield GaugeMetricFamily("rtsstats_targets", "Processes that could be read.", len(samples))
-        yield _info(samples)
-        yield from self._fields(samples)
-        yield from _pauses([target for target, _ in samples])
+        optional = [*self._fields(readings), *_pauses(readings), _census(readings)]
+        yield from (family for family in optional if family.samples)
 
-    def _fields(self, samples: list[tuple[Target, Stats]]) -> Iterator[Metric]:
-        labelled = [({"pid": str(target.pid)}, stats) for target, stats in samples]
+    def _fields(self, readings: list[Reading]) -> Iterator[Metric]:
         for metric in self._metrics:
-            name, kind = metric.name, metric.type
-            if kind == "counter":  # The library would rename one of ekg's, which lack the suffix.
-                name, kind = (
-                    name.removesuffix("_total"),
-                    kind if name.endswith("_total") else "unknown",
-                )
-            family = Metric(name, metric.help, kind)
             value_of, convert = operator.attrgetter(metric.field), CONVERSIONS[metric.conversion]
-            for labels, stats in labelled:
-                if (value := value_of(stats)) is not None:
-                    family.add_sample(metric.name, labels, convert(value))
-            if family.samples:
-                yield family
+            series = [
+                (labels, convert(value))
+                for _, labels, stats in readings
+                if (value := value_of(stats)) is not None
+            ]
+            yield _family(metric.name, metric.type, metric.help, series)
 
 
-def _info(samples: list[tuple[Target, Stats]]) -> Metric:
-    labels = ["pid", "runtime", "runtime_version", "command"]
-    info = GaugeMetricFamily("rtsstats_info", "What the process is. Always 1.", labels=labels)
-    for target, stats in samples:
-        info.add_metric(
-            [str(target.pid), str(stats.runtime), stats.runtime_version or "", target.command], 1
-        )
-    return info
+def _info(reading: Reading) -> tuple[Labels, float]:
+    target, labels, stats = reading
+    details = {
+        "pid": str(target.pid),
+        "runtime": str(stats.runtime),
+        "runtime_version": stats.runtime_version or "",
+        "command": target.command,
+    }
+    return labels | details, 1
 
 
-def _pauses(targets: list[Target]) -> Iterator[Metric]:
-    pauses = HistogramMetricFamily("rtsstats_gc_pause_seconds", "Every GC's pause.", labels=["pid"])
-    unseen = CounterMetricFamily(
-        "rtsstats_gc_pauses_missed", "Pauses not seen. Any ends the histogram.", labels=["pid"]
-    )
-    for target in targets:
+def _census(readings: list[Reading]) -> Metric:
+    series = [
+        (labels | {"name": name, "space": space}, size)
+        for target, labels, _ in readings
+        for (name, space), size in (target.heap_rows or {}).items()
+    ]
+    meaning = "An estimate of one of the largest kinds of object in the heap, garbage included."
+    return _family("rtsstats_census_bytes", "gauge", meaning, series)
+
+
+def _pauses(readings: list[Reading]) -> Iterator[Metric]:
+    pauses = Metric("rtsstats_gc_pause_seconds", "Every GC's pause.", "histogram")
+    bounds = [*(str(float(bound)) for bound in PAUSE_BOUNDS), "+Inf"]
+    unseen = []
+    for target, labels, _ in readings:
         if target.pauses is None:
             continue
         counts, seconds, missed = target.pauses.state()
-        unseen.add_metric([str(target.pid)], missed)
+        unseen.append((labels, missed))
         if not missed:
-            bounds = [*(str(float(bound)) for bound in PAUSE_BOUNDS), "+Inf"]
-            pauses.add_metric(
-                [str(target.pid)],
-                list(zip(bounds, itertools.accumulate(counts), strict=True)),
-                seconds,
-            )
-    yield from (family for family in (pauses, unseen) if family.samples)
+            for bound, count in zip(bounds, itertools.accumulate(counts), strict=True):
+                pauses.add_sample(f"{pauses.name}_bucket", labels | {"le": bound}, count)
+            pauses.add_sample(f"{pauses.name}_count", labels, sum(counts))
+            pauses.add_sample(f"{pauses.name}_sum", labels, seconds)
+    yield pauses
+    meaning = "Pauses not seen. Any ends the histogram."
+    yield _family("rtsstats_gc_pauses_missed_total", "counter", meaning, unseen)

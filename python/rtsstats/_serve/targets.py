@@ -2,7 +2,6 @@
 
 import bisect
 import contextlib
-import re
 import threading
 import time
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from .._stats import Stats
 from .._terminal import say
 from .descriptors import Descriptors
 from .listing import list_commands
+from .services import Labels, Match, first_match, labels_for
 
 #: attach(), with the options that the user chose.
 Opener = Callable[[int], Process]
@@ -61,8 +61,11 @@ class Pauses:
 class Target:
     """One process."""
 
-    def __init__(self, pid: int, command: str, opener: Opener) -> None:
+    def __init__(self, pid: int, command: str, labels: Labels, opener: Opener) -> None:
         self.pid = pid
+        self.labels = labels
+        #: The bytes of the largest rows of its census, by name and space. None before the first.
+        self.heap_rows: dict[tuple[str, str], int] | None = None
         self.process = opener(pid)
         self.command = command[:MAX_COMMAND]
         self.has_ended = False
@@ -85,15 +88,15 @@ class Targets:
     def __init__(
         self,
         pids: list[int],
-        pattern: re.Pattern[str] | None,
+        matches: list[Match],
         opener: Opener,
         descriptors: Descriptors,
     ) -> None:
-        self._pattern, self._opener, self._descriptors = pattern, opener, descriptors
+        self._matches, self._opener, self._descriptors = matches, opener, descriptors
         commands = list_commands() if pids else {}
         #: Those that were named stay, so that their `up` can fall to 0.
         self._named = {
-            pid: Target(pid, commands.get(pid, ""), opener)
+            pid: Target(pid, commands.get(pid, ""), labels_for(pid, None, ()), opener)
             for pid in dict.fromkeys(pids)
             if descriptors.has_room_for_target()
         }
@@ -112,6 +115,11 @@ class Targets:
     def current(self) -> list[Target]:
         """The named processes, and the matching ones that have not ended."""
         return [*self._named.values(), *(t for t in self._matched.values() if not t.has_ended)]
+
+    @property
+    def services(self) -> set[str]:
+        """The names that the user gave to patterns."""
+        return {match.service for match in self._matches if match.service}
 
     @property
     def skipped(self) -> list[int]:
@@ -133,9 +141,9 @@ class Targets:
         if self._search and self._search.done():
             self._search.result()
             self._search = None
-        if self._pattern and not self._search and time.monotonic() >= self._search_at:
+        if self._matches and not self._search and time.monotonic() >= self._search_at:
             self._search_at = time.monotonic() + SEARCH_SECONDS
-            self._search = self._searcher.submit(self._look, self._pattern)
+            self._search = self._searcher.submit(self._look)
 
     def wait(self, seconds: float, sample_hz: int) -> None:
         """Let some time pass, and sample the collectors meanwhile."""
@@ -145,32 +153,37 @@ class Targets:
         else:
             time.sleep(seconds)
 
-    def _look(self, pattern: re.Pattern[str]) -> None:
+    def _look(self) -> None:
         named = self._named.keys() | self._skipped_named
         try:
             commands = list_commands()
         except OSError:  # There is no descriptor to spare now. The next search may have one.
             return
         wanted = {
-            p: line for p, line in commands.items() if p not in named and pattern.search(line)
+            pid: match
+            for pid, line in commands.items()
+            if pid not in named and (match := first_match(self._matches, line))
         }
-        self._refused = {key: when for key, when in self._refused.items() if key in wanted.items()}
+        self._refused = {
+            key: when for key, when in self._refused.items() if key in commands.items()
+        }
         # The dictionary is replaced and never changed, as other threads go through it.
         self._matched = {p: t for p, t in self._matched.items() if p in wanted and not t.has_ended}
         skipped = set()
         for pid in sorted(wanted.keys() - self._matched.keys()):
             if not self._descriptors.has_room_for_target():
                 skipped.add(pid)
-            elif target := self._open(pid, wanted[pid]):
+            elif target := self._open(pid, commands[pid], wanted[pid].service):
                 self._matched = self._matched | {pid: target}
         self._skipped_matches = skipped
 
-    def _open(self, pid: int, command: str) -> Target | None:
+    def _open(self, pid: int, command: str, service: str | None) -> Target | None:
         retry_at, wait = self._refused.get((pid, command), (0, 0))
         if time.monotonic() < retry_at:
             return None
         try:
-            return Target(pid, command, self._opener)
+            in_use = (target.labels for target in self._matched.values())
+            return Target(pid, command, labels_for(pid, service, in_use), self._opener)
         except Error as error:
             if not wait and not isinstance(error, NoProcessError):
                 say(str(error))

@@ -4,9 +4,11 @@ import json
 
 import pytest
 
-from support import go, workload
+from support import go, jvm, workload
 from support.command import NO_STATS
 from support.host import ROOT, TESTS, output_of
+from support.isolation import own_pids
+from support.serving import Server
 from support.workload import Workload
 
 
@@ -77,3 +79,14 @@ def test_run_judges_the_program_that_go_run_builds(plain_cli, tmp_path):
     done = plain_cli("run", "-o", out, *command, input="major 7\n", env=go.environment())
     assert "reporting workload " in done.stderr
     assert json.loads(out.read_text())["gcs"] == 7
+
+
+def test_serve_and_ps_take_go_and_the_jvm_like_any_runtime(children, plain_cli, start_go):
+    targets = {"go": start_go(), "jvm": jvm.start(children)}
+    text = Server(children.spawn, *(target.pid for target in targets.values())).text()
+    assert all(f'runtime="{runtime}"' in text for runtime in targets)
+
+    script = '"$@" | (read -r ready; "$0" ps --format=json)'
+    for runtime, command in {"go": [go.executable()], "jvm": jvm.command()}.items():
+        shell = children.spawn(*own_pids(), "sh", "-c", script, *plain_cli.argv, *command)
+        assert json.loads(shell.stdout.readline())["runtime"] == runtime

@@ -55,27 +55,28 @@ static void add_heap(rtssi_text *text, const rtss_stats *stats)
     rtssi_text_add(text, "\n");
 }
 
-static void add_limit(rtssi_text *text, const char *whose, uint64_t limit, uint64_t used)
+static void add_limit(rtssi_text *text, const char *whose, uint64_t limit, const char *who_has,
+                      uint64_t used)
 {
     if (limit == 0)
         return;
     rtssi_text_add(text, LABEL "%s for the %s", "Limit", rtssi_cell_bytes((double)limit).text,
                    whose);
     if (used > 0)
-        rtssi_text_add(text, ", of which this process uses %.0f%%",
-                       100 * (double)used / (double)limit);
+        rtssi_text_add(text, ", of which %s %.0f%%", who_has, 100 * (double)used / (double)limit);
     rtssi_text_add(text, "\n");
 }
 
 static void add_gc(rtssi_text *text, const rtss_stats *stats)
 {
-    rtssi_text_add(text, LABEL, "GC");
+    rtssi_text_add(text, LABEL "%s", "GC", RTSS_HAS(stats, gcs) ? "" : "not counted");
     add_part(text, stats, "", "gcs", " so far");
     add_part(text, stats, ", ", "major_gcs", " of them major");
     if (RTSS_HAS(stats, gc_elapsed_ns) && stats->elapsed_ns > 0)
         rtssi_text_add(text, "; %.1f%% of the time since the start",
                        100 * (double)stats->gc_elapsed_ns / (double)stats->elapsed_ns);
-    else if (RTSS_HAS(stats, gc_state) && RTSS_HAS(stats, generations))
+    else if (RTSS_HAS(stats, pid) && RTSS_HAS(stats, generations) &&
+             (RTSS_HAS(stats, gc_state) || RTSS_HAS(stats, gc_elapsed_ns)))
         rtssi_text_add(text, "; for the time in GC, run `rtsstats pauses %" PRIu64 "`", stats->pid);
     rtssi_text_add(text, "\n");
 }
@@ -86,8 +87,10 @@ void rtssi_format_summary(rtssi_text *text, const rtssi_sample *sample)
     add_runtime(text, sample);
     add_live(text, stats);
     add_heap(text, stats);
-    add_limit(text, "heap", stats->heap_limit_bytes, stats->heap_bytes);
-    add_limit(text, "cgroup", stats->process_memory_limit_bytes, stats->process_rss_bytes);
+    /* A runtime may hold all that it is allowed from the start, and use little of it. */
+    add_limit(text, "heap", stats->heap_limit_bytes, "the runtime holds", stats->heap_bytes);
+    add_limit(text, "cgroup", stats->process_memory_limit_bytes, "this process uses",
+              stats->process_rss_bytes);
     /* A runtime that shows its settings would show a limit among them. */
     if (RTSS_HAS(stats, generations) && !RTSS_HAS(stats, heap_limit_bytes))
         rtssi_text_add(text, LABEL "none for the heap\n", "Limit");

@@ -47,15 +47,17 @@ static rtss_status try_runtimes(rtssi_target *target, const rtssi_request *reque
     return rtssi_try_runtimes(source, request, open_runtime, error);
 }
 
-/* Such as "a GHC program or Poly/ML". */
+/* Such as "a GHC program, Poly/ML or a JVM". */
 static void list_titles(char *text, size_t capacity)
 {
     size_t length = 0;
     const rtssi_runtime *runtime;
-    for (uint64_t code = 1; (runtime = rtssi_runtime_of(code)) && length < capacity; code++)
+    for (uint64_t code = 1; (runtime = rtssi_runtime_of(code)) && length < capacity; code++) {
+        const char *separator = rtssi_runtime_of(code + 1) ? ", " : " or ";
         if (runtime->title)
             length += (size_t)snprintf(text + length, capacity - length, "%s%s",
-                                       length > 0 ? " or " : "", runtime->title);
+                                       length > 0 ? separator : "", runtime->title);
+    }
 }
 
 static rtss_status explain_absence(const rtssi_target *target, const rtss_options *wanted,

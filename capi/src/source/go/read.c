@@ -44,21 +44,30 @@ static size_t controller_size(const rtssi_go_layout *layout)
     return layout->controller.total_alloc + sizeof(uint64_t);
 }
 
-/* The order matters: see is_one_gc(). */
-static rtss_status copy_variables(remote *r, rtss_error *error)
+static size_t stacks_offset(const rtssi_go_layout *layout, size_t record)
+{
+    return layout->memstats.in_stacks + record * layout->memstats.heap_stats_size;
+}
+
+/* The order matters: see is_one_gc(). Without `with_gc`, only the count and the sizes are copied.
+ */
+static rtss_status copy_variables(remote *r, bool with_gc, rtss_error *error)
 {
     const rtssi_go_layout *layout = r->program.layout;
     const rtssi_go_variables *at = &r->program.at;
     size_t numgc = layout->memstats.numgc;
-    r->ranges[0] =
+    size_t count = 0;
+    r->ranges[count++] =
         (rtssi_range){at->memstats + numgc, r->memstats + numgc, memstats_size(layout) - numgc};
-    r->ranges[1] = (rtssi_range){at->memstats, r->memstats, numgc};
-    r->ranges[2] = (rtssi_range){at->controller, r->controller, controller_size(layout)};
-    r->ranges[3] = (rtssi_range){at->work + layout->work.mark_termination, &r->mark_termination_ns,
-                                 sizeof r->mark_termination_ns};
-    size_t more =
-        rtssi_go_plan_goroutines(&r->program, &r->goroutines, r->ranges + COLLECTOR_RANGES);
-    return rtssi_target_read(r->program.target, r->ranges, COLLECTOR_RANGES + more, error);
+    r->ranges[count++] = (rtssi_range){
+        at->memstats, r->memstats,
+        with_gc ? numgc : stacks_offset(layout, HEAP_STATS_RECORDS - 1) + sizeof(uint64_t)};
+    r->ranges[count++] = (rtssi_range){at->controller, r->controller, controller_size(layout)};
+    if (with_gc)
+        r->ranges[count++] = (rtssi_range){at->work + layout->work.mark_termination,
+                                           &r->mark_termination_ns, sizeof r->mark_termination_ns};
+    count += rtssi_go_plan_goroutines(&r->program, &r->goroutines, r->ranges + count);
+    return rtssi_target_read(r->program.target, r->ranges, count, error);
 }
 
 static int64_t word_at(const unsigned char *copy, size_t offset)
@@ -87,18 +96,33 @@ static bool is_one_gc(const remote *r, uint32_t number)
            r->mark_termination_ns <= word_at(r->memstats, layout->memstats.last_gc_nanotime);
 }
 
-/* While the next GC is ending, what an earlier read saw of the last one still stands. */
+static uint32_t copied_count(const remote *r)
+{
+    return rtssi_load32(r->memstats + r->program.layout->memstats.numgc);
+}
+
 static void take_last_gc(remote *r)
 {
     const rtssi_go_layout *layout = r->program.layout;
-    uint32_t number = rtssi_load32(r->memstats + layout->memstats.numgc);
-    if (r->last.is_whole && r->last.number == number)
-        return;
+    uint32_t number = copied_count(r);
     r->last.number = number;
     r->last.is_whole = is_one_gc(r, number);
     r->last.live_bytes = (uint64_t)word_at(r->controller, layout->controller.heap_marked);
     r->last.total_pause_ns = word_at(r->memstats, layout->memstats.pause_total_ns);
     memcpy(r->last.pauses_ns, r->memstats + layout->memstats.pause_ns, sizeof r->last.pauses_ns);
+}
+
+/* What an earlier read saw of the last GC stands until the count moves, even as the next one ends.
+ */
+static rtss_status look(remote *r, rtss_error *error)
+{
+    rtss_status status = r->last.is_whole ? copy_variables(r, false, error) : RTSS_OK;
+    if (status != RTSS_OK || (r->last.is_whole && r->last.number == copied_count(r)))
+        return status;
+    status = copy_variables(r, true, error);
+    if (status == RTSS_OK)
+        take_last_gc(r);
+    return status;
 }
 
 /* Of a GC that is in the ring. Only the last one's live data is known. */
@@ -140,8 +164,7 @@ static void set_sizes(const remote *r, rtss_stats *stats)
 
     uint64_t stacks = 0;
     for (size_t i = 0; i < HEAP_STATS_RECORDS; i++)
-        stacks += rtssi_load64(r->memstats + layout->memstats.in_stacks +
-                               i * layout->memstats.heap_stats_size);
+        stacks += rtssi_load64(r->memstats + stacks_offset(layout, i));
     if ((int64_t)stacks > 0)
         RTSSI_SET(stats, stack_bytes, stacks);
 }
@@ -152,10 +175,9 @@ static rtss_status remote_read(void *state, rtss_stats *stats, rtss_error *error
     rtssi_patience patience = {0};
     bool must_repeat;
     do {
-        rtss_status status = copy_variables(r, error);
+        rtss_status status = look(r, error);
         if (status != RTSS_OK)
             return status;
-        take_last_gc(r);
         rtssi_stats_reset(stats);
         rtssi_go_count_goroutines(&r->program, &r->goroutines, stats);
         must_repeat = rtssi_go_follow_processors(&r->program, &r->goroutines) || !r->last.is_whole;

@@ -43,12 +43,9 @@ format:
 generate:
 	python3 abi/generate.py
 
-demo:
-	tests/setup.sh build demo
-	test -f $(BUILD)/demo/build.ninja || $(VENV)/meson setup $(BUILD)/demo >/dev/null
-	ninja -C $(BUILD)/demo
-	command -v shellcheck >/dev/null || $(MAKE) package
-	tests/demo.sh $(BUILD)/demo/capi/rtsstats $(VENV)/python
+demo: package
+	tests/setup.sh demo
+	tests/demo.sh $(VENV)/rtsstats $(BUILD)/shop
 
 bench: package
 	tests/setup.sh test bench

@@ -1,56 +1,36 @@
 #!/bin/sh
-# Usage: tests/demo.sh RTSSTATS PYTHON
+# Usage: tests/demo.sh RTSSTATS FOLDER [SECONDS]
 #
-# Watch the system's ShellCheck, an unmodified Haskell program, as it works through a long script.
-# Where there is none, watch the collector of a Python that has the package.
+# Find the leak in docs/examples/Shop.hs while it runs, as docs/on-call.md does.
 set -eu
 rtsstats=$1
-python=$2
+folder=$2
+seconds=${3:-10}
+source=$(dirname "$0")/../docs/examples/Shop.hs
 
-# Watch the latest background job, which would ignore Ctrl-C, and end it.
-watch_job() {
-    pid=$!
-    trap 'kill "$pid" 2>/dev/null' EXIT
-    trap 'exit 130' INT TERM
-    echo "\$ rtsstats watch $pid --count 6"
-    "$rtsstats" watch "$pid" --count 6
-    kill "$pid"
-    trap - EXIT
-}
-
-long_script() {
-    awk 'BEGIN { for (i = 0; i < 50000; i++) print "for f in *." i "; do echo \"$f\" | wc; done" }'
-}
-
-watch_shellcheck() {
-    echo
-    echo "\$ ${*:+$* }shellcheck long.sh &"
-    long_script | env "$@" shellcheck --shell=sh - >/dev/null &
-    watch_job
-}
-
-watch_python() {
-    program='
-import rtsstats
-rtsstats.cpython.enable()
-print("Recording.", flush=True)
-while True:
-    lists = [[] for _ in range(500_000)]
-'
-    echo
-    echo "\$ python -c '$program' &"
-    folder=$(mktemp -d)
-    mkfifo "$folder/output"
-    "$python" -c "$program" >"$folder/output" &
-    head -n 1 "$folder/output"
-    rm -r "$folder"
-    watch_job
-}
-
-if command -v shellcheck >/dev/null; then
-    watch_shellcheck
-    watch_shellcheck GHCRTS=-T
-else
-    echo "ShellCheck, a Haskell program, is not installed, so this shows CPython's collector."
-    watch_python
+if ! command -v ghc >/dev/null; then
+    echo "The demo builds a Haskell program, so it needs ghc: install it and try again." >&2
+    exit 1
 fi
+# From GHC 9.6 on, this flag lets rtsstats name the line of code.
+case $(ghc --numeric-version) in
+8.* | 9.[024].*) set -- ;;
+*) set -- -finfo-table-map ;;
+esac
+mkdir -p "$folder"
+ghc -v0 -O -rtsopts "$@" "$source" -outputdir "$folder" -o "$folder/shop"
+
+echo "\$ shop +RTS -M1g &"
+"$folder/shop" +RTS -M1g >/dev/null &
+pid=$!
+# A background job would ignore Ctrl-C.
+trap 'kill "$pid" 2>/dev/null' EXIT
+trap 'exit 130' INT TERM
+
+show() {
+    printf '\n$ rtsstats %s\n' "$*"
+    "$rtsstats" "$@"
+}
+show watch "$pid" --count 4
+show report --pid "$pid" --for "$seconds" --live -o "$folder/shop.html"
+printf '\nThe charts are in %s/shop.html, and the program is docs/examples/Shop.hs.\n' "$folder"

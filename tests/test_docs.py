@@ -5,7 +5,6 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 
 import pytest
 
@@ -55,12 +54,18 @@ def test_the_readmes_table_of_jobs(spawn, tmp_path):
     assert "serving http://127.0.0.1:" in server.stderr.readline()
 
 
-def test_the_demo_watches_a_haskell_program(plain_build):
-    tool("shellcheck")
-    printed = output_of(TESTS / "demo.sh", plain_build.command, sys.executable)
-    gcs = [int(count) for count in re.findall(r"^\d\d:\d\d:\d\d +(\d+)", printed, re.MULTILINE)]
-    assert len(gcs) == 12
-    assert min(gcs[5], gcs[11]) > 0
+def test_the_demo_finds_the_leak(tmp_path):
+    tool("ghc")
+    printed = " ".join(output_of(TESTS / "demo.sh", RTSSTATS, tmp_path, 4).split())
+    assert re.search(r"\[live_growth\].* IORef > Map.Bin > THUNK.*\[near_limit\]", printed)
+    assert "The heap by constructor" in (tmp_path / "shop.html").read_text()
+
+
+def test_the_walk_through_quotes_the_line_that_leaks():
+    page = (ROOT / "docs/on-call.md").read_text()
+    [number] = set(re.findall(r"Shop.hs:(\d+):", page))
+    line = (ROOT / "docs/examples/Shop.hs").read_text().splitlines()[int(number) - 1]
+    assert line in blocks("docs/on-call.md", "haskell")[0].splitlines()
 
 
 def test_the_command_line_examples(plain_build, workload, tmp_path):

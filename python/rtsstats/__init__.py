@@ -19,6 +19,7 @@ from ._errors import (
 )
 from ._fields import GCDetails
 from ._file import read_file
+from ._load import Recording, load
 from ._process import Process, attach
 from ._run import RunResult, run
 from ._self import get_rts_stats, get_rts_stats_enabled
@@ -37,6 +38,7 @@ __all__ = [
     "NoStatsError",
     "PermissionDeniedError",
     "Process",
+    "Recording",
     "RunResult",
     "Stats",
     "SystemCallError",
@@ -49,6 +51,7 @@ __all__ = [
     "get_rts_stats",
     "get_rts_stats_enabled",
     "isabelle",
+    "load",
     "read_file",
     "record",
     "run",

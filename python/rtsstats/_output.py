@@ -44,6 +44,13 @@ def write_whole(path: Path, text: str) -> None:
             fresh.unlink(missing_ok=True)
 
 
+def is_standard_output(path: Path) -> bool:
+    """Whether this is `-`, /dev/stdout or the like."""
+    with contextlib.suppress(OSError):  # `check_writable` says what is wrong with it.
+        return _descriptor_named(path) == 1
+    return False
+
+
 def stage(target: Path, data: bytes) -> Path:
     """Write a file beside `target` that has its permissions and attributes, ready to rename."""
     fresh = target.with_name(f".rtsstats-{os.urandom(8).hex()}")

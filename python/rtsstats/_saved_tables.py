@@ -1,5 +1,6 @@
 """Reading the tables that the command has saved, as JSON or CSV."""
 
+import contextlib
 import csv
 import itertools
 import json
@@ -7,7 +8,8 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ._errors import BadDataError, PermissionDeniedError, SystemCallError
+from ._errors import BadDataError, error_for
+from ._ffi import lib
 from ._fields import TABLES
 from ._stats import FORMAT_VERSION
 from ._table import Row, Table, Value
@@ -69,11 +71,15 @@ def _json_tables(lines: Iterator[str]) -> Iterator[Table]:
             yield table_of(saved)
 
 
+def unguarded(cell: str) -> str:
+    """Less the apostrophe that the command puts before what a spreadsheet takes for a formula."""
+    is_guarded = cell.startswith("'") and cell[1:].lstrip().startswith(tuple("=+-@"))
+    return cell[is_guarded:]
+
+
 def _cell(kind: type, text: str) -> Any:
     if kind is str or not text:
-        # The command puts an apostrophe before what a spreadsheet would take for a formula.
-        is_guarded = text.startswith("'") and text[1:].lstrip().startswith(tuple("=+-@"))
-        return text[is_guarded:] or None
+        return unguarded(text) or None
     try:
         return kind(text.removesuffix(".0"))  # As pandas writes a column that has gaps.
     except ValueError:
@@ -112,6 +118,21 @@ def _tables(lines: Iterator[str]) -> Iterator[Table]:
     return iter(())
 
 
+@contextlib.contextmanager
+def reading(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Turn the failures to read a text file into this package's errors."""
+    try:
+        yield
+    except OSError as error:
+        status = (
+            lib.RTSS_ERR_PERMISSION if isinstance(error, PermissionError) else lib.RTSS_ERR_SYSTEM
+        )
+        message = f"cannot read {os.fspath(path)}: {error.strerror}"
+        raise error_for(status, error.errno or 0, os.fsencode(message)) from None
+    except UnicodeDecodeError:
+        raise BadDataError(f"{os.fspath(path)} is not UTF-8 text: save it as that") from None
+
+
 def read_tables(path: str | os.PathLike[str]) -> Iterator[Table]:
     """The tables in a file, in order. The samples of a recording are passed over."""
     number = 0
@@ -127,11 +148,7 @@ def read_tables(path: str | os.PathLike[str]) -> Iterator[Table]:
                     yield line
 
     try:
-        yield from _tables(lines())
-    except OSError as error:
-        kind = PermissionDeniedError if isinstance(error, PermissionError) else SystemCallError
-        raise kind(f"cannot read {os.fspath(path)}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise BadDataError(f"{os.fspath(path)} is not UTF-8 text: save it as that") from None
+        with reading(path):
+            yield from _tables(lines())
     except (ValueError, csv.Error) as error:
         raise BadDataError(f"{os.fspath(path)}, line {number}: {error}") from None

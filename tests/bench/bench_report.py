@@ -44,6 +44,6 @@ def figures(children):
         return process(RTSSTATS, "report", recording, "-o", page)() / 1e3
 
     day = seconds(1)
-    yield Figure("Report on a day's recording", day, "The goal", 20, 1, "s")
+    yield Figure("Report on a day's recording", day, "The goal", 3, 1, "s")
     yield Figure("Its page", page.stat().st_size / 1e6, "The goal", 10, 1, "MB")
     yield Figure("Report on ten days", seconds(10), "One day", day, 12, "s")

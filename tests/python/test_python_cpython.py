@@ -4,13 +4,11 @@ import gc
 import os
 import platform
 import subprocess
-import sys
 
 import pytest
 
 import rtsstats
 from rtsstats import cpython
-from support.host import TESTS, output_of, tool
 from support.python import python_argv, run_python
 
 
@@ -135,15 +133,3 @@ def test_another_process_gets_each_collection(spawn):
         print(file=child.stdin, flush=True)
         seen = [(c.number - prior, c.gen, c.major, missed) for c, missed in process.collections()]
     assert seen == [(1, 0, 0, prior), (2, 2, 1, 0), (3, 1, 0, 0)]
-
-
-def test_the_demo_falls_back_on_it(plain_build, tmp_path):
-    for name in "head", "mkfifo", "mktemp", "rm":
-        (tmp_path / name).symlink_to(tool(name))
-    # So that the test need not wait for six samples at the usual interval.
-    command = tmp_path / "rtsstats"
-    command.write_text(f'#!/bin/sh\nexec "{plain_build.command}" "$@" --interval 0.01\n')
-    command.chmod(0o755)
-    printed = output_of(TESTS / "demo.sh", command, sys.executable, env={"PATH": str(tmp_path)})
-    rows = printed.partition("--count 6\n")[2].splitlines()
-    assert len([row for row in rows if row.split()[0][0].isdigit()]) == 6

@@ -1,4 +1,5 @@
 import html
+import json
 import re
 from dataclasses import dataclass
 
@@ -12,9 +13,14 @@ class Outcome:
     status: int
     messages: str
     page: str | None
+    findings: list[dict]
 
     def all(self, pattern):
         return [html.unescape(each) for each in re.findall(pattern, self.page)]
+
+    @property
+    def ids(self):
+        return [finding["id"] for finding in self.findings]
 
     @property
     def headlines(self):
@@ -35,7 +41,9 @@ def report(tmp_path, capsys):
     def run(text, *options, name="recording"):
         source, out = tmp_path / name, tmp_path / "out.html"
         source.write_bytes(text.encode())
-        status = main([str(source), "-o", str(out), *options])
-        return Outcome(status, capsys.readouterr().err, out.read_text() if out.exists() else None)
+        status = main([str(source), "-o", str(out), "--format=json", *options])
+        printed = capsys.readouterr()
+        findings = json.loads(printed.out)["findings"] if status == 0 else []
+        return Outcome(status, printed.err, out.read_text() if out.exists() else None, findings)
 
     return run

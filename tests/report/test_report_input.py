@@ -13,7 +13,6 @@ from rtsstats._report import main
 from rtsstats._report.plot import thinned
 from rtsstats._report.recording import read
 from rtsstats._report.series import Series
-from rtsstats._report.verdict import findings_of
 from support.command import USAGE, Command
 from support.host import ROOT, output_of
 
@@ -49,26 +48,6 @@ def test_thinning_keeps_peaks():
     assert [seconds[np.nanargmax(kept)], seconds[np.nanargmin(kept)]] == [77_777, 77_779]
 
 
-@pytest.mark.parametrize(
-    ("live", "heap", "majors", "expected"),
-    [
-        (lambda t: 5, lambda t: 20 + t, lambda t: t, "memory that the runtime holds on to"),
-        (lambda t: 5, lambda t: 20 + t, lambda t: 1, "Cannot tell yet"),
-        (lambda t: min(t, 30), lambda t: 3 * min(t, 30), lambda t: t, "levelled off"),
-        (lambda t: 2 ** t.bit_length(), lambda t: 4 * t, int.bit_length, "in live data"),
-    ],
-)
-def test_the_verdict_on_a_growing_heap(live, heap, majors, expected, tmp_path):
-    def sample(t):
-        return line(
-            t, major_live_bytes=live(t) * MIB, heap_bytes=heap(t) * MIB, major_gcs=majors(t)
-        )
-
-    (tmp_path / "r").write_text("".join(map(sample, range(100))))
-    [finding] = findings_of(read(tmp_path / "r", None))
-    assert expected in finding.headline
-
-
 @FORMATS
 def test_a_file_as_an_editor_saves_it(text, report):
     clean = report(text)
@@ -81,6 +60,38 @@ def test_csv_as_a_spreadsheet_saves_it(report):
     clean = report(text)
     assert clean.status == 0
     assert report(text.replace(",", ", ") + ",,,,\n") == clean
+
+
+@pytest.mark.parametrize(
+    "respell",
+    [
+        lambda text: text.replace(",", ";"),
+        lambda text: text.replace(",", "\t"),
+        lambda text: "Memory of the shop,,,,\n,,,,\n" + text,
+        lambda text: text.replace(str(MIB), "1.048576E+06"),
+        lambda text: text.replace(",", ";").replace(str(MIB), "1,048576E+06"),
+        lambda text: text.replace(str(MIB), f"{MIB}.0").upper(),
+    ],
+    ids=["semicolons", "tabs", "title", "exponent", "decimal comma", "pandas in capitals"],
+)
+def test_csv_in_another_spelling(respell, report):
+    assert report(respell(CSV)) == report(CSV)
+
+
+def test_only_the_date_may_have_lost_digits(report):
+    dated = CSV.replace("partial", "sampled_unix_ns").replace("false", "1.79823E+18")
+    done = report(dated.replace("true", "1.79823E+18"))
+    assert (done.status, done.messages.count("the date is rough")) == (0, 1)
+
+
+def test_a_census_may_be_longer_than_a_sample(report):
+    def census(size):
+        rows = [{"name": f"main:Main.C{n}", "bytes": size} for n in range(3000)]
+        summary = {"format_version": 1, "table": "heap", "pid": 7, "method": "walk"}
+        return json.dumps(summary | {"total_bytes": 3000 * size, "rows": rows}) + "\n"
+
+    done = report(line(0) + census(8) + line(1) + census(16))
+    assert done.charts == ["Memory", "The heap by constructor"]
 
 
 @FORMATS
@@ -110,6 +121,10 @@ def test_a_cut_last_line_is_left_out_with_a_warning(text, report):
         (JSON + JSON, "line 3: the time goes back"),
         (CSV + "1,7\n", "line 4: 2 columns"),
         (CSV + "1,7,x,1,true\n", "line 4: sampled_ns is not an integer"),
+        (CSV + "1,7,2,1.2E+09,true\n", "line 4: heap_bytes has lost digits"),
+        (CSV + "1,7,2,1.000,true\n", "line 4: heap_bytes is not an integer"),
+        (line(0, gc={}) + line(1, gc={}, gcs=10**400), "line 2: gcs is not an integer"),
+        (line(0) + '{"format_version":1,"table":"heap"}\n', "line 2: the table has no list"),
         ("now=inf\n", "line 1: now is not a number"),
         ("now=1,full_GCs=1,partial_GCs=1\nnow=2,full_GCs=0,partial_GCs=0\n", "line 2: the count"),
     ],
@@ -149,6 +164,21 @@ def test_hostile_text_stays_text(report):
     assert done.all("<h1>(.*)</h1>") == ["<script>?"]
 
 
+def test_hostile_names_in_a_census_stay_text(report):
+    name = "<script>$\\x$\x1b\ud800漢"
+
+    def mark(second, size):
+        summary = {"format_version": 1, "table": "heap", "pid": 7, "total_bytes": size}
+        summary |= {"sampled_unix_ns": second * 10**9, "rows": [{"name": name, "bytes": size}]}
+        return "".join(json.dumps(summary | {"method": how}) + "\n" for how in ("live", "walk"))
+
+    samples = "".join(line(second, command=name) for second in range(9))
+    done = report(mark(0, MIB) + samples + mark(8, 9 * MIB))
+    assert (done.ids, done.findings[0]["suspects"]) == (["live_growth"], [name])
+    assert "<script" not in done.page
+    assert done.page.count("&lt;script&gt;$\\x$??漢") == 4  # The title twice, a finding, a legend.
+
+
 @pytest.mark.parametrize(("out", "message"), [("/dev/full", "No space"), ("r", "would replace")])
 def test_a_page_that_cannot_be_written(out, message, tmp_path, capsys):
     (tmp_path / "r").write_text(JSON)
@@ -163,4 +193,4 @@ def test_the_manuals_example(workload, tmp_path):
     env = os.environ | {"PATH": f"{folder}:{os.environ['PATH']}", "PID": str(workload().pid)}
     output_of("sh", "-ec", script, env=env, cwd=tmp_path)
     assert "<svg" in (tmp_path / "report.html").read_text()
-    assert "-o" in Command(folder / "rtsstats").refusal(USAGE, "report", "recording.jsonl")
+    assert "--pid" in Command(folder / "rtsstats").refusal(USAGE, "report")

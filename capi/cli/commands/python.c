@@ -75,7 +75,7 @@ const command serve_command = {
 
 const command report_command = {
     .name = "report",
-    .summary = "Turn a recording into a page of charts",
+    .summary = "Say whether memory grows, where and how fast",
     .run = run_in_python,
 };
 

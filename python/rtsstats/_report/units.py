@@ -1,5 +1,7 @@
 """Numbers for people."""
 
+MIB = 2**20
+
 _SCALES: dict[str, list[tuple[float, str]]] = {
     "bytes": [(1, "B"), (2**10, "KiB"), (2**20, "MiB"), (2**30, "GiB"), (2**40, "TiB")],
     "seconds": [(1e-6, "µs"), (1e-3, "ms"), (1, "s"), (60, "min"), (3600, "h"), (86400, "days")],

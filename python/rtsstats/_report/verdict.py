@@ -1,168 +1,186 @@
-"""Where memory grows, in plain words.
-
-Memory swings with every GC, so a trend is judged by floors: the least value of a stretch of time.
-"""
-
-from dataclasses import dataclass
+"""The findings of a recording, with the most specific first."""
 
 import numpy as np
 
-from .recording import Column, Recording
-from .series import resident
-from .units import human
+from .collector import gc_heavy, long_pauses
+from .evidence import Evidence, evidence_of, live_after_major_gcs, resident, without_exit
+from .finding import Finding, sentences
+from .limits import forecast_of, near_limit
+from .recording import Recording
+from .suspects import in_pinned, in_threads, retainer_of, suspects_of, thread_counts
+from .trend import Trend
+from .units import MIB, human
 
-MIN_SAMPLES, MIN_SECONDS = 20, 2
-_MIN_MAJOR_GCS = 3
-_NOISE_BYTES, _NOISE_SHARE = 2 * 2**20, 0.02
-_UNKNOWN = "Cannot tell yet."
-
-
-@dataclass
-class Finding:
-    """A headline, and the figures behind it."""
-
-    headline: str
-    reason: str
+MIN_SAMPLES, MIN_SECONDS, ALL_CLEAR_SECONDS = 5, 1, 10
+#: A copying collector needs three times the live data. Beyond four times is more than it needs.
+_ROOM_FACTOR, _ROOM_BYTES = 4, 32 * MIB
+_BULK_OUTSIDE_BYTES = 256 * MIB
 
 
-@dataclass
-class _Trend:
-    """The floors of the first, third and last quarters, and the peak."""
-
-    start: float
-    middle: float
-    end: float
-    peak: float
-
-    def above(self, level: float, slack: float = 0) -> bool:
-        return self.end - level > max(_NOISE_BYTES, _NOISE_SHARE * level) + slack
-
-    def grows(self, slack: float = 0) -> bool:
-        return self.above(max(self.start, self.middle), slack)
-
-    def __str__(self) -> str:
-        return f"from {human(self.start)} to {human(self.end)}"
+def _how_to_know(r: Recording, seconds: int = 30) -> str:
+    if r.has_ended:
+        return "Record the next run with `rtsstats run --interval 1 -o FILE`."
+    longer = "Record for longer, until three major GCs have measured live data."
+    if r.can_mark is False:
+        return longer
+    command = f"`rtsstats report --pid {r.first.get('pid') or 'PID'} --for {seconds} --live`"
+    if r.can_mark:
+        return f"To find out, run {command}, which pauses the program briefly to mark live data."
+    return f"{longer} Where `rtsstats heap` works, {command} needs no major GC."
 
 
-def _trend(seconds: Column, values: Column) -> _Trend | None:
-    known = ~np.isnan(values)
-    part, values = seconds[known] / seconds[-1], values[known]
-    stretches = [values[part < 0.25], values[(part >= 0.5) & (part < 0.75)], values[part >= 0.75]]
-    if not len(stretches[1]) or not len(stretches[2]):
-        return None
-    start, middle, end = (float(np.min(each if len(each) else values[0])) for each in stretches)
-    return _Trend(start, middle, end, float(np.max(values)))
+def _per_second(trend: Trend) -> str:
+    return human(trend.rate, "bytes/s")
 
 
-def _live(r: Recording) -> _Trend | None:
-    """The trend of live data, if major GCs have measured it often and lately enough."""
-    values = r["major_live_bytes"]
-    fresh = (np.diff(r["major_gcs"], prepend=-1) > 0) & ~np.isnan(values)
-    part = r.seconds[fresh] / r.seconds[-1]
-    if len(part) < _MIN_MAJOR_GCS or part[-1] < 0.5:
-        return None
-    # Between major GCs the figure is old, and they grow rare as a heap grows.
-    held = values[fresh][np.maximum(np.cumsum(fresh) - 1, 0)]
-    trend = _trend(r.seconds, held)
-    if trend and part[-1] >= 0.75:
-        trend.end = float(np.min(values[fresh][part >= 0.75]))
-    return trend
-
-
-def _outside(r: Recording) -> Column:
-    """Resident memory beyond the heap.
-
-    The count of pages given back can be about a second old for each GiB that is resident, so the
-    heap is taken at its recent peak.
-    """
-    span = np.fmax.reduce(r["process_rss_bytes"] / 2**30, initial=1)
-    _, starts, stretch = np.unique(r.seconds // span, return_index=True, return_inverse=True)
-    peaks = np.fmax.reduceat(r["heap_bytes"], starts)
-    recent = np.fmax(peaks, np.append(np.nan, peaks[:-1]))
-    return np.asarray(np.maximum(resident(r) - recent[stretch], 0))
-
-
-def _in_heap(live: _Trend | None, heap: _Trend | None) -> Finding | None:
-    if live and live.grows():
-        return Finding(
-            "The growth is in live data.",
-            f"Live data after major GCs rose {live}, and still rose in the second half. "
-            "The program keeps references to ever more: a leak in the heap, or a growing cache.",
+def _in_heap(r: Recording, e: Evidence) -> tuple[Trend, list[Finding]] | None:
+    """Growth of live or old data, after the finding on pinned blocks if it lies there."""
+    if e.live and e.live.grows:
+        trend, suspects = e.live, suspects_of(r, live=e.is_marked)
+        witness = "Marks show that it rose" if e.is_marked else "Major GCs show that it rose"
+        retainer = retainer_of(r)
+        finding = Finding(
+            "live_growth",
+            f"Live data grows by {_per_second(trend)}.",
+            sentences(
+                f"{witness} {trend}. That is a leak, or a cache that is still filling.",
+                str(suspects or ""),
+                retainer and f"It is held by: {retainer}",
+            ),
+            retainer=retainer,
         )
-    # A small rest of a large swing is not worth a finding.
-    if not heap or not heap.above(heap.start, slack=(heap.peak - heap.end) / 10):
+    elif e.old and e.old.grows and not (e.live and e.covers_recording):
+        trend, suspects = e.old, suspects_of(r, live=False, within=e.old)
+        finding = Finding(
+            "old_growth",
+            f"Old data grows by {_per_second(trend)}, and may be a leak or garbage.",
+            sentences(
+                f"It rose {trend}, and nothing has yet shown whether that data is live.",
+                f"Earlier major GCs found live data level at {human(e.live.end.value)}."
+                if e.live and e.live.is_level and e.live.stop <= trend.start
+                else None,
+                str(suspects or ""),
+                _how_to_know(r),
+            ),
+        )
+    else:
         return None
-    if not live:
-        return Finding(
-            _UNKNOWN,
-            f"The runtime's heap rose {heap}, but the recording has too few figures of live data "
-            f"to say whether that is garbage. It takes {_MIN_MAJOR_GCS} major GCs that report it, "
-            "one of them in the second half.",
-        )
-    if live.above(live.start):
-        return Finding(
-            "Live data grew, then levelled off.",
-            f"It rose {live}, but not in the second half. The runtime's heap went {heap}.",
-        )
-    return Finding(
-        "The growth is in memory that the runtime holds on to.",
-        f"The runtime's heap rose {heap}, while live data went {live}. "
-        "That is room for collecting, fragmentation or what a spike left, not a leak of live data.",
+    finding.bytes_per_second = trend.rate
+    finding.suspects = list(dict.fromkeys(row.name for row in suspects.chief)) if suspects else []
+    pinned = in_pinned(r, trend, suspects)
+    return trend, [pinned, finding] if pinned else [finding]
+
+
+def _outside_heap(r: Recording, e: Evidence) -> Finding | None:
+    where = (
+        "Look at malloc, C libraries, mapped files, and C memory that heap objects keep, as a "
+        "ForeignPtr does."
     )
-
-
-def _unmeasured(r: Recording) -> Finding | None:
-    """A leak can fill the room that a major GC left, so a level heap is no proof against one."""
-    bound = _trend(r.seconds, r["last_gc_live_bytes"])
-    if not bound or not bound.grows():
-        return None
-    return Finding(
-        _UNKNOWN,
-        f"The upper bound of live data rose {bound}, within a heap that did not grow. "
-        "Only major GCs show whether that is garbage: record for longer.",
-    )
-
-
-def _beyond_heap(r: Recording, heap: _Trend | None) -> Finding | None:
-    rss = _trend(r.seconds, np.fmin(resident(r), r["process_rss_bytes"]))
-    if not rss or not rss.grows():
-        return None
-    # The pages of a growing heap become resident some time after the runtime takes them.
-    slack = max(heap.peak - heap.middle, 0) / 2 if heap else 0
-    outside = _trend(r.seconds, _outside(r))
-    if outside and outside.grows(slack):
+    if e.outside and e.outside_grows:
+        span = human(e.outside.end.seconds - e.outside.base.seconds, "seconds")
         return Finding(
-            "The growth is outside the heap.",
-            f"Resident memory beyond the runtime's heap rose {outside}. Look at malloc, "
-            "C libraries, mapped files, and C memory that heap objects keep, as a ForeignPtr does.",
+            "outside_heap",
+            f"Memory outside the heap grows by {_per_second(e.outside)}.",
+            f"Resident memory rose by {human(e.outside.rise)} more than the heap in {span}. "
+            + where,
+            e.outside.rate,
         )
-    if not outside:
-        lacks = "the heap's size or the count of pages given back"
-        return Finding(_UNKNOWN, f"RSS rose {rss}, but the recording lacks {lacks}.")
+    if e.outside and e.outside.end.value > max(_BULK_OUTSIDE_BYTES, resident(r)[-1] / 2):
+        return Finding(
+            "outside_heap",
+            "Most of the memory is outside the heap.",
+            f"That is {human(e.outside.end.value)} of {human(resident(r)[-1])} resident. {where}",
+        )
     return None
 
 
-def _spike(live: _Trend | None) -> Finding | None:
-    if not live or live.peak < 2 * max(live.start, live.end) + _NOISE_BYTES:
+def _runtime_held(r: Recording, e: Evidence) -> Finding | None:
+    if not e.live or not e.heap or not e.live.is_level or not e.covers_recording:
         return None
+    live = e.live.end.value
+    needed = _ROOM_FACTOR * live + (r.last.get("nursery_bytes") or 0) + _ROOM_BYTES
+    # What has gone back to the kernel is not held, whatever the runtime counts.
+    if np.fmin(e.heap.end.value, resident(r)[-1]) <= needed:
+        return None
+    subject = "The growth is in" if e.heap.grows else "Most of the heap is"
     return Finding(
-        "A spike was freed.",
-        f"Live data reached {human(live.peak)} and fell back to {human(live.end)}. "
-        "RSS can stay high after that, until the kernel needs the pages.",
+        "runtime_held",
+        f"{subject} memory that the runtime holds on to.",
+        f"The heap went {e.heap}, for {human(live)} of live data. That is room for collecting, "
+        "fragmentation or what a spike left, and not a leak of live data.",
+        e.heap.rate if e.heap.grows else None,
     )
 
 
-def findings_of(r: Recording) -> list[Finding]:
-    """One or more findings: memory can grow in two places at once."""
+def _doubt(r: Recording, e: Evidence) -> str | None:
+    """Why there is no all-clear for a recording that shows no growth, and how to get one."""
+    longer = max(60, 4 * round(r.seconds[-1]))
+    again = f"Record for longer, such as with `rtsstats report --pid PID --for {longer}"
+    again = again.replace("PID", str(r.first.get("pid") or "PID"))
+    again += " --live`." if e.is_marked else "`."
+    if r.has_ended:
+        return f"The process ended before anything showed growth. {_how_to_know(r)}"
+    if not e.live or not e.covers_recording:
+        count = int(np.count_nonzero(~np.isnan(live_after_major_gcs(r))))
+        times = {0: "never measured", 1: "measured only once"}.get(count, "measured too seldom")
+        heap = f"The heap went {e.heap}, but a leak can fill a level heap." if e.heap else None
+        return sentences(f"Live data was {times}.", heap, _how_to_know(r))
+    if r.seconds[-1] < ALL_CLEAR_SECONDS:
+        return f"Nothing grew, but an all-clear takes {ALL_CLEAR_SECONDS} s. {again}"
+    if not e.live.is_level:
+        return f"Live data went {e.live}, and is neither level nor clearly growing. {again}"
+    if not e.outside_is_level:
+        return f"Live data is level, but memory outside the heap may be growing. {again}"
+    if (threads := thread_counts(r)) and threads.rise > threads.noise / 2:
+        return f"Live data is level, but there are {threads.rise:,.0f} more threads. {again}"
+    return None
+
+
+def _all_clear(r: Recording, e: Evidence, live: Trend) -> Finding:
+    witness = "Marks" if e.is_marked else "Major GCs"
+    # The last step of a trend is a quarter of its time.
+    slowest = 4 * (e.outside or live).margins.tolerance / (live.stop - live.start)
+    reason = sentences(
+        f"{witness} show that live data went {live}.",
+        f"A leak of under about {human(slowest, 'bytes/s')} might not show in this time.",
+        None if e.outside else "Memory outside the heap was not recorded.",
+        "No GC ran, so the program may have been idle." if r["gcs"][-1] == r["gcs"][0] else None,
+    )
+    if live.peak > 2 * max(live.floors[0].value, live.end.value) + live.noise:
+        return Finding("spike", f"A spike to {human(live.peak)} was freed.", reason)
+    if live.rise > live.noise:
+        return Finding("levelled", "Live data grew, then levelled off.", reason)
+    return Finding("steady", "No lasting growth.", reason)
+
+
+def _memory(r: Recording) -> list[Finding]:
     if len(r.seconds) < MIN_SAMPLES or r.seconds[-1] < MIN_SECONDS:
-        return [Finding(_UNKNOWN, f"A trend takes {MIN_SAMPLES} samples and {MIN_SECONDS} s.")]
-    live, heap = _live(r), _trend(r.seconds, r["heap_bytes"])
-    in_heap = _in_heap(live, heap) or (None if live else _unmeasured(r))
-    if found := [each for each in (in_heap, _beyond_heap(r, heap), _spike(live)) if each]:
-        return found
-    trends = {"Live data": live, "The runtime's heap": heap, "RSS": _trend(r.seconds, resident(r))}
-    if not live and not heap:
-        return [Finding(_UNKNOWN, "The second half has too few figures of the heap.")]
-    reason = " ".join(f"{name} went {trend}." for name, trend in trends.items() if trend)
-    unseen = "" if trends["RSS"] else " Memory outside the heap was not recorded."
-    return [Finding("No lasting growth.", reason + unseen)]
+        reason = f"A trend takes {MIN_SAMPLES} samples and {MIN_SECONDS} s. {_how_to_know(r)}"
+        limit = near_limit(forecast_of(r, 0, 0), None)
+        return [Finding("unknown", "Cannot tell yet.", reason), *filter(None, [limit])]
+
+    e = evidence_of(r)
+    trend, in_heap = _in_heap(r, e) or (None, [])
+    pinned = None if in_heap else in_pinned(r, None, None)
+    threads, outside, held = in_threads(r), _outside_heap(r, e), _runtime_held(r, e)
+    found = [each for each in (threads, pinned, *in_heap, outside, held) if each]
+
+    outside_rate = sum(each.bytes_per_second or 0 for each in (outside, held) if each)
+    forecast = forecast_of(r, trend.rate if trend else 0, outside_rate)
+    growing = [each for each in found if each.bytes_per_second]
+    for finding in growing:
+        finding.seconds_to_limit = forecast.seconds if forecast else None
+    counts = thread_counts(r)
+    if not growing and not (counts and counts.grows):
+        doubt = _doubt(r, e)
+        if e.live and not doubt:
+            found.append(_all_clear(r, e, e.live))
+        else:
+            found.append(Finding("unknown", "Cannot tell yet.", doubt or ""))
+    return [*found, *filter(None, [near_limit(forecast, e)])]
+
+
+def findings_of(recording: Recording) -> list[Finding]:
+    """One or more findings on memory, and then any on the collector's time."""
+    r = without_exit(recording)
+    return [*_memory(r), *filter(None, [long_pauses(r), gc_heavy(r)])]

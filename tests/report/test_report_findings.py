@@ -1,0 +1,130 @@
+"""The findings on stored recordings, whose truth is known from the programs that were recorded."""
+
+import lzma
+
+import pytest
+
+from rtsstats._report.finding import ALL_CLEARS
+from rtsstats._report.recording import read_from
+from rtsstats._report.verdict import findings_of
+from support.host import TESTS
+
+FOLDER = TESTS / "fixtures/report"
+LEAKS = {"thunk": "live_growth", "thread": "threads", "malloc": "outside_heap", "pinned": "pinned"}
+HEALTHY = "ok", "bigheap"
+KINDS = "start-live", "late-live", "start-long", "late-long"
+
+
+def text_of(name):
+    return lzma.decompress((FOLDER / f"{name}.xz").read_bytes()).decode()
+
+
+def recording(name):
+    with lzma.open(FOLDER / f"{name}.jsonl.xz", "rt") as file:
+        return read_from(file, None)
+
+
+def on_memory(r):
+    return [each.id for each in findings_of(r) if each.id not in ("long_pauses", "gc_heavy")]
+
+
+def prefixes_and_suffixes(r):
+    count = len(r.seconds)
+    for cut in range(count):
+        yield from (r.part(0, cut + 1), r.part(cut, count))
+
+
+@pytest.mark.parametrize("kind", KINDS[:2])
+@pytest.mark.parametrize("mode", [*LEAKS, *HEALTHY])
+def test_marks_name_each_mode_in_15_seconds(mode, kind):
+    found = on_memory(recording(f"{mode}-{kind}"))
+    in_heap = ["live_growth"] * (mode in ("thread", "pinned"))
+    assert found == [LEAKS.get(mode, "steady"), *in_heap]
+
+
+@pytest.mark.parametrize("mode", LEAKS)
+def test_a_long_recording_names_each_leak_without_marks(mode):
+    assert on_memory(recording(f"{mode}-start-long"))[0] == LEAKS[mode]
+
+
+def test_major_gcs_clear_a_big_heap_without_marks():
+    assert on_memory(recording("bigheap-start-long")) == ["steady"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("mode", LEAKS)
+def test_no_part_of_a_leak_is_cleared_or_misplaced(mode, kind):
+    seen = {
+        id for part in prefixes_and_suffixes(recording(f"{mode}-{kind}")) for id in on_memory(part)
+    }
+    in_heap = set() if mode == "malloc" else {"live_growth", "old_growth"}
+    assert seen <= {LEAKS[mode], "unknown", *in_heap}
+    assert not seen & set(ALL_CLEARS)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("mode", HEALTHY)
+def test_no_part_of_a_healthy_service_is_said_to_leak(mode, kind):
+    seen = {
+        id for part in prefixes_and_suffixes(recording(f"{mode}-{kind}")) for id in on_memory(part)
+    }
+    assert seen <= {"steady", "old_growth", "unknown"}
+
+
+def test_a_finding_names_the_suspects_and_their_retainer():
+    finding = findings_of(recording("thunk-late-live"))[0]
+    assert finding.suspects[0] == "ghc-prim:GHC.Types.:"
+    assert any(name.startswith("THUNK@") for name in finding.suspects)
+    assert "IORef > Map.Bin > THUNK@" in finding.retainer
+
+
+def test_unconfirmed_growth_gives_the_command_that_confirms_it():
+    r = recording("bigheap-late-long")
+    finding = findings_of(r)[0]
+    assert finding.id == "old_growth"
+    assert f"`rtsstats report --pid {r.first['pid']} --for 30 --live`" in finding.reason
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("steady-leak.csv", ["live_growth"]),
+        ("leak-no-major-gc.jsonl", ["old_growth"]),
+        ("leak-until-exit.jsonl", ["live_growth"]),
+        ("pinned-strings.jsonl", ["pinned", "live_growth"]),
+    ],
+)
+def test_a_recording_without_tables(name, expected, report):
+    assert [each for each in report(text_of(name)).ids if each != "long_pauses"] == expected
+
+
+def test_the_gc_at_exit_is_left_out_of_a_recording_from_watch_too(report):
+    text = text_of("leak-until-exit.jsonl").replace(',"partial":false', "")
+    assert report(text).ids[0] == "live_growth"
+
+
+def test_pinned_data_meets_a_heap_limit_at_half_its_size():
+    r = recording("pinned-until-limit")
+    half = len(r.seconds) // 2
+    [limit] = (each for each in findings_of(r.part(0, half)) if each.id == "near_limit")
+    assert limit.seconds_to_limit == pytest.approx(r.seconds[-1] - r.seconds[half], rel=0.2)
+
+
+def test_the_longest_pause_agrees_with_the_totals(report):
+    done = report(text_of("long-pause.jsonl"))
+    assert "A pause took between 420 ms and 3.78 s." in done.headlines
+    assert done.row("Longest pause, at most")[0] == "3.78 s"
+
+
+def test_the_page_of_a_service(report):
+    done = report(text_of("pinned-start-live.jsonl"))
+    assert done.all("<h1>(.*)</h1>") == ["service pinned"]
+    assert "copying collector, generations: 2, processors: 1, nursery: 1,024 KiB" in done.page
+    assert {"The heap by constructor", "Threads", "Pauses"} <= set(done.charts)
+    legends = {"ARR_WORDS (pinned)", "Pinned and large objects", "Major GC", "Live, by a mark"}
+    assert legends <= set(done.all(">([^<>]+)</text>"))
+
+
+def test_the_runtimes_name_changes_nothing(report):
+    text = text_of("thread-late-live.jsonl")
+    assert report(text.replace('"ghc"', '"another"')).findings == report(text).findings

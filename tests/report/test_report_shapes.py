@@ -1,0 +1,131 @@
+"""Simulated heaps, for the shapes that take a real program days."""
+
+import io
+import json
+import random
+
+import pytest
+
+from rtsstats._report.finding import ALL_CLEARS
+from rtsstats._report.recording import read_from
+from rtsstats._report.verdict import findings_of
+
+MIB, GIB, DAY = 2**20, 2**30, 86400
+SAMPLES = 400
+
+
+def recording(samples):
+    head = {"format_version": 1, "pid": 7}
+    return read_from(io.StringIO("".join(json.dumps(head | s) + "\n" for s in samples)), None)
+
+
+def doubling_heap(live_at, garbage_per_day, days, **constants):
+    """A copying collector that collects the old data when it has doubled."""
+    majors = total = garbage = heap = 0
+    measured = live_at(0)
+    for step in range(SAMPLES):
+        day = days * step / SAMPLES
+        live = live_at(day)
+        garbage += garbage_per_day * days / SAMPLES
+        if live + garbage > 2 * measured:
+            heap = max(heap, 2 * live + garbage)
+            majors, total, measured, garbage = majors + 1, total + live, live, 0
+        heap = max(heap, live + garbage)
+        numbers = {
+            "sampled_ns": day * DAY * 1e9,
+            "gcs": 1000 * (step + 1),
+            "major_gcs": majors,
+            "cumulative_live_bytes": total,
+            "major_live_bytes": measured,
+            "last_gc_live_bytes": live + garbage,
+            "heap_bytes": heap,
+            "process_rss_bytes": heap + 10 * MIB,
+            "process_lazy_free_bytes": 0,
+        }
+        yield {name: int(value) for name, value in numbers.items()} | constants
+
+
+def ids(r):
+    return {finding.id for finding in findings_of(r)}
+
+
+def windows(r, chance):
+    for _ in range(40):
+        start, stop = sorted(chance.sample(range(SAMPLES + 1), 2))
+        yield r.part(start, stop)
+    yield r
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_window_of_a_leak_is_cleared(seed):
+    chance = random.Random(seed)
+    base, leak = (MIB * 10 ** chance.uniform(1, 3.5) for _ in range(2))
+    garbage = chance.choice([0, leak, 100 * base])
+    r = recording(doubling_heap(lambda day: base + leak * day, garbage, chance.uniform(2, 10)))
+    for window in windows(r, chance):
+        assert ids(window) <= {"live_growth", "old_growth", "unknown"}
+    for finding in findings_of(r):
+        if finding.id == "live_growth":
+            assert finding.bytes_per_second == pytest.approx(leak / DAY, rel=0.1)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_window_of_a_level_heap_is_called_a_leak(seed):
+    chance = random.Random(seed)
+    base = MIB * 10 ** chance.uniform(1, 3.5)
+    garbage = base * 10 ** chance.uniform(-1, 2)
+    r = recording(doubling_heap(lambda day: base * chance.uniform(1, 1.015), garbage, 5))
+    for window in windows(r, chance):
+        assert ids(window) <= {"steady", "old_growth", "unknown"}
+
+
+@pytest.mark.parametrize(
+    ("live_at", "expected"),
+    [
+        (lambda day: GIB, {"steady"}),
+        (lambda day: GIB * (1 + min(day, 1)), {"levelled"}),
+        (lambda day: GIB * (1 + min(day, 1) + day / 20), {"live_growth"}),
+        (lambda day: GIB * (3 if 1 < day < 2 else 1), {"spike", "runtime_held"}),
+        (lambda day: GIB * (1 + max(day - 4.5, 0)), {"unknown"}),
+    ],
+    ids=["level", "a cache fills", "a leak under a cache", "a spike", "a leak starts at the end"],
+)
+def test_a_shape(live_at, expected):
+    assert ids(recording(doubling_heap(live_at, 20 * GIB, 5))) == expected
+
+
+def test_the_time_to_a_cgroups_limit_counts_the_second_copy():
+    def days_left(collector):
+        limited = {"collector": collector, "process_memory_limit_bytes": 20 * GIB}
+        r = recording(doubling_heap(lambda day: GIB * (1 + day), 0, 5, **limited))
+        return findings_of(r)[0].seconds_to_limit / DAY
+
+    # Live data is 6 GiB now. Twice 10 GiB is the limit.
+    assert days_left("copying") == pytest.approx(4, rel=0.02)
+    assert days_left("compacting") == pytest.approx(14, rel=0.02)
+
+
+def each_second(fields_at):
+    return recording({"sampled_ns": t * 10**9, "gcs": t + 1} | fields_at(t) for t in range(100))
+
+
+def test_a_heap_that_grows_around_level_data():
+    def fields_at(t):
+        return {"major_gcs": t, "major_live_bytes": 5 * MIB, "heap_bytes": (20 + t) * MIB}
+
+    assert ids(each_second(fields_at)) == {"runtime_held"}
+
+
+def test_threads_that_the_samples_count():
+    def fields_at(t):
+        return {"major_gcs": t, "major_live_bytes": MIB, "threads_total": 10 * t}
+
+    assert ids(each_second(fields_at)) == {"threads"}
+
+
+@pytest.mark.parametrize("collector", ["nonmoving", None])
+def test_a_total_that_the_source_does_not_trust_clears_nothing(collector):
+    def fields_at(t):
+        return {"major_gcs": t, "cumulative_live_bytes": t * MIB, "collector": collector}
+
+    assert not ids(each_second(fields_at)) & set(ALL_CLEARS)

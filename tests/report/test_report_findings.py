@@ -71,6 +71,15 @@ def test_no_part_of_a_healthy_service_is_said_to_leak(mode, kind):
     assert seen <= {"steady", "old_growth", "unknown"}
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_big_heaps_garbage_does_not_hide_a_leak_outside_it(kind):
+    r = recording(f"bigheap-{kind}")
+    r.columns["process_rss_bytes"] += r.seconds * 2**20
+    found = on_memory(r)
+    # While the heap is reaching new sizes, it may be what makes RSS rise.
+    assert found[-1] == ("outside_heap" if kind == "late-long" else "unknown")
+
+
 def test_a_finding_names_the_suspects_and_their_retainer():
     finding = findings_of(recording("thunk-late-live"))[0]
     assert finding.suspects[0] == "ghc-prim:GHC.Types.:"

@@ -1,7 +1,6 @@
 """What a recording shows about memory, before any of it is put into words."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -71,13 +70,12 @@ def _beyond_heap(r: Recording) -> Column:
     return np.asarray(resident(r) - recent[stretch])
 
 
-def _unexplained(r: Recording) -> Column:
-    """The running sum of the changes in resident memory that the collector does not account for.
+def _between_major_gcs(r: Recording, values: Column) -> Column:
+    """The running sum of the changes in values, less those during a large major GC.
 
-    Data that fills room which the runtime already holds makes RSS rise in a level heap. So does a
-    major GC that copies, and that can last for several samples.
+    Such a GC takes memory for its copy some samples before the runtime counts that memory.
     """
-    steps = np.diff(resident(r) - old_data(r), prepend=np.nan)
+    steps = np.diff(values, prepend=np.nan)
     is_large = np.abs(np.diff(old_data(r), prepend=np.nan)) > COARSE.noise
     is_large |= np.abs(np.diff(r["heap_bytes"], prepend=np.nan)) > COARSE.noise
     ends_major = is_large & (np.diff(r["major_gcs"], prepend=np.nan) > 0)
@@ -136,14 +134,32 @@ def _marked(r: Recording) -> Trend | None:
 
 
 def _unmeasured(r: Recording, measured: Column) -> Trend | None:
-    cuts = [0, *np.flatnonzero(~np.isnan(measured)).tolist(), len(r.seconds)]
-    start, stop = max(pairwise(cuts), key=lambda cut: r.seconds[cut[1] - 1] - r.seconds[cut[0]])
+    cuts = np.union1d([0, len(r.seconds)], np.flatnonzero(~np.isnan(measured)))
+    longest = np.argmax(r.seconds[cuts[1:] - 1] - r.seconds[cuts[:-1]])
+    start, stop = cuts[longest : longest + 2]
     if r.seconds[stop - 1] - r.seconds[start] < r.seconds[-1] / 4:
         return None
     return trend_of(r.seconds[start:stop], old_data(r)[start:stop], MARKED)
 
 
-def _outside_grows(views: list[Trend], heap: Trend | None) -> bool:
+def _outside(r: Recording, heap: Trend | None) -> tuple[Trend | None, bool, bool]:
+    """Memory outside the heap, whether it grows, and whether it is level.
+
+    It can only be inferred, so it grows if every view of it does.
+    """
+    beyond = _beyond_heap(r)
+    if not (outside := trend_of(r.seconds, beyond, COARSE)):
+        return None, False, True
+    columns = [resident(r), _between_major_gcs(r, resident(r) - r["heap_bytes"])]
+    margins = COARSE._replace(noise_share=0)
+    views = [outside, *filter(None, (trend_of(r.seconds, each, margins) for each in columns))]
+    is_level = any(view.is_level for view in views)
+
+    # Data that fills untouched room makes RSS rise in a level heap. That may hide a leak outside
+    # the heap too, so it is a reason to doubt growth, and none for an all-clear.
+    if not np.isnan(filled := np.fmax.accumulate(old_data(r))).all():
+        unfilled = _between_major_gcs(r, resident(r) - filled)
+        views += filter(None, [trend_of(r.seconds, unfilled, margins)])
     # The pages of a growing heap become resident a little before or after the runtime counts them.
     slack = max(heap.rise, 0) / 4 if heap else 0
 
@@ -151,7 +167,7 @@ def _outside_grows(views: list[Trend], heap: Trend | None) -> bool:
         is_creep = view.rise < _CREEP_BYTES and view.rate < _CREEP_BYTES_PER_SECOND
         return view.grows and view.rise > slack and not is_creep
 
-    return bool(views) and all(map(is_clear, views))
+    return outside, all(map(is_clear, views)), is_level
 
 
 def evidence_of(r: Recording) -> Evidence:
@@ -171,12 +187,7 @@ def evidence_of(r: Recording) -> Evidence:
         live, covers = marked, marked.stop >= 0.75 * span and marked.start <= span / 4
 
     heap = trend_of(r.seconds, r["heap_bytes"], COARSE)
-    # Memory outside the heap can only be inferred. It grows if each of these views of it does.
-    outside = trend_of(r.seconds, _beyond_heap(r), COARSE)
-    views = [outside, trend_of(r.seconds, resident(r), COARSE._replace(noise_share=0))]
-    if not np.isnan(old_data(r)).all():
-        views.append(trend_of(r.seconds, _unexplained(r), COARSE))
-    known = [view for view in views if view] if outside else []
+    outside, outside_grows, outside_is_level = _outside(r, heap)
     return Evidence(
         live=live,
         is_marked=marked is not None,
@@ -184,6 +195,6 @@ def evidence_of(r: Recording) -> Evidence:
         old=_unmeasured(r, measured),
         heap=heap,
         outside=outside,
-        outside_grows=_outside_grows(known, heap),
-        outside_is_level=not known or any(view.is_level for view in known),
+        outside_grows=outside_grows,
+        outside_is_level=outside_is_level,
     )

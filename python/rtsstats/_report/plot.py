@@ -61,10 +61,10 @@ def _mark_major_gcs(axes: "Axes", times: Column) -> None:
     _, kept = np.unique(np.round(times / axes.get_xlim()[1] * _BUCKETS), return_index=True)
     # Many whole lines would hide the chart.
     height = 1 if len(kept) < 40 else 0.04
+    # One line with gaps is far quicker to draw than many.
+    xs, ys = np.repeat(times[kept], 3), np.tile([0, height, np.nan], len(kept))
     where = axes.get_xaxis_transform()
-    axes.vlines(
-        times[kept], 0, height, "#555", "dotted", label="Major GC", transform=where, linewidth=0.9
-    )
+    axes.plot(xs, ys, ":", color="#555", linewidth=0.9, label="Major GC", transform=where)
 
 
 def svg(chart: Chart, duration: float) -> str:

@@ -21,7 +21,7 @@ Column = NDArray[np.float64]
 MAX_GIB = 32
 MAX_LINES = 10_000_000
 _SHORTEN = "split the file, or keep every tenth sample"
-_BATCH = 10_000
+_BATCH = 1000
 
 _OWN_NUMBERS = (
     "sampled_ns", "gcs", "major_gcs", "allocated_bytes", "cumulative_live_bytes", "max_live_bytes",
@@ -96,7 +96,7 @@ def _struct(name: str, numbers: tuple[str, ...], *others: Any) -> Any:
     return msgspec.defstruct(name, members, kw_only=True, gc=False)
 
 
-# msgspec skips the keys that are not listed, which makes it ten times as fast as json.
+# msgspec skips the keys that are not listed, which makes it several times as fast as json.
 _Line = _struct(
     "_Line",
     (*_OWN_NUMBERS[1:], "pid", "process_start_ns"),
@@ -157,6 +157,15 @@ def _other_process(before: tuple[Any, ...], after: tuple[Any, ...]) -> str:
     return f"{name} changes, so another program starts here: split the file"
 
 
+def _block(rows: list[tuple[Any, ...]]) -> Column:
+    """A row for each of NUMBERS. Most are absent or constant, and None is slow to convert."""
+    block = np.empty((len(NUMBERS), len(rows)))
+    for index, values in enumerate(zip(*rows, strict=True)):
+        is_constant = values[0] == values[-1] and values.count(values[0]) == len(values)
+        block[index] = np.array(values[:1] if is_constant else values, dtype=np.float64)
+    return block
+
+
 class _Reader:
     """Gathers the rows of one process, and turns them into numbers a batch at a time."""
 
@@ -207,13 +216,13 @@ class _Reader:
         if not self._batch:
             return
         try:
-            block = np.array([row[1] for _, row in self._batch], dtype=np.float64)
+            block = _block([row[1] for _, row in self._batch])
         except OverflowError:
             block = np.array([math.inf])
         if np.any(np.abs(block) >= 2.0**64):
             for number, row in self._batch:
                 _whole(number, row[2])  # This names the line and the field.
-        self._blocks.append(block.T)
+        self._blocks.append(block)
         self._line_numbers.append(np.array([number for number, _ in self._batch]))
         self.last = self._batch[-1][0], self._batch[-1][1][2]
         self._batch = []

@@ -1,6 +1,7 @@
 """Reading a recording, in any of its three formats, as samples with CSV's flat names."""
 
 import csv
+import functools
 import itertools
 import json
 import re
@@ -166,7 +167,7 @@ class LoneTableError(ValueError):
 
 def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, with their numbers."""
-    for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
+    for number, line in enumerate(iter(functools.partial(file.readline, MAX_LINE + 1), ""), 1):
         if len(line) > MAX_LINE:
             limit = _saved_tables.MAX_LINE if _TABLE.match(line) else MAX_LINE
             whole = line if line.endswith("\n") else line + file.readline(limit - MAX_LINE)
@@ -189,7 +190,7 @@ def _find_format(
         # A sample that has lost its start must not pass for a title.
         if text.startswith("{") or text.endswith("}"):
             return parse_json, rest
-        if re.match(r"\w+=", text):
+        if re.match(r"(?!sep=)\w+=", text):  # "sep=;" is a spreadsheet's line above a header.
             return _isabelle, rest
         if "format_version" in text.lower():
             return _Csv(wanted, warnings), rest

@@ -65,7 +65,7 @@ def test_csv_as_a_spreadsheet_saves_it(report):
 @pytest.mark.parametrize(
     "respell",
     [
-        lambda text: text.replace(",", ";"),
+        lambda text: "sep=;\n" + text.replace(",", ";"),
         lambda text: text.replace(",", "\t"),
         lambda text: "Memory of the shop,,,,\n,,,,\n" + text,
         lambda text: text.replace(str(MIB), "1.048576E+06"),

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from support import go, jvm
 from support.polyml import FIXTURES
 from support.workload import executable
 
@@ -56,6 +57,17 @@ def test_the_verdict_on_a_haskell_program(name, workload, plain_cli, report):
     most, unit = done.row(SINCE_START)[0].replace(",", "").split()
     size = {"KiB": 2**10, "MiB": MIB}[unit]
     assert float(most) * size == pytest.approx(target.own_stats()["max_live_bytes"], rel=0.01)
+
+
+@pytest.mark.parametrize(("step", "expected"), [("retain 1", "live_growth"), ("churn 1", "steady")])
+@pytest.mark.parametrize("runtime", [go, jvm], ids=["go", "jvm"])
+def test_other_runtimes_are_judged_by_their_fields(
+    runtime, step, expected, children, plain_cli, report
+):
+    target = runtime.start(children)
+    samples = stepped(plain_cli, target, lambda _: [step, "major"], 12)
+    # A JVM's compiler threads take memory outside the heap whenever they choose.
+    assert report(text_of(samples, process_rss_bytes=None)).ids[0] == expected
 
 
 def test_a_leak_between_two_major_gcs_in_a_level_heap(workload, plain_cli, report):

@@ -116,6 +116,11 @@ def test_a_heap_that_grows_around_level_data():
     assert ids(each_second(fields_at)) == {"runtime_held"}
 
 
+def test_a_heap_that_starts_at_its_limit_is_not_near_it():
+    sizes = {"gcs": 0, "heap_bytes": GIB, "heap_limit_bytes": GIB}
+    assert ids(each_second(lambda t: sizes)) == {"unknown"}
+
+
 def test_threads_that_the_samples_count():
     def fields_at(t):
         return {"major_gcs": t, "major_live_bytes": MIB, "threads_total": 10 * t}

@@ -1,4 +1,4 @@
-"""What the tests, the demo and the benchmarks share. conftest.py turns it into fixtures."""
+"""What the tests and the benchmarks share. conftest.py turns it into fixtures."""
 
 import sys
 

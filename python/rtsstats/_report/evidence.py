@@ -33,6 +33,8 @@ def live_after_major_gcs(r: Recording) -> Column:
     """A value at each sample that follows major GCs: their mean, if there were several."""
     majors = np.diff(r["major_gcs"], prepend=np.nan)
     own = np.where(majors > 0, r["major_live_bytes"], np.nan)
+    if np.isnan(own).all() and np.isnan(r["cumulative_live_bytes"]).all():
+        return np.where(majors > 0, r["major_live_estimate_bytes"], np.nan)
     # A source that gives no figure even just after a major GC knows its total to be poor.
     was_due = (majors == 1) | ((majors > 0) & (r["last_gc_major"] == 1))
     if r.last.get("collector") == "nonmoving" or (was_due.any() and np.isnan(own).all()):

@@ -35,7 +35,8 @@ def _live_now(r: Recording, rate: float) -> float:
     measures += [(r.seconds[at], measured[at]) for at in np.flatnonzero(~np.isnan(measured))[-1:]]
     bound = np.fmin(old_data(r)[-1], np.inf)
     if not measures:
-        return float(bound if np.isfinite(bound) else r.latest("heap_bytes") or 0)
+        # The size of the heap is no stand-in: a runtime may take all of its limit at the start.
+        return float(bound if np.isfinite(bound) else 0)
     at, value = max(measures)
     return float(min(value + rate * (r.seconds[-1] - at), max(bound, value)))
 

@@ -30,7 +30,7 @@ _OWN_NUMBERS = (
     "process_lazy_free_bytes", "process_memory_limit_bytes", "observed_ns", "observed_gc_ns",
     "observed_max_pause_ns", "copied_bytes", "threads_total", "threads_running", "threads_wait_io",
     "threads_wait_mutex", "threads_wait_condvar", "threads_wait_signal",
-    *(f"user_counter_{index}" for index in range(8)),
+    "major_live_estimate_bytes", *(f"user_counter_{index}" for index in range(8)),
 )  # fmt: skip
 _GC_NUMBERS = ("major", "live_bytes", "large_objects_bytes", "elapsed_ns")
 NUMBERS = (*_OWN_NUMBERS, *(f"last_gc_{name}" for name in _GC_NUMBERS))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from support import go, jvm
 from support.polyml import Poly
 from support.python import python_argv
 from support.workload import Workload
@@ -44,14 +45,22 @@ PYTHON_CHURN = """
 """
 
 
-@pytest.fixture(params=["ghc", "polyml", "recorder"])
+TABLE_CHURN = PYTHON_CHURN.replace(
+    "assert another.read().process_rss_bytes > 0",
+    "another.heap(), another.heap(live=True), another.retainers(), another.threads()",
+)
+
+
+@pytest.fixture(params=["ghc", "go", "jvm", "polyml", "recorder"])
 def target(request, children, plain_build, tmp_path):
     if request.param == "recorder":
         return Workload(children.spawn(plain_build.program("writer")))
-    is_ghc = request.param == "ghc"
-    started = (
-        Workload.start(children, "threaded", "-T") if is_ghc else Poly.start(children, tmp_path)
-    )
+    started = {
+        "ghc": lambda: Workload.start(children, "threaded", "-T"),
+        "go": lambda: go.start(children),
+        "jvm": lambda: jvm.start(children),
+        "polyml": lambda: Poly.start(children, tmp_path),
+    }[request.param]()
     started.do("major")
     return started
 
@@ -73,6 +82,16 @@ def use_after(reader, attaches, reads):
 @pytest.mark.parametrize("language", ["c", "python"])
 def test_memory_stays_flat(target, language, plain_build, spawn):
     argv = [plain_build.program("churn")] if language == "c" else python_argv(PYTHON_CHURN)
+    check_flat(spawn, argv, target)
+
+
+def test_memory_stays_flat_over_censuses_and_marks(workload, spawn):
+    target = workload("threaded")
+    target.do("major")
+    check_flat(spawn, python_argv(TABLE_CHURN), target)
+
+
+def check_flat(spawn, argv, target):
     reader = Workload(spawn(*argv, target.pid, env=os.environ | NO_CACHES))
     for _ in range(3):  # Until all that is made on first use is there.
         before = use_after(reader, 10, 1000)

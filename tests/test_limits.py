@@ -125,6 +125,15 @@ class TestLimitsBeyondTheCap:
         assert "out of memory" in message
         assert "20 million" in message
 
+    def test_the_names_of_counters(self, plain_cli, save):
+        # A byte of Latin-1 takes two as UTF-8, so a report within its own limit can pass this one.
+        path = save("rows", 0)
+        with path.open("wb") as file:
+            for number in range(135_000):
+                file.write(b"1 8 0 0 f%d%s\n" % (number, b"\xe9" * 4000))
+        assert "names take more than 1 GiB" in plain_cli.refusal(USAGE, "ticky", "show", path)
+        path.unlink()
+
     def test_the_lines_of_a_recording(self, save, monkeypatch):
         monkeypatch.setattr(recording, "MAX_LINES", 3)
         assert len(recording.read(save("three", "now=1\n" * 3), None).seconds) == 3

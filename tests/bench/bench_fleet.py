@@ -18,13 +18,8 @@ def amid(count, last_words):
     program = shlex.quote(str(executable("plain")))
     feed = "for (;;) { print qq(minor\\n); select undef, undef, undef, 0.2 }"
     feed = f"perl -e '$| = 1; {feed}'" if count <= 200 else "(echo major; exec sleep 900)"
-    return (
-        *own_pids(),
-        "sh",
-        "-c",
-        f"for i in $(seq {count}); do {feed} | {program} >/dev/null & done; exec {last_words}",
-        "sh",
-    )
+    loop = f"for i in $(seq {count}); do {feed} | {program} +RTS -V0 >/dev/null & done"
+    return *own_pids(), "sh", "-c", f"{loop}; exec {last_words}", "sh"
 
 
 def percent_of_core(wrapper, wait):
@@ -49,7 +44,7 @@ def figures(_):
 
     with Children() as children:
         server = Server(
-            functools.partial(children.spawn, *amid(1000, '"$@"')), "--match=^[^ ]*workload$"
+            functools.partial(children.spawn, *amid(1000, '"$@"')), "--match=^[^ ]*workload .RTS"
         )
         wait_until(lambda: time.sleep(2) or "\nrtsstats_targets 1000" in server.text())
         scrapes = [time.sleep(1.1) or ms_of(server.text) for _ in range(5)]

@@ -4,11 +4,13 @@ package main
 import (
 	"bufio"
 	"os"
+	"os/exec"
 	"runtime"
 	"runtime/metrics"
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -79,6 +81,9 @@ func obey(verb string, n int) string {
 		}
 	case "processors":
 		runtime.GOMAXPROCS(n)
+	case "exec": // It always becomes `sleep 600`.
+		path, _ := exec.LookPath("sleep")
+		panic(syscall.Exec(path, []string{"sleep", "600"}, os.Environ()))
 	case "storm":
 		go storm()
 	case "pauses": // Of the last n GCs, oldest first.

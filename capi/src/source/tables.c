@@ -118,7 +118,13 @@ static rtss_status fill(rtss_source *source, const char *name, const rtss_table_
     ours.wait_ns = ours.wait_ns ? ours.wait_ns : DEFAULT_WAIT_NS;
     describe_source(table, source, &stats);
     status = maker->make(source, &ours, table, error);
-    return status == RTSS_OK ? rtssi_table_finish(table, error) : status;
+    if (status == RTSS_OK)
+        return rtssi_table_finish(table, error);
+    /* A process that ends meanwhile can make any step fail, and that is then the cause to give. */
+    rtss_error end = RTSS_ERROR_INIT;
+    return rtss_read(source, &stats, &end) == RTSS_ERR_NO_PROCESS
+               ? RTSSI_FAIL_AS(error, RTSS_ERR_NO_PROCESS, &end)
+               : status;
 }
 
 rtss_status rtss_read_table(rtss_source *source, const char *name,

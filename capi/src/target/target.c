@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* What all back ends share. */
+#include "linux/cgroup.h"
 #include "target/back_end.h"
 
 /* No processor has smaller pages. */
@@ -61,6 +62,11 @@ const rtssi_log *rtssi_target_log(const rtssi_target *target)
 int rtssi_target_open_module(const rtssi_target *target, const rtssi_module *module)
 {
     return module->path[0] ? target->back_end->open_module(target, module) : -1;
+}
+
+uint64_t rtssi_target_room_for_copy(void)
+{
+    return rtssi_memory_room();
 }
 
 rtss_status rtssi_target_pause(rtssi_target *target, rtssi_stop *stop, int64_t deadline_ns,

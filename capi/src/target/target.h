@@ -62,6 +62,9 @@ int rtssi_target_open_module(const rtssi_target *target, const rtssi_module *mod
 
 /* Pausing */
 
+/* The bytes of memory that we could still take, within our cgroups and the machine. */
+uint64_t rtssi_target_room_for_copy(void);
+
 /* Stop its threads, and give their registers. `stop` starts as zeros. Resume after a failure too.
  */
 rtss_status rtssi_target_pause(rtssi_target *target, rtssi_stop *stop, int64_t deadline_ns,

@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "linux/cgroup.h"
-
 #define MB UINT64_C(1000000)
 #define FIXED_NEED (16 * RTSSI_MIB)
 /* The heap may grow between our measuring it and the pause. */
@@ -22,7 +20,7 @@ static rtss_status check_room(const rtssi_ghc_snapshot *snapshot, uint64_t bytes
     const rtssi_ghc_heap *heap = snapshot->copy.heap;
     uint64_t need = bytes / 100 * snapshot->memory_percent + FIXED_NEED;
     uint64_t spare = is_running(heap) ? bytes : 0;
-    uint64_t room = rtssi_memory_room();
+    uint64_t room = rtssi_target_room_for_copy();
     if (need + spare <= room)
         return RTSS_OK;
     if (!is_running(heap))
@@ -81,7 +79,7 @@ static rtss_status prepare(rtssi_ghc_snapshot *snapshot, rtss_error *error)
     if (status != RTSS_OK)
         return status;
     /* A program that grows fast may use up what is left of the room. */
-    uint64_t spare = rtssi_memory_room() / snapshot->memory_percent * 100 / 2;
+    uint64_t spare = rtssi_target_room_for_copy() / snapshot->memory_percent * 100 / 2;
     uint64_t most = RTSSI_MAX(RTSSI_MIN(2 * bytes, spare), bytes) + GROWTH_ALLOWANCE(bytes);
     status = rtssi_ghc_copy_prepare(&snapshot->copy, bytes, most, &estimate_ns, error);
     return status == RTSS_OK && is_running(heap) ? announce(snapshot, estimate_ns, error) : status;

@@ -20,7 +20,7 @@ READS = 1000 * ATTACHES
 NO_CACHES = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0", "PYTHONMALLOC": "malloc"}
 #: malloc gives at least 32 bytes, so one block lost in each attach is well past the first.
 MAY_GROW = {"heap": 1024, "resident": 256 * 1024, "descriptors": 0, "mappings": 0}
-#: As tests/c/churn.c.
+#: As tests/c_programs/churn.c.
 PYTHON_CHURN = """
     import ctypes
 

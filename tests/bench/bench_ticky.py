@@ -14,7 +14,7 @@ from support.ticky import Row, report
 def tick_instructions():
     """What a registered tick runs: all up to the function's first return."""
     flags = ["-O2", "-DRTSS_TICKY", "-fno-asynchronous-unwind-tables", f"-I{built().include}"]
-    assembly = output_of(tool("cc"), *flags, "-S", "-o-", TESTS / "c/ticky_macros.c")
+    assembly = output_of(tool("cc"), *flags, "-S", "-o-", TESTS / "c_programs/ticky_macros.c")
     names = re.findall(r"^\t([a-z]\w*)", assembly.split("\ntick:")[1], re.MULTILINE)
     path = names[: names.index("ret")]
     assert not {"call", "jmp", "bl", "b"} & set(path), path

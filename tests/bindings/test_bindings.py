@@ -181,7 +181,7 @@ def test_a_new_field_reaches_every_host_after_a_rebuild(tmp_path, spawn):
     newer = Installation(tmp_path, project)
     libraries = next(newer.prefix.rglob("librtsstats.so")).parent
     flags = [*C_FLAGS, f"-I{newer.prefix}/include", f"-L{libraries}", f"-Wl,-rpath,{libraries}"]
-    output_of("cc", *flags, TESTS / "c/any_age.c", "-lrtsstats", "-o", tmp_path / "writer")
+    output_of("cc", *flags, TESTS / "c_programs/any_age.c", "-lrtsstats", "-o", tmp_path / "writer")
     writer = spawn(tmp_path / "writer", "write")
     assert writer.stdout.readline() == "ready\n"
 

@@ -39,7 +39,9 @@ class Age:
 
 def compile_client(folder, age, *includes):
     flags = [*C_FLAGS, *(f"-I{include}" for include in includes), f"-L{age.libraries}"]
-    output_of(tool("cc"), *flags, TESTS / "c/any_age.c", "-lrtsstats", "-o", folder / "client")
+    output_of(
+        tool("cc"), *flags, TESTS / "c_programs/any_age.c", "-lrtsstats", "-o", folder / "client"
+    )
     return folder / "client"
 
 

@@ -53,9 +53,11 @@ def cross_library(processor):
 
 
 def cross_program(processor, name, folder):
-    """The words that run a program of tests/c/."""
+    """The words that run a program of tests/c_programs/."""
     compiler = [tool(f"{processor}-linux-gnu-gcc"), *C_FLAGS, *INCLUDES, "-static"]
-    output_of(*compiler, TESTS / f"c/{name}.c", cross_library(processor), "-o", folder / name)
+    output_of(
+        *compiler, TESTS / f"c_programs/{name}.c", cross_library(processor), "-o", folder / name
+    )
     return [*map(tool, RUN_ON[processor][2]), folder / name]
 
 

@@ -66,7 +66,7 @@ def import_with(tmp_path):
         shim = tmp_path / "shim.so"
         flags = [*C_FLAGS, "-shared", "-fPIC", f"-DCHANGE={change}", f"-I{package}/include"]
         link = [package / "librtsstats.so.1", f"-Wl,-rpath,{package}", "-ldl"]
-        output_of(tool("cc"), *flags, TESTS / "c/altered_fields.c", *link, "-o", shim)
+        output_of(tool("cc"), *flags, TESTS / "c_programs/altered_fields.c", *link, "-o", shim)
         script = "import rtsstats; print(*(field.name for field in rtsstats.abi.fields()))"
         env = os.environ | {"LD_PRELOAD": str(shim)}
         argv = [sys.executable, "-c", script]

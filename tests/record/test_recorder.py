@@ -44,7 +44,9 @@ def test_the_storm_is_clean_under_thread_sanitizer(tmp_path):
         output_of(tool("ninja"), "-C", folder, "capi/librtsstats.a")
     flags = [*C_FLAGS, "-fsanitize=thread", f"-I{ROOT}/capi/include"]
     storm = tmp_path / "storm"
-    output_of(tool("cc"), *flags, TESTS / "c/storm.c", folder / "capi/librtsstats.a", "-o", storm)
+    output_of(
+        tool("cc"), *flags, TESTS / "c_programs/storm.c", folder / "capi/librtsstats.a", "-o", storm
+    )
     # Older sanitizers cannot cope with the address randomisation of newer kernels.
     output_of(tool("setarch"), "--addr-no-randomize", storm, 40_000)
 

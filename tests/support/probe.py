@@ -1,4 +1,4 @@
-"""Driving tests/c/probe.c, which holds one source open while a test acts on the target."""
+"""Driving tests/c_programs/probe.c, which holds one source open while a test acts on the target."""
 
 from .processes import PATIENCE
 

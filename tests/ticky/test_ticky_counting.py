@@ -9,7 +9,7 @@ from support.command import NO_STATS
 from support.host import TESTS, output_of, tool
 from support.ticky import PLAIN, Row, globals_in, shown
 
-MACROS = TESTS / "c/ticky_macros.c"
+MACROS = TESTS / "c_programs/ticky_macros.c"
 FORMS = {"off": [], "plain": ["-DRTSS_TICKY"], "atomic": ["-DRTSS_TICKY", "-DRTSS_TICKY_ATOMIC"]}
 EXPORT = {"RTSSTATS_EXPORT": "1"}
 

@@ -163,7 +163,7 @@ def test_a_command_line_stays_text(spawn):
 
 def test_match_follows_a_restart():
     executable()
-    output_of(*own_pids(), sys.executable, TESTS / "jobs/serve_restarts.py")
+    output_of(*own_pids(), sys.executable, TESTS / "serve/serve_restarts.py")
 
 
 def test_what_cannot_be_served_is_one_line(ghc):

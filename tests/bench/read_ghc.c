@@ -7,7 +7,7 @@
 
 #include <rtsstats/rtsstats.h>
 
-#include "../c/check.h"
+#include "../c_programs/check.h"
 #include "timing.h"
 
 #define MAX_RANGES 16

@@ -2,7 +2,7 @@
 /* read_pid PID: a read by pid. */
 #include <rtsstats/rtsstats.h>
 
-#include "../c/check.h"
+#include "../c_programs/check.h"
 #include "timing.h"
 
 static rtss_source *source;

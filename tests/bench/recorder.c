@@ -5,7 +5,7 @@
 
 #include <rtsstats/record.h>
 
-#include "../c/check.h"
+#include "../c_programs/check.h"
 #include "timing.h"
 
 static rtss_recorder *timed, *untimed;

@@ -70,6 +70,13 @@ def test_other_runtimes_are_judged_by_their_fields(
     assert report(text_of(samples, process_rss_bytes=None)).ids[0] == expected
 
 
+def test_a_heap_that_fills_its_untouched_room_is_no_leak_outside_it(children, plain_cli, report):
+    target = jvm.start(children, "-XX:+UseZGC", "-Xms512m", "-Xmx512m")
+    samples = stepped(plain_cli, target, lambda _: ["churn 10"])
+    assert samples[-1]["process_rss_bytes"] > samples[0]["process_rss_bytes"] + 40 * MIB
+    assert report(text_of(samples)).ids == ["unknown"]
+
+
 def test_a_leak_between_two_major_gcs_in_a_level_heap(workload, plain_cli, report):
     target = workload("threaded", "-F100")
     target.do("retain 8", "major")

@@ -36,7 +36,7 @@ class Build:
 
     @functools.cache  # noqa: B019 (builds live as long as the process)
     def program(self, name, *flags):
-        """Compile tests/c_programs/NAME.c, or another path under tests/, against the shared library."""
+        """Compile c_programs/NAME.c, or another path under tests/, against the shared library."""
         source = TESTS / name if name.endswith(".c") else TESTS / "c_programs" / f"{name}.c"
         key = hashlib.sha256(repr((name, flags)).encode()).hexdigest()[:8]
         program = self.folder / "test-programs" / f"{source.stem}-{key}"

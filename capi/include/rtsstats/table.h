@@ -63,9 +63,9 @@ typedef struct rtss_table_options {
  * Make the table with this name. Unlike rtss_read(), this allocates, and may take seconds.
  *
  * A table pauses the target only if docs/fields.md says so, as of "retainers" and RTSS_TABLE_LIVE.
- * Those attach the calling thread to it with ptrace, and block that thread's signals meanwhile. No
- * other thread may wait for the target with waitpid() during the call, since it would be told of
- * those stops.
+ * Those attach the calling thread to it with ptrace, and block most of that thread's signals
+ * meanwhile. No other thread may wait for the target with waitpid() during the call, since it would
+ * be told of those stops.
  *
  * Thread safety: one thread at a time for each source.
  *

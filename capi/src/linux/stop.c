@@ -47,11 +47,17 @@ static bool has_ended(const rtssi_process *process, pid_t thread)
     return letter == '\0' || letter == 'Z' || letter == 'X';
 }
 
-static rtss_status explain_refusal(const rtssi_process *process, pid_t thread, int cause,
-                                   rtss_error *error)
+static uint64_t tracer_of(const rtssi_process *process, pid_t thread)
 {
     uint64_t tracer = 0;
     rtssi_parse_number(thread_status(process, thread, "TracerPid:").text, 10, &tracer);
+    return tracer;
+}
+
+static rtss_status explain_refusal(const rtssi_process *process, pid_t thread, int cause,
+                                   rtss_error *error)
+{
+    uint64_t tracer = tracer_of(process, thread);
     if (tracer)
         return RTSSI_FAIL_OS(
             error, RTSS_ERR_PERMISSION, cause,
@@ -121,8 +127,11 @@ static bool has_settled(const rtssi_process *process, rtssi_stopped_thread *thre
     siginfo_t why;
     if (thread->state != RTSSI_THREAD_STOPPING)
         return true;
+    /* An exec can cancel the interrupt, or give the first thread's id to one that we do not trace.
+     */
     if (ptrace(PTRACE_GETSIGINFO, thread->id, NULL, &why) != 0)
-        return has_ended(process, thread->id);
+        return ptrace(PTRACE_INTERRUPT, thread->id, NULL, NULL) != 0 ||
+               has_ended(process, thread->id);
     thread->state = RTSSI_THREAD_STOPPED;
     thread->signal = why.si_code >> 8 == EVENT_STOP ? 0 : why.si_signo;
     struct iovec into = {thread->registers.words, sizeof thread->registers.words};
@@ -131,30 +140,55 @@ static bool has_settled(const rtssi_process *process, rtssi_stopped_thread *thre
     return true;
 }
 
+static rtss_status await_threads(rtssi_stop *stop, const rtssi_process *process,
+                                 int64_t deadline_ns, rtss_error *error)
+{
+    for (size_t settled = 0; settled < stop->count;) {
+        if (rtssi_clock(CLOCK_MONOTONIC) >= deadline_ns)
+            return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
+                              "the threads of process %d (%s) did not all stop within the longest "
+                              "pause allowed: try again, or raise --max-pause",
+                              process->pid, process->name);
+        if (has_settled(process, &stop->threads[settled]))
+            settled++;
+        else
+            rtssi_nap(POLL_NS);
+    }
+    return RTSS_OK;
+}
+
+/* A signal that ends us may come at any time, since our end lets the process go. */
+static void hold_our_signals(rtssi_stop *stop)
+{
+    const int ending[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigset_t held;
+    sigfillset(&held);
+    for (size_t i = 0; i < RTSSI_COUNT(ending); i++)
+        sigdelset(&held, ending[i]);
+    sigprocmask(SIG_BLOCK, &held, &stop->our_mask);
+}
+
+/*
+ * During an exec, Linux makes PTRACE_SEIZE wait for the exec, and the exec wait for us to collect
+ * any other thread that we trace. An exec nearly always comes from the main thread, so that stops
+ * first.
+ */
 rtss_status rtssi_stop_begin(rtssi_stop *stop, const rtssi_process *process, int64_t deadline_ns,
                              rtss_error *error)
 {
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, &stop->our_mask);
+    hold_our_signals(stop);
     stop->start_ns = rtssi_clock(CLOCK_MONOTONIC);
+    seizure main_thread = {stop, process, RTSS_OK, error};
+    seize(process->pid, &main_thread);
+    rtss_status status = main_thread.status;
     /* A thread may start another until it has stopped, so we look until there is no new one. */
-    for (size_t settled = 0;;) {
-        rtss_status status = seize_new_threads(stop, process, error);
-        if (status != RTSS_OK || settled == stop->count)
-            return status;
-        while (settled < stop->count) {
-            if (rtssi_clock(CLOCK_MONOTONIC) >= deadline_ns)
-                return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
-                                  "the threads of process %d (%s) did not all stop within the "
-                                  "longest pause allowed: try again, or raise --max-pause",
-                                  process->pid, process->name);
-            if (has_settled(process, &stop->threads[settled]))
-                settled++;
-            else
-                rtssi_nap(POLL_NS);
-        }
+    for (size_t known = SIZE_MAX; status == RTSS_OK && known != stop->count;) {
+        known = stop->count;
+        status = await_threads(stop, process, deadline_ns, error);
+        if (status == RTSS_OK)
+            status = seize_new_threads(stop, process, error);
     }
+    return status;
 }
 
 /* Returns whether all are free. The first thread goes last, as its end is told only after theirs.

@@ -59,6 +59,14 @@ def resident(r: Recording) -> Column:
     return r["process_rss_bytes"] - r["process_lazy_free_bytes"]
 
 
+def heap_in_doubt(r: Recording) -> float:
+    """The resident memory that may be the heap's, where nothing shows how full the heap is.
+
+    A collector that maps its heap three times, as ZGC did, has each page counted as often.
+    """
+    return 3 * (r.latest("heap_bytes") or 0) if np.isnan(old_data(r)).all() else 0
+
+
 def _beyond_heap(r: Recording) -> Column:
     """Resident memory less the heap. It is negative while much of the heap is untouched.
 
@@ -164,6 +172,7 @@ def _outside(r: Recording, heap: Trend | None) -> tuple[Trend | None, bool, bool
         views += filter(None, [trend_of(r.seconds, unfilled, margins)])
     # The pages of a growing heap become resident a little before or after the runtime counts them.
     slack = max(heap.rise, 0) / 4 if heap else 0
+    slack += heap_in_doubt(r)
 
     def is_clear(view: Trend) -> bool:
         is_creep = view.rise < _CREEP_BYTES and view.rate < _CREEP_BYTES_PER_SECOND

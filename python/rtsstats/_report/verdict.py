@@ -3,7 +3,14 @@
 import numpy as np
 
 from .collector import gc_heavy, long_pauses
-from .evidence import Evidence, evidence_of, live_after_major_gcs, resident, without_exit
+from .evidence import (
+    Evidence,
+    evidence_of,
+    heap_in_doubt,
+    live_after_major_gcs,
+    resident,
+    without_exit,
+)
 from .finding import Finding, sentences
 from .limits import forecast_of, near_limit
 from .recording import Recording
@@ -85,7 +92,9 @@ def _outside_heap(r: Recording, e: Evidence) -> Finding | None:
             + where,
             e.outside.rate,
         )
-    if e.outside and e.outside.end.value > max(_BULK_OUTSIDE_BYTES, resident(r)[-1] / 2):
+    if e.outside and e.outside.end.value > max(
+        _BULK_OUTSIDE_BYTES, resident(r)[-1] / 2, heap_in_doubt(r)
+    ):
         return Finding(
             "outside_heap",
             "Most of the memory is outside the heap.",

@@ -126,7 +126,7 @@ if not wheel
   import('pkgconfig').generate(
     librtsstats,
     libraries_private: libc_parts,
-    description: 'GC statistics of language runtimes behind one frozen C ABI',
+    description: 'GC statistics of GHC, Go, the JVM and other runtimes, behind one stable C ABI',
     variables: {'ghc_hook': '${datadir}/rtsstats/ghc-hook.c'},
   )
   install_data('hook/ghc-hook.c', install_dir: get_option('datadir') / 'rtsstats')

@@ -15,7 +15,7 @@ _rtsstats_commands() {
     awk '/^Usage: .*\|/ { gsub(/\|/, " ", $4); print $4 }
          /^$/ { listed = 0 }
          listed { print $1 }
-         /^(Commands:|  COMMAND)$/ { listed = 1 }'
+         /^(Commands to .*:|  COMMAND)$/ { listed = 1 }'
 }
 
 # A line for each spelling of an option: itself, its value's name, and the words that it takes.

@@ -4,46 +4,47 @@
 #include "command.h"
 #include "startup.h"
 
-/* In the order of the help. A file in commands/ defines each. */
-#define FOR_EACH_COMMAND(DO)                                                                       \
-    DO(top_command)                                                                                \
-    DO(get_command)                                                                                \
-    DO(watch_command)                                                                              \
-    DO(pauses_command)                                                                             \
-    DO(heap_command)                                                                               \
-    DO(threads_command)                                                                            \
-    DO(run_command)                                                                                \
-    DO(compare_command)                                                                            \
-    DO(ps_command)                                                                                 \
-    DO(fields_command)                                                                             \
-    DO(serve_command)                                                                              \
-    DO(report_command)                                                                             \
-    DO(ticky_command)                                                                              \
-    DO(abi_command)                                                                                \
-    DO(migrate_command)
+/* A file in commands/ defines each. */
+extern const command abi_command, compare_command, fields_command, get_command, heap_command,
+    migrate_command, pauses_command, ps_command, report_command, run_command, serve_command,
+    threads_command, ticky_command, top_command, watch_command;
 
-#define DECLARE(name) extern const command name;
-#define ADDRESS(name) &(name),
+#define COMMANDS(...) ((const command *const[]){__VA_ARGS__, NULL})
 
-FOR_EACH_COMMAND(DECLARE)
-static const command *const commands[] = {FOR_EACH_COMMAND(ADDRESS)};
+/* The help lists the commands by job. The completion finds them under "Commands to ...:". */
+static const struct job {
+    const char *title;
+    const command *const *commands;
+} jobs[] = {
+    {"watch running programs",
+     COMMANDS(&top_command, &ps_command, &get_command, &watch_command, &serve_command)},
+    {"find a leak or a long pause",
+     COMMANDS(&report_command, &heap_command, &threads_command, &pauses_command)},
+    {"guard allocation in CI", COMMANDS(&run_command, &compare_command, &ticky_command)},
+    {"maintain code that uses an ABI", COMMANDS(&abi_command, &migrate_command, &fields_command)},
+};
 
 static int print_help(void)
 {
     puts("Usage: rtsstats COMMAND [OPTION...]\n"
          "\n"
-         "Read the GC statistics of a running GHC program, with no flag, rebuild or pause;\n"
-         "or of Go, the JVM, Poly/ML or any runtime that links the recorder.\n"
-         "\n"
-         "Commands:");
-    for (size_t i = 0; i < RTSSI_COUNT(commands); i++)
-        printf("  %-9s %s\n", commands[i]->name, commands[i]->summary);
+         "Find leaks and long GC pauses in running Haskell (GHC) programs, with no flag, rebuild\n"
+         "or restart. It also reads the GC statistics of Go, the JVM, Poly/ML and any runtime\n"
+         "that links the recorder. It runs on Linux, on x86-64 and aarch64.");
+    for (size_t i = 0; i < RTSSI_COUNT(jobs); i++) {
+        printf("\nCommands to %s:\n", jobs[i].title);
+        for (const command *const *cmd = jobs[i].commands; *cmd; cmd++)
+            printf("  %-9s %s\n", (*cmd)->name, (*cmd)->summary);
+    }
     puts(
         "\n"
+        "Only these pause a program: heap --live, heap --retainers, report --live, and run, which\n"
+        "holds each process for a moment as it exits.\n"
+        "\n"
         "Examples:\n"
-        "  rtsstats watch $(pidof -s pandoc)\n"
-        "  rtsstats get 4242 --format json\n"
-        "  rtsstats watch 4242 --interval 5 -o service.jsonl\n"
+        "  rtsstats top\n"
+        "  rtsstats report --pid 4242 --live\n"
+        "  rtsstats run --each --fail-if 'allocated_bytes > 2GiB' -- ./bench\n"
         "\n"
         "`rtsstats COMMAND --help` has a command's options, and `rtsstats --version` the version.\n"
         "\n"
@@ -77,8 +78,9 @@ int main(int argc, char **argv)
         return print_help();
     if (strcmp(name, "--version") == 0)
         return print_version();
-    for (size_t i = 0; i < RTSSI_COUNT(commands); i++)
-        if (strcmp(name, commands[i]->name) == 0)
-            return start(commands[i], argc - 1, argv + 1);
+    for (size_t i = 0; i < RTSSI_COUNT(jobs); i++)
+        for (const command *const *cmd = jobs[i].commands; *cmd; cmd++)
+            if (strcmp(name, (*cmd)->name) == 0)
+                return start(*cmd, argc - 1, argv + 1);
     return usage_error(NULL, "there is no command '%s'", name);
 }

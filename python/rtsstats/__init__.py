@@ -1,5 +1,7 @@
 """Read the GC statistics of a running program, with no flags and no restart.
 
+The program may be in Haskell (GHC), Go, a JVM language or Poly/ML, or link the recorder.
+
 >>> with rtsstats.attach(pid) as process:
 ...     before = process.read()
 ...     for stats in process.watch(0.5):

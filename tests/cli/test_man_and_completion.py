@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from support.command import commands_in
 from support.host import ROOT, output_of, tool
 from support.isolation import own_pids
 from support.processes import PATIENCE
@@ -28,12 +29,12 @@ ENV = os.environ | {"PATH": f"{INSTALLED}:{os.environ['PATH']}"}
 def helps(*command):
     """The help of each command at or under this one that has no subcommands."""
     text = output_of(INSTALLED / "rtsstats", *command, "--help")
-    listed = re.search(r"^(?:Commands:|  COMMAND)\n(.*?)\n\n", text, re.MULTILINE | re.DOTALL)
+    listed = commands_in(text)
     inline = re.match(r"Usage: .* (\w+\|\S+)", text)
     if not listed and not inline:
         has_diff = "\n       rtsstats heap diff" in text  # It is a command, and has one too.
         return {" ".join(command): text} | (helps(*command, "diff") if has_diff else {})
-    names = re.findall(r"^ +(\w+)", listed[1], re.MULTILINE) if listed else inline[1].split("|")
+    names = listed or inline[1].split("|")
     return {key: value for name in names for key, value in helps(*command, name).items()}
 
 

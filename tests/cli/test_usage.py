@@ -5,15 +5,12 @@ import re
 
 import pytest
 
-from support.command import USAGE
+from support.command import USAGE, commands_in
 from support.host import ROOT
 
 
 def test_every_command_has_help_with_an_example(plain_cli):
-    overview = plain_cli.output("--help")
-    commands = re.findall(
-        r"^  (\w+) ", overview.split("Commands:")[1].split("\n\n")[0], re.MULTILINE
-    )
+    commands = commands_in(plain_cli.output("--help"))
     assert {"get", "watch", "fields"} <= set(commands)
     for command in commands:
         assert f"  rtsstats {command}" in plain_cli.output(command, "--help").split("Example")[1]

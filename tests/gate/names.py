@@ -5,6 +5,7 @@ import re
 
 import rtsstats
 from rtsstats._metrics import METRICS
+from support.command import commands_in
 from support.host import RTSSTATS, output_of
 
 SUBCOMMANDS = {"ticky": ("show", "diff"), "abi": ("dump", "check", "ghc"), "heap": ("", "diff")}
@@ -19,8 +20,8 @@ def today():
 
 
 def _options():
-    commands = re.search(r"Commands:\n(.*?)\n\n", output_of(RTSSTATS, "--help"), re.DOTALL)[1]
-    for name in (line.split()[0] for line in commands.splitlines()):
+    commands = commands_in(output_of(RTSSTATS, "--help"))
+    for name in commands:
         for words in [[name, *sub.split()] for sub in SUBCOMMANDS.get(name, ())] or [[name]]:
             text = output_of(RTSSTATS, *words, "--help")
             for synopsis in re.findall(r"^ {2,6}(-\S.*?)(?:  |$)", text, re.MULTILINE):

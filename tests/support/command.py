@@ -1,11 +1,18 @@
 """Running the rtsstats command."""
 
 import json
+import re
 import subprocess
 
 from .processes import PATIENCE
 
 USAGE, NO_PROCESS, PERMISSION, NO_STATS = 2, 3, 4, 5
+
+
+def commands_in(help_text):
+    """The commands that a --help lists under its headings."""
+    lists = re.findall(r"^(?:Commands to .*:|  COMMAND)\n((?:.+\n)+)", help_text, re.MULTILINE)
+    return re.findall(r"^ +(\w+)", "".join(lists), re.MULTILINE)
 
 
 class Command:

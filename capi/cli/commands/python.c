@@ -52,7 +52,7 @@ static int run_in_python(const command *cmd, int argc, char **argv)
 
 const command abi_command = {
     .name = "abi",
-    .summary = "Check that a header stays compatible",
+    .summary = "Check that a C library's headers stay compatible",
     .run = run_in_python,
 };
 
@@ -81,6 +81,6 @@ const command report_command = {
 
 const command migrate_command = {
     .name = "migrate",
-    .summary = "Move code off getGCStats",
+    .summary = "Find and rewrite the uses of GHC's old getGCStats",
     .run = run_in_python,
 };

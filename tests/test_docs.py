@@ -13,7 +13,8 @@ from support.isolation import own_pids
 from support.ticky import PLAIN
 from support.workload import executable
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [*sorted(ROOT.glob("*.md")), *MANUAL]
 
 
 def blocks(page, language):
@@ -22,16 +23,22 @@ def blocks(page, language):
     return found
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
 
 
 def test_the_readme_lists_every_page():
-    assert [
-        page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()
-    ] == []
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in MANUAL if f"(docs/{page.name})" not in readme] == []
 
 
 def test_the_readmes_python_example(workload, capsys):
@@ -41,15 +48,22 @@ def test_the_readmes_python_example(workload, capsys):
     assert capsys.readouterr().out.split()[2] == str(target.own_stats()["gcdetails_live_bytes"])
 
 
-def test_the_readmes_table_of_jobs(spawn, tmp_path):
+def test_the_readmes_table_of_jobs(spawn, workload, tmp_path):
     *ending, serve = re.findall(r"\| `rtsstats (.*)` \|", (ROOT / "README.md").read_text())
     (tmp_path / "bench").symlink_to(executable())
+    (tmp_path / "old.jsonl").symlink_to("new.jsonl")
     for name in ("before.ticky", "after.ticky"):
         shutil.copy(PLAIN, tmp_path / name)
+    for folder in tmp_path / "old/include", tmp_path / "include":
+        folder.mkdir(parents=True)
+        (folder / "mylib.h").write_text("int f(void);")
+    target = workload()
+    target.do("major")
     command = [*own_pids(), RTSSTATS]
-    assert len(ending) == 3
+    assert len(ending) == 8
     for line in ending:
-        output_of(*command, *shlex.split(line), cwd=tmp_path, input="")
+        words = shlex.split(line.replace("PID", str(target.pid)))
+        output_of(*([RTSSTATS] if "PID" in line else command), *words, cwd=tmp_path, input="")
     server = spawn(*command, *shlex.split(serve), "--port=0", stderr=subprocess.PIPE)
     assert "serving http://127.0.0.1:" in server.stderr.readline()
 

@@ -41,7 +41,8 @@ def test_a_header_of_the_command_declares_only_what_its_own_file_defines():
     # Otherwise two files could call each other in a circle that their includes do not show.
     for header in CLI.rglob("*.h"):
         source = header.with_suffix(".c").read_text()
-        for function in re.findall(r"^\w.*?\b([a-z_]+)\(", header.read_text(), re.MULTILINE):
+        declaration = r"^(?!static inline)\w.*?\b([a-z_]+)\("
+        for function in re.findall(declaration, header.read_text(), re.MULTILINE):
             assert re.search(rf"^\w.*\b{function}\(", source, re.MULTILINE), (header, function)
 
 

@@ -135,7 +135,7 @@ static const rtss_table *table_of(const host_handle *handle)
 
 int64_t host_table_rows(host_handle *table)
 {
-    return (int64_t)rtss_table_rows(table_of(table));
+    return (int64_t)rtss_table_row_count(table_of(table));
 }
 
 host_value host_table_name(host_handle *table, bool of_summary, int64_t index)

@@ -112,7 +112,7 @@ librtsstats = shared_library(
   soversion: '1',
   install: true,
   # A wheel cannot hold the symbolic links that a full version brings.
-  kwargs: wheel ? {'install_dir': package_dir} : {'version': '1.0.0'},
+  kwargs: wheel ? {'install_dir': package_dir} : {'version': '1.1.0'},
 )
 
 rtsstats_dep = declare_dependency(

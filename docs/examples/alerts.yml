@@ -2,16 +2,20 @@
 groups:
   - name: rtsstats
     rules:
+      # The runtime's own figure is known only once a major GC has been seen.
+      - record: rtsstats:live_bytes
+        expr: rtsstats_major_live_bytes or rtsstats_major_live_estimate_bytes
+
       - alert: NoProcessToRead
         expr: rtsstats_targets == 0 or rtsstats_up == 0
         for: 5m
         annotations:
           summary: "{{ $labels.instance }} has lost a process that it should read"
 
-      # The limit is the heap's own, the cgroup's, or else the machine's memory.
+      # Live data counts against the heap's limit, and resident memory against the cgroup or machine.
       - alert: MemoryNearLimit
         expr: >
-          rtsstats_heap_bytes / rtsstats_heap_limit_bytes > 0.9
+          rtsstats:live_bytes / rtsstats_heap_limit_bytes > 0.9
           or (rtsstats_process_rss_bytes - rtsstats_process_lazy_free_bytes or rtsstats_process_rss_bytes)
           / rtsstats_process_memory_limit_bytes > 0.9
           or (rtsstats_process_rss_bytes - rtsstats_process_lazy_free_bytes or rtsstats_process_rss_bytes)
@@ -19,10 +23,6 @@ groups:
         for: 10m
         annotations:
           summary: "{{ or $labels.service $labels.pid }} uses over 90% of its memory limit"
-
-      # The runtime's own figure is known only once a major GC has been seen.
-      - record: rtsstats:live_bytes
-        expr: rtsstats_major_live_bytes or rtsstats_major_live_estimate_bytes
 
       - alert: LiveDataKeepsGrowing
         expr: >

@@ -126,5 +126,5 @@ def _copy(table: Any) -> Table:
             summary[decode(column.name)] = get(column, 0)
         else:
             columns[decode(column.name)] = column
-    rows = range(lib.rtss_table_rows(table))
+    rows = range(lib.rtss_table_row_count(table))
     return Table(summary, [{n: get(c, row) for n, c in columns.items()} for row in rows])

@@ -29,7 +29,7 @@ def figures(children):
             turns=20,
         )
     what = "What `Process.read()` and three fields add to that"
-    yield Figure(what, in_python - in_c, "`gc.get_stats()`", baseline, 2)
+    yield Figure(what, in_python - in_c, "`gc.get_stats()`", baseline, 1.2)
 
     pandoc = children.spawn(cached_program("pandoc", "3.12.1"))
     jvm = children.spawn(tool("java"), TESTS / "bench/Idle.java")

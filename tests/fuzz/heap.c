@@ -133,7 +133,7 @@ static bool makes(const char *name,
                            .infos = {.program = &program}};
     rtss_table *table;
     rtssi_table_new(name, &table, NULL);
-    bool has_rows = fill(&heap, table, NULL) == RTSS_OK && rtss_table_rows(table) > 0;
+    bool has_rows = fill(&heap, table, NULL) == RTSS_OK && rtss_table_row_count(table) > 0;
     rtss_table_free(table);
     rtssi_ghc_heap_close(&heap);
     return has_rows;

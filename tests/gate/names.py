@@ -5,12 +5,24 @@ import re
 
 import rtsstats
 from rtsstats._metrics import METRICS
+from rtsstats._view import View
 from support.command import commands_in
 from support.host import RTSSTATS, output_of
 
 SUBCOMMANDS = {"ticky": ("show", "diff"), "abi": ("dump", "check", "ghc"), "heap": ("", "diff")}
 #: Functions return these, and callers do not make them.
-NOT_CONSTRUCTED = {"Collection", "Counter", "Field", "Process", "Profile", "RunResult"}
+NOT_CONSTRUCTED = {
+    "Change",
+    "Comparison",
+    "Recording",
+    "Table",
+    "Collection",
+    "Counter",
+    "Field",
+    "Process",
+    "Profile",
+    "RunResult",
+}
 
 
 def today():
@@ -42,7 +54,9 @@ def _python(path, thing):
 
 def _class(path, kind):
     ours = [base for base in kind.__mro__ if base.__module__.startswith("rtsstats")]
-    fields = {field.name.removeprefix("gc.") for field in rtsstats.abi.fields()}
+    fields = {
+        field.name.removeprefix("gc.") for field in rtsstats.abi.fields() if issubclass(kind, View)
+    }
     members = {name for base in ours for name in vars(base)} | set(
         getattr(kind, "__dataclass_fields__", ())
     )

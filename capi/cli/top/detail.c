@@ -96,7 +96,7 @@ static rtssi_cell growth_of(const rtss_table *first, const rtss_table *now, size
 {
     double growth = (double)number_in(now, "bytes", row);
     double error = (double)number_in(now, "error_bytes", row);
-    for (size_t i = 0; i < rtss_table_rows(first); i++) {
+    for (size_t i = 0; i < rtss_table_row_count(first); i++) {
         if (strcmp(text_in(first, "name", i), text_in(now, "name", row)) == 0 &&
             strcmp(text_in(first, "space", i), text_in(now, "space", row)) == 0) {
             growth -= (double)number_in(first, "bytes", i);
@@ -131,7 +131,8 @@ static void draw_census(screen *s, const detail_view *view, size_t lines_to_leav
     screen_line(s, HEADING,
                 "%9s %10s  In the heap, garbage included%s; growth is since you opened it", "BYTES",
                 "GROWTH", is_sampled ? " (estimates)" : "");
-    for (size_t row = 0; row < rtss_table_rows(census) && screen_room(s) > lines_to_leave; row++) {
+    for (size_t row = 0; row < rtss_table_row_count(census) && screen_room(s) > lines_to_leave;
+         row++) {
         const char *place = text_in(census, "location", row);
         rtssi_cell growth = growth_of(view->first_census, census, row);
         screen_line(s, growth.text[0] == '+' ? ALARMING : PLAIN, "%9s %10s  %s %s%s",
@@ -148,7 +149,7 @@ static void draw_threads(screen *s, const kept_table *kept)
         return;
     screen_line(s, HEADING, "%9s %10s  Of %" PRIu64 " threads, by state and label", "THREADS",
                 "STACKS", number_in(threads, "total", 0));
-    for (size_t row = 0; row < rtss_table_rows(threads); row++)
+    for (size_t row = 0; row < rtss_table_row_count(threads); row++)
         screen_line(s, PLAIN, "%9" PRIu64 " %10s  %s %s", number_in(threads, "count", row),
                     rtssi_cell_bytes((double)number_in(threads, "stack_bytes", row)).text,
                     text_in(threads, "state", row), text_in(threads, "label", row));
@@ -163,7 +164,7 @@ void detail_draw(const detail_view *view, int64_t interval_ns, bool can_go_back)
         screen_line(&s, ALARMING, "These are its last figures, as %s", w->error.message);
     draw_summary(&s, w);
     draw_charts(&s, w, interval_ns);
-    size_t thread_rows = rtss_table_rows(view->threads.table);
+    size_t thread_rows = rtss_table_row_count(view->threads.table);
     draw_census(&s, view, 1 + RTSSI_MIN(thread_rows, THREAD_LINES - 1));
     draw_threads(&s, &view->threads);
     screen_end(&s, can_go_back ? "q quit  Esc back" : "q quit");

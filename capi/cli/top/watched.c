@@ -82,7 +82,8 @@ static rtssi_interval measure(const watched *w, size_t steps, double *figures)
                  : UNKNOWN;
     figures[LIVE] = find_live(stats, &mark);
     figures[HEAP] = RTSS_HAS(stats, heap_bytes) ? (double)stats->heap_bytes : UNKNOWN;
-    double of_heap_limit = share_of(stats->heap_bytes, stats->heap_limit_bytes);
+    /* The size of the heap would not do, since a runtime may take all of its limit at the start. */
+    double of_heap_limit = share_of((uint64_t)RTSSI_MAX(figures[LIVE], 0), stats->heap_limit_bytes);
     double of_cgroup = share_of(stats->process_rss_bytes, stats->process_memory_limit_bytes);
     figures[LIMIT] = RTSSI_MAX(of_heap_limit, of_cgroup);
     figures[GC_SHARE] = sum.observed_ns > 0 ? (double)sum.gc_ns / (double)sum.observed_ns : UNKNOWN;

@@ -8,7 +8,7 @@
  *     rtss_table *table;
  *     if (rtss_read_table(source, "heap", NULL, &table, &error) != RTSS_OK)
  *         return fail(error.message);
- *     for (size_t row = 0; row < rtss_table_rows(table); row++) {
+ *     for (size_t row = 0; row < rtss_table_row_count(table); row++) {
  *         rtss_value name, bytes;
  *         if (rtss_table_get(table, "name", row, &name) == RTSS_OK &&
  *             rtss_table_get(table, "bytes", row, &bytes) == RTSS_OK)
@@ -103,7 +103,7 @@ RTSS_API_ const rtss_column *rtss_table_column_at(const rtss_table *table, size_
  *
  * Thread safety: safe. @since 1.1
  */
-RTSS_API_ size_t rtss_table_rows(const rtss_table *table);
+RTSS_API_ size_t rtss_table_row_count(const rtss_table *table);
 
 /** One value. The members that its type does not use are zero. It never grows. @since 1.1 */
 typedef struct rtss_value {

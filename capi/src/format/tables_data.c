@@ -53,7 +53,7 @@ void rtssi_print_table_json(FILE *out, const rtss_table *table, size_t top)
     fprintf(out, "{\"format_version\":%d,", RTSSI_FORMAT_VERSION);
     print_members(out, table, true, 0);
     fputs(",\"rows\":[", out);
-    for (size_t row = 0; row < rtss_table_rows(table) && row < top; row++) {
+    for (size_t row = 0; row < rtss_table_row_count(table) && row < top; row++) {
         fputs(row == 0 ? "{" : ",{", out);
         print_members(out, table, false, row);
         fputs("}", out);
@@ -82,7 +82,7 @@ void rtssi_print_table_csv(FILE *out, const rtss_table *table, size_t top)
     print_cells(out, table, false, HEADER);
     print_cells(out, table, true, HEADER);
     fputs("format_version\n", out);
-    for (size_t row = 0; row < rtss_table_rows(table) && row < top; row++) {
+    for (size_t row = 0; row < rtss_table_row_count(table) && row < top; row++) {
         print_cells(out, table, false, row);
         print_cells(out, table, true, row);
         fprintf(out, "%d\n", RTSSI_FORMAT_VERSION);

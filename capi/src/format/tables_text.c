@@ -144,14 +144,15 @@ static void print_wrapped(FILE *out, const char *text)
 
 void rtssi_print_table(FILE *out, const rtss_table *table, size_t top)
 {
-    size_t rows = RTSSI_MIN(rtss_table_rows(table), top);
+    size_t rows = RTSSI_MIN(rtss_table_row_count(table), top);
     print_summary(out, table);
     if (rows > 0) {
         fputs("\n", out);
         print_rows(out, table, rows);
     }
-    if (rows < rtss_table_rows(table))
-        fprintf(out, "... and %zu more rows, which --top N shows\n", rtss_table_rows(table) - rows);
+    if (rows < rtss_table_row_count(table))
+        fprintf(out, "... and %zu more rows, which --top N shows\n",
+                rtss_table_row_count(table) - rows);
     rtss_value note;
     if (rtss_table_get(table, "note", 0, &note) == RTSS_OK) {
         fputs("\n", out);

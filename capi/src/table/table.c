@@ -189,7 +189,7 @@ const rtss_column *rtss_table_column_at(const rtss_table *table, size_t index)
     return table && index < table->kind->count ? &table->kind->columns[index] : NULL;
 }
 
-size_t rtss_table_rows(const rtss_table *table)
+size_t rtss_table_row_count(const rtss_table *table)
 {
     return table ? table->rows : 0;
 }

@@ -114,7 +114,7 @@ static bool analyse(analysis *a, rtssi_ghc_heap *heap, rtss_table *table)
     assign_steps(a);
     rtssi_table_set(table, "total_bytes", a->retained[0]);
     rtssi_paths_to_table(&a->paths, a->of != NULL, a->retained[0], table);
-    if (a->of && rtss_table_rows(table) == 0)
+    if (a->of && rtss_table_row_count(table) == 0)
         rtssi_table_note(table, "No live object is named %.200s. The live census lists the names.",
                          a->of);
     return !a->paths.lacks_memory;

@@ -9,12 +9,13 @@ FUZZ_SECONDS ?= 300
 
 export RTSSTATS_BUILD := $(abspath $(BUILD))
 VENV = $(RTSSTATS_BUILD)/venv/bin
+CACHE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rtsstats-tests
 # Not for lint, which shows that the distribution's older meson can build the C code.
-test demo bench fuzz baseline package: export PATH := $(VENV):$(PATH)
+test demo bench fuzz baseline package dist: export PATH := $(VENV):$(PATH)
 
 C_FILES = $(filter-out %/rtsstats/types.h %/rtsstats/gcstats.h,$(shell find bindings capi compat/c docs python tests -name '*.[ch]'))
 
-.PHONY: test lint format generate demo bench fuzz package clean
+.PHONY: test lint format generate demo bench fuzz package dist clean
 
 test: package
 	tests/setup.sh test
@@ -27,6 +28,7 @@ lint:
 	$(VENV)/ruff format --check
 	$(VENV)/mypy
 	shellcheck .ci/run tests/*.sh capi/cli/completion.bash
+	$(CACHE)/actionlint-1.7.12/bin/actionlint
 	test -f $(BUILD)/clang/build.ninja || CC=clang meson setup -Dwerror=true $(BUILD)/clang
 	ninja -C $(BUILD)/clang
 	echo $(filter %.c,$(C_FILES)) | xargs -n 4 -P $(JOBS) clang-tidy --quiet -p $(BUILD)/clang \
@@ -65,7 +67,14 @@ package:
 	tests/setup.sh build package
 	$(VENV)/pip install --quiet --disable-pip-version-check --no-build-isolation --force-reinstall \
 		--no-deps --config-settings=build-dir=$(RTSSTATS_BUILD)/wheel \
-		--config-settings=setup-args=-Dwerror=true .
+		--config-settings=setup-args=-Dwerror=true \
+		--config-settings=setup-args=-Dpython.allow_limited_api=true .
+
+# Build the packages of the last commit into dist/, then install and use each one.
+dist:
+	tests/setup.sh build package dist
+	$(VENV)/python tests/release/build_packages.py dist
+	$(VENV)/pytest --numprocesses=$(JOBS) --timeout=600 tests/release/check_packages.py $(ARGS)
 
 clean:
 	rm -rf $(BUILD)

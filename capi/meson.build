@@ -100,7 +100,8 @@ librtsstats_static = static_library(
   c_args: strict,
   dependencies: libc_parts,
   gnu_symbol_visibility: 'hidden',
-  install: not wheel,
+  install: true,
+  kwargs: wheel ? {'install_dir': package_dir / 'lib'} : {},
 )
 
 symbol_map = meson.current_source_dir() / 'rtsstats.map'
@@ -129,8 +130,12 @@ if not wheel
     description: 'GC statistics of GHC, Go, the JVM and other runtimes, behind one stable C ABI',
     variables: {'ghc_hook': '${datadir}/rtsstats/ghc-hook.c'},
   )
-  install_data('hook/ghc-hook.c', install_dir: get_option('datadir') / 'rtsstats')
 endif
+install_data(
+  'hook/ghc-hook.c',
+  install_dir: wheel ? package_dir : get_option('datadir') / 'rtsstats',
+  install_tag: 'devel',
+)
 
 # The formats are private to the command and the Python package.
 libformat = static_library(

@@ -18,7 +18,7 @@ if meson.version().version_compare('>= 1.3.0')
     link_with: libformat,
     c_args: '-DRTSSPY_VERSION="@0@"'.format(meson.project_version()),
     dependencies: [rtsstats_dep, dependency('threads')],
-    link_args: '-Wl,-rpath,$ORIGIN',
+    install_rpath: '$ORIGIN',
     limited_api: '3.10',
     install: true,
     subdir: 'rtsstats',
@@ -27,7 +27,7 @@ if meson.version().version_compare('>= 1.3.0')
     '_collector',
     'rtsstats/_collector.c',
     dependencies: rtsstats_dep,
-    link_args: '-Wl,-rpath,$ORIGIN',
+    install_rpath: '$ORIGIN',
     limited_api: '3.10',
     install: true,
     subdir: 'rtsstats',
@@ -35,6 +35,15 @@ if meson.version().version_compare('>= 1.3.0')
 else
   error('the Python package needs meson 1.3 or later: build it with pip, which fetches one')
 endif
+
+# pkg-config finds the files of a wheel relative to this one, wherever pip has put them.
+configure_file(
+  input: 'rtsstats.pc.in',
+  output: 'rtsstats.pc',
+  configuration: {'version': meson.project_version()},
+  install_dir: package_dir / 'lib/pkgconfig',
+  install_tag: 'devel',
+)
 
 # As with types.h, the committed copies are for readers and fresh ones are installed.
 custom_target(

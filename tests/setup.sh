@@ -76,23 +76,24 @@ repair_ghc() {
         "$1/bin/ghc-pkg" recache
 }
 
+# install_program SPEC FOLDER [OPTION]
 install_program() {
-    "$conda" create --quiet --yes --no-deps --prefix "$2" --channel conda-forge "$1" >/dev/null &&
+    "$conda" create --quiet --yes ${3:+"$3"} --prefix "$2" --channel conda-forge "$1" >/dev/null &&
         case $1 in ghc=*) repair_ghc "$2" ;; esac
 }
 
+# install_conda FROM [OPTION]
 install_conda() {
     conda=$(command -v micromamba || command -v mamba || command -v conda || true)
-    for spec in $(packages_from conda); do
+    for spec in $(packages_from "$1"); do
         prefix=$cache/$(echo "$spec" | cut -d= -f1,2 | tr '=' '-')
-        program=$(echo "${spec%%=*}" | sed s/openjdk/java/)
-        [ ! -x "$prefix/bin/$program" ] || continue
+        ! ls "$prefix/conda-meta/${spec%%=*}"-*.json >/dev/null 2>&1 || continue
         if [ -z "$conda" ]; then
             go_without "$spec needs micromamba, mamba or conda on PATH; its tests will skip"
             continue
         fi
         say "installing from conda-forge into $prefix: $spec"
-        if ! install_program "$spec" "$prefix"; then
+        if ! install_program "$spec" "$prefix" "${2:-}"; then
             rm -rf "$prefix"
             go_without "could not install $spec; its tests will skip"
         fi
@@ -161,7 +162,8 @@ install_unpacked() {
 
 install_apt
 install_pip
-install_conda
+install_conda conda --no-deps
+install_conda env
 for spec in $(packages_from wheel); do
     install_unpacked wheel "$spec" "$cache/${spec%%==*}"
 done

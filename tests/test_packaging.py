@@ -9,9 +9,9 @@ import zipfile
 import pytest
 
 from support.command import Command
-from support.host import ROOT, output_of, tool
+from support.host import ROOT, RTSSTATS, output_of, tool
+from support.installed import PIP, link_hook, new_environment
 
-PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
 #: Build with the tools at hand. One test goes without this, to prove the declared requirements.
 OFFLINE = ["--no-build-isolation", "--no-deps", "--no-index", "--no-cache-dir"]
 PROBE = """
@@ -40,12 +40,13 @@ def checkout(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def wheel(checkout, tmp_path_factory):
-    """The wheel that pip builds from the sdist, as it does when it installs one."""
+    """The wheel that pip builds from the sdist, for the limited API as in a release."""
     folder = tmp_path_factory.mktemp("dist")
     build_sdist = f"import mesonpy; mesonpy.build_sdist({str(folder)!r})"
     output_of(sys.executable, "-c", build_sdist, cwd=checkout)
     (sdist,) = folder.glob("*.tar.gz")
-    output_of(*PIP, "wheel", *OFFLINE, "--wheel-dir", folder, sdist)
+    abi3 = "--config-settings=setup-args=-Dpython.allow_limited_api=true"
+    output_of(*PIP, "wheel", *OFFLINE, abi3, "--wheel-dir", folder, sdist)
     (built,) = folder.glob("*.whl")
     return built
 
@@ -70,10 +71,9 @@ def check_install(workload, tmp_path):
 
 
 def test_pip_install_dot_in_a_fresh_environment(checkout, tmp_path, check_install):
-    venv = tmp_path / "venv"
-    output_of(sys.executable, "-m", "venv", "--without-pip", venv)
-    output_of(*PIP, "--python", venv / "bin/python", "install", ".", cwd=checkout)
-    check_install(venv, venv / "bin/python")
+    python = new_environment(sys.executable, tmp_path / "venv")
+    output_of(*PIP, "--python", python, "install", ".", cwd=checkout)
+    check_install(tmp_path / "venv", python)
 
 
 def test_a_git_url(checkout, tmp_path, check_install):
@@ -86,6 +86,15 @@ def test_an_sdist_and_its_wheel(wheel, tmp_path, check_install):
     check_install(tmp_path / "site")
 
 
+def test_the_ghc_hook_links_as_the_manual_says(wheel, tmp_path, workload):
+    site = tmp_path / "site"
+    output_of(*PIP, "install", *OFFLINE, "--target", site, wheel)
+    env = {"PYTHONPATH": os.fspath(site), "PATH": f"{RTSSTATS.parent}:{os.environ['PATH']}"}
+    target = workload(program=link_hook("ghc", tmp_path, env, after_pip=True))
+    target.do("major", "major")
+    assert Command(site / "bin/rtsstats").get(target.pid, "--recorder", "ghc")["major_gcs"] == 2
+
+
 def test_the_wheel_is_abi3_and_needs_only_cffi(wheel):
     assert "-abi3-" in wheel.name
     with zipfile.ZipFile(wheel) as archive:
@@ -96,6 +105,7 @@ def test_the_wheel_is_abi3_and_needs_only_cffi(wheel):
 
 def test_the_wheel_holds_the_whole_package_the_library_and_the_headers(checkout, wheel):
     added = "_ffi.abi3.so _collector.abi3.so librtsstats.so.1 abi/_checker/ghc-layouts.json"
+    added += " ghc-hook.c lib/librtsstats.a lib/pkgconfig/rtsstats.pc"
     expected = {f"rtsstats/{name}" for name in added.split()}
     sources = output_of(tool("git"), "ls-files", "rtsstats", cwd=checkout / "python")
     headers = (checkout / "capi/include/rtsstats").glob("*.h")

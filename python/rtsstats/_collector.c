@@ -5,7 +5,8 @@
  *
  * It is in C because a callback in Python would swallow a Ctrl-C that arrived during the GC, and a
  * call through cffi would give up the GIL at every GC and time the wait as part of the pause.
- * Nothing here lets go of the GIL, which therefore guards the state.
+ * Nothing here lets go of the GIL, which therefore guards the state. In free-threaded CPython, a
+ * critical section on the list of callbacks takes its place.
  */
 #include <Python.h>
 
@@ -30,11 +31,16 @@ static PyObject *none(void)
 /* The counts of gc.get_stats(). -1 with an exception set on failure. */
 static int count_gcs(uint64_t *gcs, uint64_t *major_gcs)
 {
+#ifdef Py_GIL_DISABLED
+    /* Here an allocation starts no collection, and other threads would see the GC turned off. */
+    PyObject *generations = PyObject_CallMethod(gc_module, "get_stats", NULL);
+#else
     /* The list that holds the counts must not set off a collection that they lack. */
     int was_enabled = PyGC_Disable();
     PyObject *generations = PyObject_CallMethod(gc_module, "get_stats", NULL);
     if (was_enabled)
         PyGC_Enable();
+#endif
     if (!generations)
         return -1;
 
@@ -166,14 +172,41 @@ static PyObject *stop(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(arguments))
     return index >= 0 && PySequence_DelItem(callbacks, index) < 0 ? NULL : none();
 }
 
-static PyMethodDef callback_definition = {"rtsstats_cpython", on_gc, METH_VARARGS, NULL};
+static PyObject *call_guarded(PyCFunction function, PyObject *self, PyObject *arguments)
+{
+#ifdef Py_GIL_DISABLED
+    PyObject *result;
+    Py_BEGIN_CRITICAL_SECTION(callbacks);
+    result = function(self, arguments);
+    Py_END_CRITICAL_SECTION();
+    return result;
+#else
+    return function(self, arguments);
+#endif
+}
+
+/* Define guarded_FUNCTION, which only one thread runs at a time. */
+#define GUARDED(function)                                                                          \
+    static PyObject *guarded_##function(PyObject *self, PyObject *arguments)                       \
+    {                                                                                              \
+        return call_guarded(function, self, arguments);                                            \
+    }
+
+GUARDED(on_gc)
+GUARDED(start)
+GUARDED(export)
+GUARDED(set_user_counter)
+GUARDED(update)
+GUARDED(stop)
+
+static PyMethodDef callback_definition = {"rtsstats_cpython", guarded_on_gc, METH_VARARGS, NULL};
 
 static PyMethodDef functions[] = {
-    {"start", start, METH_VARARGS, NULL},
-    {"export", export, METH_NOARGS, NULL},
-    {"set_user_counter", set_user_counter, METH_VARARGS, NULL},
-    {"update", update, METH_NOARGS, NULL},
-    {"stop", stop, METH_NOARGS, NULL},
+    {"start", guarded_start, METH_VARARGS, NULL},
+    {"export", guarded_export, METH_NOARGS, NULL},
+    {"set_user_counter", guarded_set_user_counter, METH_VARARGS, NULL},
+    {"update", guarded_update, METH_NOARGS, NULL},
+    {"stop", guarded_stop, METH_NOARGS, NULL},
     {0},
 };
 
@@ -191,5 +224,10 @@ PyMODINIT_FUNC PyInit__collector(void)
     gc_module = PyImport_ImportModule("gc");
     callbacks = gc_module ? PyObject_GetAttrString(gc_module, "callbacks") : NULL;
     callback = callbacks ? PyCFunction_NewEx(&callback_definition, NULL, NULL) : NULL;
-    return callback ? PyModule_Create(&module) : NULL;
+    PyObject *created = callback ? PyModule_Create(&module) : NULL;
+#ifdef Py_GIL_DISABLED
+    if (created && PyUnstable_Module_SetGIL(created, Py_MOD_GIL_NOT_USED) < 0)
+        Py_CLEAR(created);
+#endif
+    return created;
 }

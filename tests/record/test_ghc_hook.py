@@ -8,7 +8,8 @@ import subprocess
 import pytest
 
 from support.gclog import ROUNDING_NS, flat
-from support.host import ROOT, TESTS, output_of, tool
+from support.host import TESTS, output_of, tool
+from support.installed import link_hook
 from support.linked import HOOK, WRAP, hooked_workload, linked
 from support.workload import release
 
@@ -128,20 +129,6 @@ def test_a_program_that_cannot_export_says_so_and_runs_on(hooked):
 
 @pytest.mark.parametrize("builder", ["ghc", "cabal"])
 def test_the_manuals_recipes(builder, installed, workload, plain_cli, tmp_path):
-    manual = (ROOT / "docs/ghc-hook.md").read_text()
-    copy, command, stanza = re.findall(r"```\w+\n(.*?)```", manual, re.DOTALL)
-    (tmp_path / "Main.hs").write_text((TESTS / "workloads/Workload.hs").read_text())
-    if builder == "cabal":
-        (tmp_path / "example.cabal").write_text(
-            "cabal-version: 2.0\nname: example\nversion: 0\nbuild-type: Simple\nexecutable Main\n"
-            "  main-is: Main.hs\n  build-depends: base, unix\n  default-language: Haskell2010\n"
-            + stanza
-        )
-        (tmp_path / "config").touch()
-        cabal = f"{tool('cabal')} --config-file=config"
-        command = f"{cabal} build --offline -O0; cp $(find dist-newstyle -type f -name Main) ."
-    env = os.environ | installed | {"HOME": str(tmp_path)}
-    output_of("sh", "-ec", copy + command, cwd=tmp_path, env=env)
-    target = workload(program=tmp_path / "Main", env=env)
+    target = workload(program=link_hook(builder, tmp_path, installed), env=os.environ | installed)
     target.do("major")
     assert plain_cli.get(target.pid, *RECORDER)["major_gcs"] == 1

@@ -46,7 +46,7 @@ def command():
 def run_script(script, folder, programs=None):
     """Boot a machine that runs a shell script, and return the sections that the script printed.
 
-    `programs` has more files for /bin, by name.
+    `programs` has more files for /bin, by name. It may have another build of rtsstats.
     """
     packages, root = unpacked("bookworm-arm64"), folder / "root"
     for libraries in ("lib", "usr/lib"):
@@ -54,9 +54,12 @@ def run_script(script, folder, programs=None):
         ignored = shutil.ignore_patterns("gconv")
         shutil.copytree(source, root / "lib", symlinks=True, ignore=ignored, dirs_exist_ok=True)
     (root / "bin").mkdir()
-    for program in (packages / "bin/busybox", packages / "usr/bin/shellcheck", command()):
+    for program in (packages / "bin/busybox", packages / "usr/bin/shellcheck"):
         shutil.copy(program, root / "bin")
-    for name, program in (programs or {}).items():
+    programs = programs or {}
+    if "rtsstats" not in programs:
+        shutil.copy(command(), root / "bin")
+    for name, program in programs.items():
         shutil.copy(program, root / "bin" / name)
     (root / "init").write_text(INIT.format(script=script))
     (root / "init").chmod(0o755)

@@ -14,6 +14,8 @@ BUILD = Path(os.environ.get("RTSSTATS_BUILD", ROOT / "build"))
 #: The command as pip installed it, which has the Python package beside it.
 RTSSTATS = Path(sys.executable).with_name("rtsstats")
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rtsstats-tests"
+#: The headers and libraries that the wheel of a release is built against.
+GLIBC_2_17 = CACHE / "sysroot_linux-64-2.17/x86_64-conda-linux-gnu/sysroot"
 
 
 class Missing(Exception):  # noqa: N818 (it leads to a skip)

@@ -29,7 +29,8 @@ static const struct {
 } structs[] = {
     STRUCT(rtss_stats),         STRUCT(rtss_gc_details),   STRUCT(rtss_error),
     STRUCT(rtss_options),       STRUCT(rtss_field),        STRUCT(rtss_recorder_options),
-    STRUCT(rtss_ticky_counter), STRUCT(rtss_ticky_global), STRUCT(rtss_table_options), STRUCT(rtss_column), STRUCT(rtss_value),
+    STRUCT(rtss_ticky_counter), STRUCT(rtss_ticky_global), STRUCT(rtss_table_options),
+    STRUCT(rtss_column),        STRUCT(rtss_value),
 };
 
 size_t rtss_sizeof(const char *name)

@@ -23,7 +23,8 @@ static bool ids_match(int directory, const char *status, const char *key, uint64
     return true;
 }
 
-const char *rtssi_explain_refusal(int directory, const char *status, const char *maps, bool is_of_memory)
+const char *rtssi_explain_refusal(int directory, const char *status, const char *maps,
+                                  bool is_of_memory)
 {
     bool capable = rtssi_read_number(OWN_STATUS, "CapEff:", 16) & CAP_SYS_PTRACE_BIT;
     char byte[2];
@@ -34,12 +35,14 @@ const char *rtssi_explain_refusal(int directory, const char *status, const char 
         if (geteuid() == 0)
             return "root lacks CAP_SYS_PTRACE here, as in a container: run as the process's "
                    "user, or start the container with --cap-add SYS_PTRACE";
-        if (!ids_match(directory, status, "Uid:", getuid()) || !ids_match(directory, status, "Gid:", getgid()))
+        if (!ids_match(directory, status, "Uid:", getuid()) ||
+            !ids_match(directory, status, "Gid:", getgid()))
             return "it belongs to another user or group: run as that user, or with sudo";
         return "it is not dumpable, or has capabilities that you lack: run with sudo";
     }
     /* Only its owner may list /proc/PID/fd, whoever may trace it. */
-    if (may_see_maps && capable && !is_of_memory && !ids_match(directory, status, "Uid:", geteuid()))
+    if (may_see_maps && capable && !is_of_memory &&
+        !ids_match(directory, status, "Uid:", geteuid()))
         return "CAP_SYS_PTRACE does not open another user's files: run as that user, or with sudo";
     bool only_memory_is_shut = may_see_maps && is_of_memory;
     if (only_memory_is_shut && yama >= YAMA_FORBIDS_ALL)

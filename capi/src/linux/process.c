@@ -49,8 +49,9 @@ static rtss_status fail_for_permission(const rtssi_process *process, int cause, 
     rtssi_proc_path status = rtssi_process_path(process, "status");
     rtssi_proc_path maps = rtssi_process_path(process, "maps");
     /* process_vm_readv fails with EPERM, and opening a file with EACCES. */
-    return RTSSI_FAIL(error, RTSS_ERR_PERMISSION, "permission denied for process %d; %s", process->pid,
-                      rtssi_explain_refusal(process->directory, status.text, maps.text, cause == EPERM));
+    return RTSSI_FAIL(
+        error, RTSS_ERR_PERMISSION, "permission denied for process %d; %s", process->pid,
+        rtssi_explain_refusal(process->directory, status.text, maps.text, cause == EPERM));
 }
 
 rtss_status rtssi_process_fail(const rtssi_process *process, int cause, const char *action,

@@ -44,7 +44,8 @@ rtss_status rtssi_attach(int64_t pid, rtssi_request *request, rtssi_attempt *att
 {
     *target = NULL;
     if (pid <= 0)
-        return RTSSI_FAIL(error, RTSS_ERR_INVALID, "%" PRId64 " is not a pid: they start at 1", pid);
+        return RTSSI_FAIL(error, RTSS_ERR_INVALID, "%" PRId64 " is not a pid: they start at 1",
+                          pid);
     if (pid > INT_MAX)
         return RTSSI_FAIL(error, RTSS_ERR_NO_PROCESS,
                           "there is no process %" PRId64 ": check the pid", pid);

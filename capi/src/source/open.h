@@ -29,7 +29,8 @@ rtss_status rtssi_open_reader(rtss_source *source, const rtssi_runtime *runtime,
 typedef rtss_status rtssi_runtime_opener(rtss_source *source, const rtssi_runtime *runtime,
                                          const rtssi_request *request, rtss_error *error);
 
-/* Open the first runtime that the request allows; or return the first refusal from one that is there. */
+/* Open the first runtime that the request allows; or return the first refusal from one that is
+ * there. */
 rtss_status rtssi_try_runtimes(rtss_source *source, const rtssi_request *request,
                                rtssi_runtime_opener *opener, rtss_error *error);
 

@@ -128,7 +128,8 @@ static const char *fetch_string(reader *r, uint64_t address)
         return "";
     if (rtssi_target_read_string(r->target, address, text, sizeof text))
         return rtssi_ticky_copy(r->ticky, text, strlen(text));
-    refuse_list(r, errno == ENAMETOOLONG ? "has a name of over 16 KiB" : "leads outside its memory");
+    refuse_list(r,
+                errno == ENAMETOOLONG ? "has a name of over 16 KiB" : "leads outside its memory");
     return "";
 }
 

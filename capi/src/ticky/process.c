@@ -43,7 +43,7 @@ static rtss_status read_counters(rtssi_target *target, const rtssi_request *requ
     rtss_status status = RTSS_OK;
     if (wanted == 0 || wanted == RTSS_RUNTIME_NATIVE)
         status = rtssi_target_find_shared(target, RTSSI_TICKS_FILE_NAME, RTSSI_TICKS_SIZE, consider,
-                                   &search, error);
+                                          &search, error);
     if (status == RTSS_OK)
         status = search.status;
     if (status == RTSSI_NOT_HERE && (wanted == 0 || wanted == RTSS_RUNTIME_GHC))

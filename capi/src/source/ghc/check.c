@@ -139,7 +139,8 @@ rtss_status rtssi_ghc_refuse_series(rtssi_ghc_program *program, rtss_error *erro
     char remedy[256] = "upgrade it, since no --ghc-layout passes the checks";
     if (passed[0])
         (void)snprintf(remedy, sizeof remedy, "upgrade it, or pass --ghc-layout %s, which %s",
-                       passed, has_collected ? "passed the checks" : "can be checked only after a GC");
+                       passed,
+                       has_collected ? "passed the checks" : "can be checked only after a GC");
     return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
                       "process %d (%s) was built with GHC %s, and this rtsstats knows %s: %s",
                       RTSSI_PID_AND_NAME(program->target),

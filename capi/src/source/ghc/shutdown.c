@@ -22,7 +22,8 @@ static bool are_from_one_run_of_malloc(rtssi_target *target, const uint64_t *poi
         char byte;
         uint64_t next = pointers[(i + 1) % ARRAYS];
         if (pointers[i] % alignment != 0 || pointers[i] == next ||
-            distance(pointers[i], next) > reach || !rtssi_target_peek(target, pointers[i], &byte, 1))
+            distance(pointers[i], next) > reach ||
+            !rtssi_target_peek(target, pointers[i], &byte, 1))
             return false;
     }
     return true;
@@ -60,6 +61,7 @@ bool rtssi_ghc_has_shut_down(const rtssi_ghc_program *program, const rtss_stats 
             are_cleared |= are_used && (pointers[0] | pointers[1] | pointers[2]) == 0;
         }
     }
-    /* In code that we cannot follow, the major GC that shutting down begins with must bear it out. */
+    /* In code that we cannot follow, the major GC that shutting down begins with must bear it out.
+     */
     return code_shows_them ? are_cleared : last->gc.major;
 }

@@ -98,9 +98,10 @@ static rtss_status remote_open(rtssi_opening *opening, rtss_error *error)
     if (!n)
         return RTSSI_FAIL_MEMORY(error);
     n->reads_ended = opening->request->purpose == RTSSI_FOR_LAST_STATE;
-    struct choice choice = {opening->request->options.recorder, target, &n->view, NULL, n->reads_ended};
-    rtss_status status = rtssi_target_find_shared(target, RTSSI_SEGMENT_FILE_NAME, RTSSI_SEGMENT_MAX_SIZE,
-                                           consider, &choice, error);
+    struct choice choice = {opening->request->options.recorder, target, &n->view, NULL,
+                            n->reads_ended};
+    rtss_status status = rtssi_target_find_shared(target, RTSSI_SEGMENT_FILE_NAME,
+                                                  RTSSI_SEGMENT_MAX_SIZE, consider, &choice, error);
     if (status != RTSS_OK)
         return status;
     if (!n->view.base && choice.fault)
@@ -162,5 +163,7 @@ const rtssi_runtime rtssi_native_runtime = {
     .process_reader = &process_reader,
     .check_options = check_options,
     /* A source from earlier would take a destroyed recorder as gone. */
-    .launch = {.how = "one with a recorder", .environment = environment, .is_reopened_at_exit = true},
+    .launch = {.how = "one with a recorder",
+               .environment = environment,
+               .is_reopened_at_exit = true},
 };

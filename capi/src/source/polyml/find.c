@@ -69,7 +69,8 @@ rtss_status rtssi_polyml_find(rtssi_target *target, rtssi_polyml_found *found, r
         return RTSS_OK;
     RTSSI_STEP(target, "Poly/ML's statistics are in %s", path);
     found->is_there = true;
-    /* The program is many times the library's size, so it is searched only if there is no library. */
+    /* The program is many times the library's size, so it is searched only if there is no library.
+     */
     const rtssi_module *program = rtssi_map_program(map);
     if (!found->version[0] && program)
         find_version(target, program, found);

@@ -115,6 +115,39 @@ def test_ctrl_z_and_fg(children, plain_cli, workload):
     assert terminal.is_given_back()
 
 
+def test_started_in_the_background_it_restores_the_mode_that_fg_gave_it(
+    children, plain_cli, workload
+):
+    top = f"{plain_cli.argv[0]} top {workload().pid}"
+    until_stopped = "until grep -q 'State:.T' /proc/$!/status; do sleep 0.05; done"
+    script = f"set -m; stty -echo; {top} & {until_stopped}; stty echo; fg"
+    terminal = Terminal(children, "sh", "-c", script)
+    terminal.wait_for("q quit")
+    terminal.type("q")
+    assert terminal.process.wait() == 0
+    assert terminal.is_given_back()
+
+
+def test_a_long_interval_misses_no_gc_of_a_quiet_program(children, plain_cli, workload):
+    target = workload("threaded", "-T")
+    target.do("retain 20", "major")
+    terminal = Terminal(children, *plain_cli.argv, "top", target.pid, "--interval=2.2")
+    terminal.wait_for("The last [12]")  # After an interval with no GC, it counts as quiet.
+    target.do("major")
+    terminal.wait_for(r"Pause +[\d.]+ms")
+
+
+def test_a_chosen_row_that_is_near_its_limit_is_red(children, build):
+    program = shlex.quote(str(known_heaps.executable("threaded-stripped")))
+    script = f"""
+        sleep 300 | {program} array 5000000 +RTS -M42m -c -T >/dev/null &
+        exec {build.command} top {FAST}
+    """
+    terminal = Terminal(children, *own_pids(), "sh", "-c", script)
+    terminal.wait_for(r" 9\d% ")
+    assert (terminal.screen.buffer[2][0].fg, terminal.screen.buffer[2][0].reverse) == ("red", True)
+
+
 def test_a_command_line_stays_text(children, plain_cli, workload):
     target = workload(under=["bash", "-c", 'exec -a "$0" "$1"', "a\033]0;b\007\nc"])
     terminal = Terminal(children, *plain_cli.argv, "top", target.pid)

@@ -14,12 +14,15 @@
 #define LONGEST_WAIT_NS (300 * RTSSI_SECOND)
 /* We look half as often as `serve`, since drawing takes its share of the processor too. */
 #define SAMPLE_HZ 50
+/* A gap of over two seconds is not observed, so a quiet process too needs a look within that. */
+#define QUIET_GAP_NS (1200 * RTSSI_MS)
+#define QUIET_CHECK_NS (500 * RTSSI_MS)
 
 bool fleet_add(fleet *f, rtss_source *source, const char *command)
 {
     watched *w = watched_new(source, command);
-    if (!w || !RTSSI_RESERVE(f->members, f->capacity,
-                             f->count + 1)) { /* NOLINT(bugprone-sizeof-expression) */
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the members are pointers. */
+    if (!w || !RTSSI_RESERVE(f->members, f->capacity, f->count + 1)) {
         watched_free(w);
         return false;
     }
@@ -106,10 +109,15 @@ void fleet_search(fleet *f)
 int64_t fleet_look(fleet *f)
 {
     size_t busy = 0;
-    for (size_t i = 0; i < f->count; i++)
-        if (f->members[i]->is_busy)
-            busy += rtssi_source_look(f->members[i]->source);
-    return busy > 0 ? rtssi_pace_gap(rtssi_pace_period(SAMPLE_HZ, 2 * busy)) : RTSSI_SECOND;
+    int64_t now_ns = rtssi_clock(CLOCK_MONOTONIC);
+    for (size_t i = 0; i < f->count; i++) {
+        watched *w = f->members[i];
+        if (!w->is_busy && now_ns - w->looked_ns < QUIET_GAP_NS)
+            continue;
+        w->looked_ns = now_ns;
+        busy += rtssi_source_look(w->source) && w->is_busy;
+    }
+    return busy > 0 ? rtssi_pace_gap(rtssi_pace_period(SAMPLE_HZ, 2 * busy)) : QUIET_CHECK_NS;
 }
 
 size_t fleet_count_unreadable(const fleet *f)

@@ -33,7 +33,7 @@ void fleet_sample(fleet *f, const watched *kept);
  */
 void fleet_search(fleet *f);
 
-/* Look at the collectors that are busy, and return the time until the next look. */
+/* Look at the collectors that are due, and return the time until the next look. */
 int64_t fleet_look(fleet *f);
 
 size_t fleet_count_unreadable(const fleet *f);

@@ -82,7 +82,9 @@ static void draw_process(screen *s, const watched *w, bool is_selected)
         rtssi_text_add(&line, " ");
         screen_add_sparkline(s, &line, values, SPARKLINE);
     }
-    style look = is_selected ? SELECTED : w->figures[LIMIT] >= ALARMING_SHARE ? ALARMING : PLAIN;
+    style look = is_selected ? SELECTED : PLAIN;
+    if (w->figures[LIMIT] >= ALARMING_SHARE)
+        look = is_selected ? SELECTED_AND_ALARMING : ALARMING;
     screen_line(s, look, "%s %s", buffer, without_folder(w->command));
 }
 

@@ -49,8 +49,11 @@ static void draw(const screen *s, size_t line, style look, const char *raw)
     const char *const codes[] = {[PLAIN] = "",
                                  [HEADING] = "\033[1m",
                                  [SELECTED] = "\033[7m",
-                                 [ALARMING] = s->has_colour ? "\033[31m" : "\033[1m"};
-    int padding = look == SELECTED ? (int)(s->columns - width) : 0;
+                                 [ALARMING] = s->has_colour ? "\033[31m" : "\033[1m",
+                                 [SELECTED_AND_ALARMING] =
+                                     s->has_colour ? "\033[7;31m" : "\033[7;1m"};
+    bool is_bar = look == SELECTED || look == SELECTED_AND_ALARMING;
+    int padding = is_bar ? (int)(s->columns - width) : 0;
     /* At the right edge, clearing the rest of the line would take its last character too. */
     printf("\033[%zuH%s%.*s%*s\033[m%s", line + 1, codes[look], (int)length, safe, padding, "",
            width + (size_t)padding < s->columns ? "\033[K" : "");

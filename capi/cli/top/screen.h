@@ -12,6 +12,7 @@ typedef enum style {
     HEADING,
     SELECTED,
     ALARMING,
+    SELECTED_AND_ALARMING,
 } style;
 
 typedef struct screen {

@@ -41,13 +41,15 @@ void terminal_give_back(void)
 
 static void enter_mode(void)
 {
+    /* In the background this stops us until the shell has left its own mode and brought us forward.
+     */
+    tcdrain(STDIN_FILENO);
     if (!is_taken)
         tcgetattr(STDIN_FILENO, &usual_mode);
     struct termios mode = usual_mode;
     mode.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
     mode.c_cc[VMIN] = 1;
     mode.c_cc[VTIME] = 0;
-    /* In the background this stops us, until the shell brings us forward. */
     tcsetattr(STDIN_FILENO, TCSANOW, &mode);
     is_taken = 1;
     send(TAKE);

@@ -10,6 +10,7 @@
 #define MAX_COMMAND 500
 /* The system's fields cost many times as much as the runtime's. */
 #define SAMPLES_PER_USAGE 10
+#define LONGEST_USAGE_AGE_NS (10 * RTSSI_SECOND)
 
 watched *watched_new(rtss_source *source, const char *command)
 {
@@ -113,8 +114,11 @@ static void fill_cells(watched *w, const rtssi_interval *window)
 static bool read_stats(watched *w, rtss_stats *stats)
 {
     /* The pid spreads this work over the intervals. */
+    bool is_its_turn = (w->samples + (size_t)w->pid) % SAMPLES_PER_USAGE == 0;
     w->source->os_fields =
-        w->samples == 0 || (w->samples + (size_t)w->pid) % SAMPLES_PER_USAGE == 0;
+        w->samples == 0 || is_its_turn || w->looked_ns - w->usage_read_ns > LONGEST_USAGE_AGE_NS;
+    if (w->source->os_fields)
+        w->usage_read_ns = w->looked_ns;
     w->error = (rtss_error)RTSS_ERROR_INIT;
     if (rtss_read(w->source, stats, &w->error) != RTSS_OK)
         return false;
@@ -128,6 +132,7 @@ static bool read_stats(watched *w, rtss_stats *stats)
 void watched_sample(watched *w)
 {
     rtss_stats stats = RTSS_STATS_INIT;
+    w->looked_ns = rtssi_clock(CLOCK_MONOTONIC);
     bool can_be_observed = rtssi_source_look(w->source);
     if (!read_stats(w, &stats))
         return;

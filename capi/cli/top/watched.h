@@ -35,6 +35,7 @@ typedef struct watched {
     rtss_stats stats; /* Of the last read that succeeded, with the last of the system's fields. */
     interval_keeper keeper;
     bool is_busy; /* It has collected lately, so it is worth looking at often. */
+    int64_t looked_ns, usage_read_ns; /* When we last looked, and last read the system's fields. */
 
     moment history[HISTORY]; /* A ring. */
     size_t samples;

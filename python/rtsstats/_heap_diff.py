@@ -30,16 +30,20 @@ _EXAMPLES = """Examples:
 
 @dataclass(slots=True)
 class Change:
-    """How one row of the census changed. `error_bytes` is None if neither census was sampled."""
+    """How one row of the census changed.
+
+    `error_bytes` is None if the growth is exact. If the row was cut from a census, its bytes in
+    that census and `count_growth` are None.
+    """
 
     name: str
     space: str | None
     growth_bytes: int
     error_bytes: int | None
     bytes_per_second: float | None
-    count_growth: int
-    old_bytes: int
-    new_bytes: int
+    count_growth: int | None
+    old_bytes: int | None
+    new_bytes: int | None
     module: str | None
     location: str | None
 
@@ -59,39 +63,54 @@ def _error(*errors: int | None) -> int | None:
     return round(math.hypot(*known)) if known else None
 
 
-def _is_whole(census: Table) -> bool:
+def _largest_cut_row(census: Table) -> int:
+    """The most bytes that a row can have if it was not saved. 0 if every row was."""
     rows: list[dict[str, Any]] = list(census)
-    return bool(sum(row["bytes"] or 0 for row in rows) >= (census.total_bytes or 0))
+    sizes: list[int] = [row["bytes"] or 0 for row in rows]
+    unlisted: int = (census.total_bytes or 0) - sum(sizes)
+    return max(min([unlisted, *sizes]), 0)
+
+
+def _stand_in(census: Table) -> dict[str, Any]:
+    """What a census says of a row that it lacks."""
+    if half := (_largest_cut_row(census) + 1) // 2:
+        return {"bytes": half, "error_bytes": half, "is_cut": True}
+    return {}
 
 
 def changes(old: Table, new: Table) -> list[Change]:
-    """The most growth comes first. A row that --top cut from either census is left out."""
+    """The most growth comes first. A row that one census cut is given if it surely changed."""
     before: dict[Any, dict[str, Any]] = {(row["name"], row["space"]): row for row in old}
     after: dict[Any, dict[str, Any]] = {(row["name"], row["space"]): row for row in new}
-    old_is_whole, new_is_whole = _is_whole(old), _is_whole(new)
+    lacking_before, lacking_after = _stand_in(old), _stand_in(new)
     seconds = seconds_between(old, new)
     found = []
     for key, row in (before | after).items():
-        if (key not in before and not old_is_whole) or (key not in after and not new_is_whole):
-            continue
-        was, now = before.get(key, {}), after.get(key, {})
+        was, now = before.get(key, lacking_before), after.get(key, lacking_after)
         old_bytes, new_bytes = was.get("bytes") or 0, now.get("bytes") or 0
+        growth, error = (
+            new_bytes - old_bytes,
+            _error(was.get("error_bytes"), now.get("error_bytes")),
+        )
+        count_growth = (now.get("count") or 0) - (was.get("count") or 0)
+        is_cut = "is_cut" in was or "is_cut" in now
+        if not (abs(growth) > (error or 0) if is_cut else growth or count_growth):
+            continue
         found.append(
             Change(
                 name=row["name"] or "",
                 space=row["space"],
-                growth_bytes=new_bytes - old_bytes,
-                error_bytes=_error(was.get("error_bytes"), now.get("error_bytes")),
-                bytes_per_second=(new_bytes - old_bytes) / seconds if seconds else None,
-                count_growth=(now.get("count") or 0) - (was.get("count") or 0),
-                old_bytes=old_bytes,
-                new_bytes=new_bytes,
+                growth_bytes=growth,
+                error_bytes=error,
+                bytes_per_second=growth / seconds if seconds else None,
+                count_growth=None if is_cut else count_growth,
+                old_bytes=None if "is_cut" in was else old_bytes,
+                new_bytes=None if "is_cut" in now else new_bytes,
                 module=row["module"],
                 location=row["location"],
             )
         )
-    changed = (each for each in found if each.growth_bytes or each.count_growth)
-    return sorted(changed, key=lambda each: -each.growth_bytes)
+    return sorted(found, key=lambda each: -each.growth_bytes)
 
 
 def _notes(old: Table, new: Table) -> list[str]:
@@ -113,8 +132,11 @@ def _notes(old: Table, new: Table) -> list[str]:
             "Both censuses count garbage, so growth may not be a leak. Take both with --live "
             "to be sure."
         )
-    if not (_is_whole(old) and _is_whole(new)):
-        notes.append("A census was saved with --top, so the rows that it lacks are left out.")
+    if _largest_cut_row(old) or _largest_cut_row(new):
+        notes.append(
+            "A census has only its largest rows, as --top and `watch --heap` save. The growth of a "
+            "row that it lacks is an estimate, and is left out if it is within its error."
+        )
     return notes
 
 
@@ -130,8 +152,8 @@ def _cells(change: Change) -> dict[str, str]:
         "GROWTH": _size(change.growth_bytes, signed=True),
         "ERROR": "" if error is None else _size(error),
         "PER SECOND": "" if rate is None else _size(rate, signed=True),
-        "COUNT": f"{change.count_growth:+}",
-        "NOW": _size(change.new_bytes),
+        "COUNT": "" if change.count_growth is None else f"{change.count_growth:+}",
+        "NOW": "" if change.new_bytes is None else _size(change.new_bytes),
         "NAME": printable(change.name + (f" ({place})" if place else "")),
     }
 

@@ -60,14 +60,18 @@ def table_of(saved: dict[str, Any]) -> Table:
 
 
 def _json_tables(lines: Iterator[str]) -> Iterator[Table]:
+    has_table = False
     for line in lines:
         if line.strip() == "{":  # As jq and editors lay it out.
             line += "".join(itertools.islice(lines, MAX_LINE // 64))  # noqa: PLW2901
         try:
             saved = json.loads(line)
         except (ValueError, RecursionError):
+            if has_table and not line.endswith("\n"):  # The recording was cut off, or is under way.
+                return
             raise ValueError("it is not one whole JSON object, as rtsstats writes") from None
         if isinstance(saved, dict) and "table" in saved:
+            has_table = True
             yield table_of(saved)
 
 

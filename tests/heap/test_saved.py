@@ -51,9 +51,27 @@ def test_diff_says_when_censuses_are_not_alike(saved):
     diff = table(
         installed, "heap", "diff", saved("old.json", "--top", "1"), saved("new.json", "--live")
     )
-    assert len(diff["rows"]) == 1
     assert "--top" in diff["note"]
     assert "One census counts garbage" in diff["note"]
+
+
+def test_a_leak_that_was_too_small_for_the_first_census_is_still_shown(saved):
+    old, new = saved("old.json", "--live"), saved("new.json", "--live")
+    census = json.loads(old.read_text())
+    leak, *others = census["rows"]
+    census["rows"], census["total_bytes"] = others[:2], census["total_bytes"] - leak["bytes"]
+    old.write_text(json.dumps(census))
+    first = table(installed, "heap", "diff", old, new)["rows"][0]
+    assert (first["name"], first["old_bytes"], first["count_growth"]) == (leak["name"], None, None)
+    assert first["growth_bytes"] + first["error_bytes"] == first["new_bytes"]
+    assert 0 < 2 * first["error_bytes"] <= others[1]["bytes"]
+    assert leak["name"] in installed.output("heap", "diff", old, new).splitlines()[3]
+
+
+def test_a_recording_that_was_cut_off(saved, tmp_path):
+    old, new, cut = saved("old.json"), saved("new.json"), tmp_path / "cut.jsonl"
+    cut.write_text(old.read_text() + new.read_text() + new.read_text()[:100])
+    assert table(installed, "heap", "diff", cut, cut) == table(installed, "heap", "diff", old, new)
 
 
 def test_files_as_people_save_them(saved, tmp_path):

@@ -96,7 +96,7 @@ class Capture:
         # Most of a common constructor may belong to data that does not grow. So the suspect is one
         # that has grown both by many bytes and by much of its own size.
         grown = (row for row in changes(first, last) if row.growth_bytes > 0)
-        suspect = max(grown, key=lambda row: row.growth_bytes**2 / row.new_bytes)
+        suspect = max(grown, key=lambda row: row.growth_bytes**2 / (row.new_bytes or 1))
         self._table(
             lambda: self._process.retainers(suspect.name, max_pause=limit),
             "the retainer was not found",

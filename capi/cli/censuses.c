@@ -21,7 +21,9 @@ int write_census_if_due(census_schedule *schedule, rtss_source *source, const rt
     rtss_table *table;
     rtss_error error = RTSS_ERROR_INIT;
     rtss_status status = rtss_read_table(source, "heap", &options, &table, &error);
-    if (status == RTSS_ERR_ABSENT) /* A major GC is running, so the next sample will do. */
+    int64_t end_ns = rtssi_clock(CLOCK_MONOTONIC);
+    schedule->earliest_ns = end_ns + REST * (end_ns - start_ns);
+    if (status == RTSS_ERR_ABSENT) /* A major GC is in the way, so the census stays due. */
         return EXIT_DONE;
     if (status != RTSS_OK && !schedule->has_begun)
         return report_error(&error);
@@ -31,10 +33,8 @@ int write_census_if_due(census_schedule *schedule, rtss_source *source, const rt
         say("a census is left out, as %s", error.message);
     rtss_table_free(table);
     (void)fflush(out); /* The next sample will meet any failure again. */
-    int64_t end_ns = rtssi_clock(CLOCK_MONOTONIC);
-    *schedule = (census_schedule){.has_begun = true,
-                                  .major_gcs = stats->major_gcs,
-                                  .earliest_ns = end_ns + REST * (end_ns - start_ns),
-                                  .latest_ns = end_ns + LONGEST_GAP_NS};
+    schedule->has_begun = true;
+    schedule->major_gcs = stats->major_gcs;
+    schedule->latest_ns = end_ns + LONGEST_GAP_NS;
     return EXIT_DONE;
 }

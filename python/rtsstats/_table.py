@@ -1,5 +1,8 @@
 """Tables, such as a census of the heap."""
 
+import contextlib
+import signal
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, overload
@@ -14,6 +17,7 @@ Row = dict[str, Value]
 
 #: The library waits for no longer at a time, so that signals, `close` and `fork` get their turn.
 _WAIT_NS = 100_000_000
+_FOR_EVER_NS = 2**63 - 1
 _FORMAT_VERSION = 1
 
 
@@ -84,6 +88,26 @@ def nanoseconds(seconds: float, what: str) -> int:
     return round(seconds * 1e9)
 
 
+@contextlib.contextmanager
+def _ctrl_z_held() -> Iterator[None]:
+    """Keep Ctrl-Z from stopping us while the target is paused.
+
+    The library blocks the signal in its own thread, but importing numpy starts others.
+    """
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGTSTP) != signal.SIG_DFL:
+        yield
+        return
+    caught = []
+    signal.signal(signal.SIGTSTP, lambda number, _: caught.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        if caught:
+            signal.raise_signal(signal.SIGTSTP)
+
+
 def read_table(
     reader: Any, name: str, *, timeout: float | None, of: str | None = None, **members: int
 ) -> Table:
@@ -91,11 +115,17 @@ def read_table(
     limit_ns = None if timeout is None else nanoseconds(timeout, "the timeout")
     start_ns = time.monotonic_ns()
     wanted = c_string(of)
-    options = ffi.new("rtss_table_options *", {"wait_ns": _WAIT_NS, "of": wanted, **members})
+    # The library limits the pauses of each call, so a table that pauses is made in one call.
+    pauses = name == "retainers" or members.get("flags", 0) & lib.RTSS_TABLE_LIVE
+    wait_ns = (limit_ns or _FOR_EVER_NS) if pauses else _WAIT_NS
+    options = ffi.new("rtss_table_options *", {"wait_ns": wait_ns, "of": wanted, **members})
     options.size = ffi.sizeof("rtss_table_options")
     made = ffi.new("rtss_table **")
     try:
-        with listening(options, warns=False):
+        with (
+            listening(options, warns=False),
+            _ctrl_z_held() if pauses else contextlib.nullcontext(),
+        ):
             while status := lib.rtsspy_read_table(reader, encode(name), options, made):
                 is_late = limit_ns is not None and time.monotonic_ns() - start_ns >= limit_ns
                 if status != lib.RTSS_ERR_ABSENT or is_late:

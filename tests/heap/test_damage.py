@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import rtsstats
 from support.command import USAGE
 from support.host import output_of, tool
 from support.known_heaps import KnownHeap, executable, table
@@ -54,6 +55,15 @@ def test_a_wild_pointer(cli, known_heap):
     done = cli("heap", target.pid, "--retainers")
     assert (done.returncode, done.stdout) == (USAGE, "")
     assert "leads to no object" in done.stderr
+
+
+def test_python_gives_up_on_a_damaged_heap_that_is_slow_to_mark(known_heap):
+    target = known_heap("mixed", 1_000_000, "plain")
+    for variable in objects_of(target, "stg_MUT_VAR_CLEAN_info"):
+        poke(target, variable + 8, struct.pack("<Q", 0xDEAD0000BEE0))
+    refusal = pytest.raises(rtsstats.BadDataError, match="leads to no object")
+    with rtsstats.attach(target.pid) as process, refusal:
+        process.heap(live=True)
 
 
 def test_bytes_that_are_no_objects_are_refused(cli, known_heap):

@@ -94,3 +94,11 @@ def test_a_weak_pointer_keeps_its_value_only_while_its_key_lives(cli, known_heap
 def test_dominators_equal_those_of_a_naive_search(build):
     sources = [ROOT / "capi/src/core" / name for name in ("graph.c", "array.c")]
     output_of(build.program("dominators", f"-I{ROOT}/capi/src", *sources))
+
+
+def test_the_paths_to_threads(cli, known_heap):
+    target = known_heap("threads", 500)
+    retainers, _ = paths(cli, target.pid, "--of", "TSO")
+    count, size = row(table(cli, "heap", target.pid, "--live"), "TSO")
+    assert count >= 500
+    assert sum(each["bytes"] for each in retainers["rows"]) == size

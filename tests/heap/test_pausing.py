@@ -2,8 +2,10 @@
 
 import os
 import random
+import re
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -71,14 +73,22 @@ def test_signals_during_whole_pauses_all_arrive(plain_cli, spawn, known_heap):
     wait_until(lambda: int(target.ask()) == sent, "every signal")
 
 
-def test_ctrl_z_waits_for_the_end_of_the_pause(plain_cli, spawn, known_heap):
+WITH_ANOTHER_THREAD = """
+import sys, threading, time, rtsstats
+threading.Thread(target=time.sleep, args=[300]).start()
+rtsstats.attach(int(sys.argv[1])).heap(live=True)
+"""
+
+
+@pytest.mark.parametrize("caller", ["command", "python"])
+def test_ctrl_z_waits_for_the_end_of_the_pause(plain_cli, known_heap, caller):
     target = known_heap("list", 2_000_000)
+    argv = {
+        "command": [*plain_cli.argv, "heap", "--live"],
+        "python": [sys.executable, "-c", WITH_ANOTHER_THREAD],
+    }[caller]
     # In a session of its own, the command would ignore this signal.
-    command = subprocess.Popen(
-        [*plain_cli.argv, "heap", str(target.pid), "--live"],
-        stdout=subprocess.DEVNULL,
-        process_group=0,
-    )
+    command = subprocess.Popen([*argv, str(target.pid)], stdout=subprocess.DEVNULL, process_group=0)
     try:
         while not is_traced(target.pid) and command.poll() is None:
             pass
@@ -114,6 +124,26 @@ def test_a_pause_that_would_be_too_long_is_refused(cli, known_heap):
     assert target.ask() == "ok"
 
 
+def traced(cli, log, calls):
+    return cli.under(tool("strace"), "-qq", "-e", calls, "-o", log)
+
+
+def test_a_giant_array_is_copied_in_pieces(plain_cli, known_heap, tmp_path):
+    """One read could not be ended at the deadline, and Linux would cut it short at 2 GiB."""
+    target, log = known_heap("array", 5_000_000), tmp_path / "calls"
+    census = table(traced(plain_cli, log, "process_vm_readv"), "heap", target.pid, "--live")
+    assert census["rows"][0]["bytes"] == pytest.approx(8 * 5_000_000, rel=0.002)
+    assert max(map(int, re.findall(r" = (\d+)$", log.read_text(), re.MULTILINE))) < 9 << 20
+
+
+def test_the_nonmoving_collector_is_waited_for_with_no_pause(plain_cli, known_heap, tmp_path):
+    target = known_heap("list", 3_000_000, "threaded-stripped", "--nonmoving-gc")
+    target.ask()  # It answers while the collector goes on marking.
+    census = table(traced(plain_cli, tmp_path / "calls", "ptrace"), "heap", target.pid, "--live")
+    assert census["total_bytes"] >= 40 * 3_000_000
+    assert (tmp_path / "calls").read_text().count(f"PTRACE_SEIZE, {target.pid},") == 1
+
+
 def test_a_program_that_is_already_traced(plain_cli, spawn, known_heap):
     target = known_heap("mixed", 1000, "stripped", under=[tool("strace"), "-DD", "-o", os.devnull])
     done = plain_cli("heap", target.pid, "--retainers")
@@ -124,9 +154,7 @@ def test_a_program_that_is_already_traced(plain_cli, spawn, known_heap):
 
 def test_a_census_traces_nothing(plain_cli, known_heap, tmp_path):
     target = known_heap("mixed", 1000)
-    watched = plain_cli.under(
-        tool("strace"), "-e", "ptrace,kill,tgkill", "-qq", "-o", tmp_path / "calls"
-    )
+    watched = traced(plain_cli, tmp_path / "calls", "ptrace,kill,tgkill")
     for words in ["heap"], ["heap", "--exact"], ["threads"]:
         watched.output(*words, target.pid)
         assert (tmp_path / "calls").read_text() == ""

@@ -5,8 +5,10 @@
 #include <sys/mman.h>
 
 #define TIMED_MEGABLOCKS 32
-#define COMPACT_HEADER_LENGTH                                                                      \
-    128 /* That of its block, and the object that stands for the region. */
+/* The header of its block, and the object that stands for the region. */
+#define COMPACT_HEADER_LENGTH 128
+/* The deadline is checked between pieces. Linux would also cut a read short at 2 GiB. */
+#define PIECE_LENGTH (8 * RTSSI_MIB)
 
 static bool is_module_data(const rtssi_map *map, const rtssi_region *region)
 {
@@ -19,8 +21,7 @@ static bool is_module_data(const rtssi_map *map, const rtssi_region *region)
     return false;
 }
 
-/* Of a byte array or a compact region we need only the header, since neither leads anywhere else.
- */
+/* A byte array or a compact region leads nowhere else, so we need only its header. */
 static uint64_t length_to_copy(rtssi_ghc_heap *heap, const rtssi_ghc_group *group)
 {
     if (group->space == GHC_COMPACT)
@@ -75,6 +76,29 @@ typedef struct copying {
     size_t most_slots;
 } copying;
 
+static rtss_status check_deadline(const copying *c, rtss_error *error)
+{
+    if (rtssi_clock(CLOCK_MONOTONIC) < c->deadline_ns)
+        return RTSS_OK;
+    return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
+                      "the heap of process %d (%s) was not copied within the longest pause "
+                      "allowed, so it runs on: raise --max-pause, or take a census instead",
+                      RTSSI_PID_AND_NAME(c->copy->heap->target));
+}
+
+static rtss_status copy_in_pieces(const copying *c, const rtssi_range *whole, rtss_error *error)
+{
+    rtss_status status = RTSS_OK;
+    for (size_t done = 0; done < whole->length && status == RTSS_OK; done += PIECE_LENGTH) {
+        rtssi_range piece = {whole->address + done, (unsigned char *)whole->into + done,
+                             RTSSI_MIN(whole->length - done, PIECE_LENGTH)};
+        status = check_deadline(c, error);
+        if (status == RTSS_OK)
+            status = rtssi_target_read(c->copy->heap->target, &piece, 1, error);
+    }
+    return status;
+}
+
 static rtss_status copy_megablock(uint64_t megablock, const rtssi_ghc_group *first, void *context,
                                   rtss_error *error)
 {
@@ -84,11 +108,9 @@ static rtss_status copy_megablock(uint64_t megablock, const rtssi_ghc_group *fir
     size_t slots = slots_for(heap, first);
     if (slots > c->most_slots - copy->slot_count)
         return RTSS_ERR_ABSENT;
-    if (rtssi_clock(CLOCK_MONOTONIC) >= c->deadline_ns)
-        return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
-                          "the heap of process %d (%s) was not copied within the longest pause "
-                          "allowed, so it runs on: raise --max-pause, or take a census instead",
-                          RTSSI_PID_AND_NAME(heap->target));
+    rtss_status status = check_deadline(c, error);
+    if (status != RTSS_OK)
+        return status;
     unsigned char *slot = copy->pool + copy->slot_count * GHC_MEGABLOCK_SIZE;
     rtssi_range descriptors = {megablock, slot, GHC_DESCRIPTORS_SIZE};
     if (rtssi_target_gather(heap->target, &descriptors, 1) == 0)
@@ -110,7 +132,9 @@ static rtss_status copy_megablock(uint64_t megablock, const rtssi_ghc_group *fir
         if (length > 0)
             rtssi_ghc_plan_copy(&plan, &group, RTSSI_MIN(length, room));
     }
-    return rtssi_target_read(heap->target, plan.ranges, plan.count, error);
+    bool is_one_giant = slots > 1 && plan.count == 1;
+    return is_one_giant ? copy_in_pieces(c, plan.ranges, error)
+                        : rtssi_target_read(heap->target, plan.ranges, plan.count, error);
 }
 
 static rtss_status copy_megablocks(copying c, rtss_error *error)

@@ -45,11 +45,16 @@ static bool name_kinds(analysis *a, rtssi_ghc_heap *heap, rtss_table *table)
     return has_memory;
 }
 
+static bool is_thread(uint32_t node_kind)
+{
+    return node_kind >= GHC_FIRST_THREAD_NODE;
+}
+
 /* A thread that holds little is not told apart from the others with its label. */
 static void name_root(const analysis *a, uint32_t root_kind, bool holds_much, char *text,
                       size_t capacity)
 {
-    if (root_kind < GHC_FIRST_THREAD_NODE) {
+    if (!is_thread(root_kind)) {
         const char *caf =
             holds_much && root_kind < a->kind_count ? a->kinds[root_kind].name : "CAFs";
         (void)snprintf(text, capacity, "%s",
@@ -82,19 +87,22 @@ static void assign_steps(analysis *a)
 {
     const rtssi_graph *graph = &a->marks.graph;
     uint32_t *steps = a->dominators;
+    bool wants_threads = a->of && strcmp(a->of, "TSO") == 0;
     for (uint32_t node = 1, root = 0; node < graph->node_count && !a->paths.lacks_memory; node++) {
         const rtssi_node *n = &graph->nodes[node];
         root = n->parent == 0 ? node : root;
         uint32_t step =
             a->dominators[node] == 0 ? first_step(a, node, root) : steps[a->dominators[node]];
-        const kind *k = node != root && n->kind < a->kind_count ? &a->kinds[n->kind] : NULL;
-        if (k)
-            step = rtssi_paths_step(&a->paths, step, k->name, k->key, k->is_wanted);
+        bool is_step = node != root && n->kind < a->kind_count;
+        kind k =
+            is_step ? a->kinds[n->kind] : (kind){.is_wanted = wants_threads && is_thread(n->kind)};
+        if (is_step)
+            step = rtssi_paths_step(&a->paths, step, k.name, k.key, k.is_wanted);
         steps[node] = step;
-        if (a->paths.lacks_memory || (a->of && !(k && k->is_wanted)))
+        if (a->paths.lacks_memory || (a->of && !k.is_wanted))
             continue;
         a->paths.steps[step].bytes += n->bytes;
-        a->paths.steps[step].count += !k || k->key == a->paths.steps[step].key;
+        a->paths.steps[step].count += !is_step || k.key == a->paths.steps[step].key;
     }
 }
 

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "source/ghc/heap/threads.h"
+
 #define MB UINT64_C(1000000)
 #define FIXED_NEED (16 * RTSSI_MIB)
 /* The heap may grow between our measuring it and the pause. */
@@ -111,6 +113,9 @@ rtss_status rtssi_ghc_snapshot_take(rtssi_ghc_snapshot *snapshot, rtss_error *er
     rtssi_ghc_heap *heap = snapshot->copy.heap;
     rtssi_ghc_guard guard;
     rtss_status status = snapshot->copy.pool ? RTSS_OK : prepare(snapshot, error);
+    /* A copy that lacks the threads cannot be marked, so it is not worth a pause. */
+    if (status == RTSS_OK)
+        status = rtssi_ghc_check_threads_are_listed(heap, error);
     if (status == RTSS_OK)
         status = rtssi_ghc_guard_start(heap, &guard, 0, error);
     if (status != RTSS_OK)

@@ -130,9 +130,9 @@ static void start_over(survey *s)
     *s = (survey){.heap = s->heap, .tries = s->tries, .lowest_id = UINT32_MAX};
 }
 
-static rtss_status try_survey(rtssi_ghc_heap *heap, void *context, rtss_error *error)
+static rtss_status walk_lists(survey *s, rtss_error *error)
 {
-    survey *s = context;
+    rtssi_ghc_heap *heap = s->heap;
     start_over(s);
     rtssi_ghc_guard old;
     rtssi_ghc_guard all;
@@ -151,6 +151,25 @@ static rtss_status try_survey(rtssi_ghc_heap *heap, void *context, rtss_error *e
         if (status == RTSS_OK)
             status = rtssi_ghc_guard_check(heap, i == 0 ? &all : &old, error);
     }
+    return status;
+}
+
+rtss_status rtssi_ghc_check_threads_are_listed(rtssi_ghc_heap *heap, rtss_error *error)
+{
+    if (!rtssi_ghc_threads_are_hidden(heap, UINT32_MAX))
+        return RTSS_OK; /* This runtime never hides them. */
+    survey s = {.heap = heap};
+    rtss_status status = walk_lists(&s, error);
+    if (status == RTSS_OK && !s.damage && rtssi_ghc_threads_are_hidden(heap, s.lowest_id))
+        status = RTSS_ERR_ABSENT;
+    start_over(&s);
+    return status;
+}
+
+static rtss_status try_survey(rtssi_ghc_heap *heap, void *context, rtss_error *error)
+{
+    survey *s = context;
+    rtss_status status = walk_lists(s, error);
     if (status != RTSS_OK)
         return status;
     /* A list may also break where a thread was caught as it moved to memory that is new. */

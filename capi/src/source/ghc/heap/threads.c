@@ -184,7 +184,8 @@ static void add_rows(const survey *s, rtss_table *table)
 {
     uint64_t total = 0;
     bool has_mvar = false;
-    for (const group *g = s->groups; g < s->groups + s->count; g++) {
+    for (size_t i = 0; i < s->count; i++) {
+        const group *g = &s->groups[i];
         rtssi_table_add_row(table);
         rtssi_table_set_text(table, "state", g->state);
         rtssi_table_set_text(table, "label", g->label);

@@ -3,6 +3,7 @@
 import functools
 import os
 import select
+import signal
 
 import pytest
 
@@ -18,6 +19,11 @@ from support.workload import Workload
 def pytest_configure():
     os.environ.update(SANITIZER_ENV)
     os.environ.pop("GHCRTS", None)
+    # Under nohup or in the background these are ignored, which the tests' programs would inherit.
+    for name in "SIGHUP", "SIGINT", "SIGQUIT", "SIGTSTP", "SIGTTIN", "SIGTTOU":
+        number = signal.Signals[name]
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.hookimpl(wrapper=True)

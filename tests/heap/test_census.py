@@ -1,6 +1,7 @@
 """A census equals what a program is known to hold, and what +RTS -hT finds."""
 
 import collections
+import csv
 import os
 import pty
 import re
@@ -117,8 +118,7 @@ def test_after_a_major_gc_the_garbage_is_gone(plain_cli, spawn, workload):
     while waiting.poll() is None:
         target.do("major")
         time.sleep(0.1)
-    header, first = (line.split(",") for line in waiting.stdout.read().splitlines()[:2])
-    assert 3 << 20 < int(first[header.index("bytes")]) < 5 << 20
+    assert 3 << 20 < int(next(csv.DictReader(waiting.stdout))["total_bytes"]) < 5 << 20
 
 
 def test_thunks_get_a_module_from_symbols_and_a_line_from_an_info_table_map(cli, known_heap):

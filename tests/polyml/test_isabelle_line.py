@@ -84,7 +84,9 @@ def test_ghc_fills_the_counts_the_times_and_the_heap(cli, workload, gc_log):
     target = workload("threaded", gc_log.flag)
     target.do("retain 8", "minor", "major", "minor")
     line, sample = line_of(cli, target.pid), cli.get(target.pid)
-    assert list(line) == ["now", "full_GCs", "partial_GCs", "size_heap", *TIMES]
+    sizes = ["size_allocation", "size_heap"]
+    assert list(line) == ["now", "full_GCs", "partial_GCs", *sizes, *TIMES, "GC_percent"]
+    assert (int(line["size_allocation"]), line["GC_percent"]) == (sample["nursery_bytes"], "0")
     assert int(line["full_GCs"]) == sample["major_gcs"]
     assert int(line["partial_GCs"]) == len(gc_log.rows()) - sample["major_gcs"]
     assert int(line["size_heap"]) == sample["gc"]["mem_in_use_bytes"]

@@ -55,7 +55,7 @@ def test_layout_and_runtime_can_be_chosen(target, process):
         ({"ghc_layout": "nonsense"}, rtsstats.InvalidError, "nonsense"),
         ({"ghc_layout": "9.0\0"}, rtsstats.InvalidError, "NUL"),
         ({"ghc_layout": 9.10}, TypeError, "not float"),
-        ({"runtime": "jvm"}, rtsstats.InvalidError, "'jvm'.*ghc"),
+        ({"runtime": "lisp"}, rtsstats.InvalidError, "'lisp'.*ghc"),
         ({"runtime": "polyml"}, rtsstats.NoStatsError, "(?i)poly"),
     ],
 )

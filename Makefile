@@ -19,7 +19,7 @@ C_FILES = $(filter-out %/rtsstats/types.h %/rtsstats/gcstats.h,$(shell find bind
 
 test: package
 	tests/setup.sh test
-	$(VENV)/pytest --numprocesses=$(JOBS) --timeout=300 $(ARGS)
+	$(VENV)/pytest --numprocesses=$(JOBS) --dist=worksteal --timeout=300 $(ARGS)
 
 lint:
 	tests/setup.sh build lint

@@ -161,12 +161,14 @@ install_unpacked() {
 }
 
 install_apt
+# Each of these two parts keeps one core busy.
+(install_conda conda --no-deps && install_conda env) &
+conda_job=$!
 install_pip
-install_conda conda --no-deps
-install_conda env
 for spec in $(packages_from wheel); do
     install_unpacked wheel "$spec" "$cache/${spec%%==*}"
 done
 for spec in $(packages_from debian); do
     install_unpacked debian "$spec" "$cache/$(echo "$spec" | cut -d/ -f1,2 | tr / -)"
 done
+wait "$conda_job"

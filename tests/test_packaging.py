@@ -14,6 +14,8 @@ from support.installed import PIP, link_hook, new_environment
 
 #: Build with the tools at hand. One test goes without this, to prove the declared requirements.
 OFFLINE = ["--no-build-isolation", "--no-deps", "--no-index", "--no-cache-dir"]
+#: This halves the time of a build. `make test` and `make dist` use optimized ones.
+UNOPTIMIZED = "--config-settings=setup-args=-Dbuildtype=plain"
 PROBE = """
 import importlib.metadata, json, sys, rtsstats
 stats = rtsstats.attach(int(sys.argv[1])).read()
@@ -46,7 +48,7 @@ def wheel(checkout, tmp_path_factory):
     output_of(sys.executable, "-c", build_sdist, cwd=checkout)
     (sdist,) = folder.glob("*.tar.gz")
     abi3 = "--config-settings=setup-args=-Dpython.allow_limited_api=true"
-    output_of(*PIP, "wheel", *OFFLINE, abi3, "--wheel-dir", folder, sdist)
+    output_of(*PIP, "wheel", *OFFLINE, UNOPTIMIZED, abi3, "--wheel-dir", folder, sdist)
     (built,) = folder.glob("*.whl")
     return built
 
@@ -77,7 +79,8 @@ def test_pip_install_dot_in_a_fresh_environment(checkout, tmp_path, check_instal
 
 
 def test_a_git_url(checkout, tmp_path, check_install):
-    output_of(*PIP, "install", *OFFLINE, "--target", tmp_path / "site", f"git+{checkout.as_uri()}")
+    url = f"git+{checkout.as_uri()}"
+    output_of(*PIP, "install", *OFFLINE, UNOPTIMIZED, "--target", tmp_path / "site", url)
     check_install(tmp_path / "site")
 
 
@@ -107,7 +110,7 @@ def test_the_wheel_holds_the_whole_package_the_library_and_the_headers(checkout,
     added = "_ffi.abi3.so _collector.abi3.so librtsstats.so.1 abi/_checker/ghc-layouts.json"
     added += " ghc-hook.c lib/librtsstats.a lib/pkgconfig/rtsstats.pc"
     expected = {f"rtsstats/{name}" for name in added.split()}
-    sources = output_of(tool("git"), "ls-files", "rtsstats", cwd=checkout / "python")
+    sources = output_of(tool("git"), "ls-files", "rtsstats", ":!*.c", cwd=checkout / "python")
     headers = (checkout / "capi/include/rtsstats").glob("*.h")
     expected |= {*sources.split(), *(f"rtsstats/include/rtsstats/{h.name}" for h in headers)}
     with zipfile.ZipFile(wheel) as archive:

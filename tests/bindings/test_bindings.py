@@ -178,7 +178,7 @@ class TestEachHost:
 def test_a_new_field_reaches_every_host_after_a_rebuild(tmp_path, spawn):
     project = copy_of_project(tmp_path / "project")
     add_fields(project)
-    newer = Installation(tmp_path, project)
+    newer = Installation(tmp_path, project, "plain")
     libraries = next(newer.prefix.rglob("librtsstats.so")).parent
     flags = [*C_FLAGS, f"-I{newer.prefix}/include", f"-L{libraries}", f"-Wl,-rpath,{libraries}"]
     output_of("cc", *flags, TESTS / "c_programs/any_age.c", "-lrtsstats", "-o", tmp_path / "writer")

@@ -11,7 +11,7 @@ DRIVERS = TESTS / "bindings/drivers"
 class Installation:
     """Everything installed under `folder`/prefix."""
 
-    def __init__(self, folder, project=ROOT):
+    def __init__(self, folder, project=ROOT, buildtype="debugoptimized"):
         self.prefix = prefix = folder / "prefix"
         for program in ("swig", "lua5.4", "ruby", "javac"):
             tool(program)
@@ -28,6 +28,7 @@ class Installation:
             if not (folder / "build/build.ninja").exists():
                 options = [
                     f"--prefix={prefix}",
+                    f"--buildtype={buildtype}",
                     "-Dwerror=true",
                     *(f"-D{h}=enabled" for h in HOSTS),
                 ]

@@ -16,6 +16,8 @@
 #define CHECK_PERIOD_NS (100 * RTSSI_MS)
 /* The buckets end at 1, 2, 5, 10, 20 microseconds and so on. The last has no end. */
 #define BUCKETS 31
+/* With a GC more often than this, the parts of each that no look can see add up. */
+#define STORM_PERIOD_NS RTSSI_MS
 
 typedef struct survey {
     rtss_source *source;
@@ -121,14 +123,17 @@ static void add_rows(rtss_table *table, const uint64_t counts[BUCKETS], bool are
     }
 }
 
-static void add_notes(rtss_table *table, const survey *s)
+static void add_notes(rtss_table *table, const survey *s, int64_t span_ns)
 {
     const rtss_source *source = s->source;
     uint64_t bounded = 0;
     for (size_t bucket = 0; bucket < BUCKETS; bucket++)
         bounded += s->bounded[bucket];
-    if (!source->observer.is_timed && s->lengths.count > 0)
+    bool is_estimate = !source->observer.is_timed && s->lengths.count > 0;
+    if (is_estimate)
         rtssi_table_note(table, "These are estimates, from looking at the collector.");
+    if (is_estimate && (uint64_t)span_ns / s->lengths.count < STORM_PERIOD_NS)
+        rtssi_table_note(table, "With so many GCs, the share may be several points too low.");
     if (bounded > 0)
         rtssi_table_note(table,
                          "For %" PRIu64 " of the GCs there is only an upper bound, because they "
@@ -162,7 +167,7 @@ static void describe(rtss_table *table, const survey *s, const rtssi_observer *a
     set_maximum(table, s);
     add_rows(table, s->measured, true);
     add_rows(table, s->bounded, false);
-    add_notes(table, s);
+    add_notes(table, s, span_ns);
 }
 
 static rtss_status refuse(const rtss_source *source, rtss_error *error)

@@ -39,8 +39,13 @@ def figures(_):
     with Children() as children:
         terminal = Terminal(children, *amid(200, f"{built().command} top"))
         terminal.wait_for("200 processes")
-        share = percent_of_core(terminal.process, lambda: (terminal.lines(), time.sleep(0.5)))
-        yield Figure("`top` over 200 busy GHC programs", share, "the goal", 2, 1, "% of a core")
+        first, _, later = (
+            percent_of_core(terminal.process, lambda: (terminal.lines(), time.sleep(0.5)))
+            for _ in range(3)
+        )
+        what = "`top` over 200 busy GHC programs, in its first 20 s"
+        yield Figure(what, first, "the goal", 2, 1, "% of a core")
+        yield Figure("The same in its third 20 s", later, "the goal", 2, 1, "% of a core")
 
     with Children() as children:
         server = Server(

@@ -21,6 +21,8 @@ Opener = Callable[[int], Process]
 PAUSE_BOUNDS = (1e-5, 1e-4, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 MAX_COMMAND = 300
 SEARCH_SECONDS = 1
+#: With thousands of processes, searches come less often, so that they take only this of a core.
+SEARCH_SHARE = 0.015
 #: How long a matching process that could not be read is left alone, at most.
 RETRY_SECONDS = 30
 
@@ -155,6 +157,7 @@ class Targets:
 
     def _look(self) -> None:
         named = self._named.keys() | self._skipped_named
+        cpu_before = time.thread_time()
         try:
             commands = list_commands()
         except OSError:  # There is no descriptor to spare now. The next search may have one.
@@ -164,6 +167,8 @@ class Targets:
             for pid, line in commands.items()
             if pid not in named and (match := first_match(self._matches, line))
         }
+        rest = (time.thread_time() - cpu_before) / SEARCH_SHARE
+        self._search_at = max(self._search_at, time.monotonic() + rest)
         self._refused = {
             key: when for key, when in self._refused.items() if key in commands.items()
         }

@@ -23,15 +23,17 @@ if meson.version().version_compare('>= 1.3.0')
     install: true,
     subdir: 'rtsstats',
   )
-  python.extension_module(
-    '_collector',
-    'rtsstats/_collector.c',
-    dependencies: rtsstats_dep,
-    install_rpath: '$ORIGIN',
-    limited_api: '3.10',
-    install: true,
-    subdir: 'rtsstats',
-  )
+  foreach name : ['_collector', '_holder']
+    python.extension_module(
+      name,
+      'rtsstats' / name + '.c',
+      dependencies: rtsstats_dep,
+      install_rpath: '$ORIGIN',
+      limited_api: '3.10',
+      install: true,
+      subdir: 'rtsstats',
+    )
+  endforeach
 else
   error('the Python package needs meson 1.3 or later: build it with pip, which fetches one')
 endif
@@ -66,6 +68,7 @@ python.install_sources(
   'rtsstats/_file.py',
   'rtsstats/_formats.py',
   'rtsstats/_heap_diff.py',
+  'rtsstats/_holder.pyi',
   'rtsstats/_latch.py',
   'rtsstats/_layout.py',
   'rtsstats/_load.py',

@@ -26,14 +26,10 @@ $members
 
 MODULE = Template('''\
 # $notice
-"""A typed property for each field.
+"""A typed property for each field."""
 
-An absent field is zero, so only a zero has to be looked up in the presence mask.
-"""
-
-from ._view import Slot, View
-
-_new = object.__new__
+from ._holder import copy_as, read_int64, read_uint64
+from ._view import Slot, View, field
 
 #: For each table, the types of its summary values and those of its columns.
 TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
@@ -64,19 +60,27 @@ $slots_after_gc
     @property
     def gc(self) -> GCDetails:
         """The last collection. Before the first one, each of its fields is None."""
-        details = _new(GCDetails)
-        details._c = self._c
-        return details
+        return copy_as(GCDetails, self)
 $properties''')
 
-PROPERTY = Template('''
+NUMBER = Template('''
     @property
-    def $name(self) -> $type | None:
+    @field(read_$type, $offset)
+    def $name(self) -> int | None:
         """$summary
 
 $details
         """
-        return $value
+''')
+
+WORD = Template('''
+    @property
+    def $name(self) -> str | None:
+        """$summary
+
+$details
+        """
+        return self._word("$codes", read_$type($offset, self))
 ''')
 
 
@@ -131,25 +135,17 @@ def _slots(fields: list[Field]) -> str:
 
 def _property(manifest: Manifest, field: Field) -> str:
     details = f"A {field.kind}. Updated: {field.updated}. Since ABI {field.since}."
-    value = f"self._c.{field.name} or {_zero(manifest, field)}"
     if field.codes:
         words = ", ".join(f'"{code.word}"' for code in manifest.codes[field.codes].values)
         details = f"One of {words}. Later releases may add words."
-        value = f'self._word("{field.codes}", {value})'
-    return PROPERTY.substitute(
+    return (WORD if field.codes else NUMBER).substitute(
         name=field.member,
-        type="str" if field.codes else "int",
+        type=field.type,
+        offset=field.offset,
+        codes=field.codes,
         summary=_wrap(f'"""{field.doc}').lstrip().removeprefix('"""'),
         details=_wrap(details),
-        value=value,
     )
-
-
-def _zero(manifest: Manifest, field: Field) -> str:
-    if field in manifest.gc_fields:
-        return f"self._gc_zero({(field.offset - manifest.gc_offset) // 8})"
-    word, bit = divmod(field.offset // 8, 64)
-    return f"self._zero({word}, {bit})"
 
 
 def _wrap(text: str) -> str:

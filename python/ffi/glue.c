@@ -87,13 +87,13 @@ static rtss_status unlock_with(rtsspy_reader *reader, rtss_status status)
     return status;
 }
 
-rtss_stats rtsspy_read(rtsspy_reader *reader)
+rtss_status rtsspy_read(rtsspy_reader *reader, uintptr_t address)
 {
-    rtss_stats stats = RTSS_STATS_INIT;
-    if (!lock_if_open(reader) ||
-        unlock_with(reader, rtss_read(reader->source, &stats, &thread_error)) != RTSS_OK)
-        stats.size = 0;
-    return stats;
+    if (!lock_if_open(reader))
+        return closed_error.status;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a number is quicker to make than cffi's pointer.
+     */
+    return unlock_with(reader, rtss_read(reader->source, (rtss_stats *)address, &thread_error));
 }
 
 rtss_status rtsspy_read_gc(rtsspy_reader *reader, rtss_gc_details *gc, uint64_t *missed)
@@ -178,11 +178,6 @@ void rtsspy_keep_line(void *context, uint32_t level, const char *line)
     size_t length = strlen(lines->text);
     if (level == RTSS_LOG_NOTE || (level == RTSS_LOG_STEP && lines->keeps_steps))
         (void)snprintf(lines->text + length, sizeof lines->text - length, "%u%s\n", level, line);
-}
-
-bool rtsspy_has(const rtss_stats *stats, size_t offset)
-{
-    return rtss_has_(stats, offset) != 0;
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it */

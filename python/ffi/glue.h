@@ -16,10 +16,10 @@ typedef struct rtsspy_reader rtsspy_reader;
 /* Take a source over. If memory runs out, close it and return NULL. */
 rtsspy_reader *rtsspy_adopt(rtss_source *source);
 
-/* A sample. After a failure its size is 0, and rtsspy_error() says why. */
-rtss_stats rtsspy_read(rtsspy_reader *reader);
+/* rtss_read() into the rtss_stats at `address`. After a failure rtsspy_error() says why. */
+rtss_status rtsspy_read(rtsspy_reader *reader, uintptr_t address);
 
-/* rtss_read_gc() and rtss_timing_enabled(). After a failure rtsspy_error() says why. */
+/* The same for rtss_read_gc() and rtss_timing_enabled(). */
 rtss_status rtsspy_read_gc(rtsspy_reader *reader, rtss_gc_details *gc, uint64_t *missed);
 rtss_status rtsspy_timing_enabled(rtsspy_reader *reader, int *enabled);
 
@@ -52,9 +52,6 @@ typedef struct rtsspy_lines {
     char text[32768];
 } rtsspy_lines;
 rtss_log_function rtsspy_keep_line;
-
-/* RTSS_HAS() for the field at an offset. */
-bool rtsspy_has(const rtss_stats *stats, size_t offset);
 
 /* Add atomically to a word of a ticky counter. */
 void rtsspy_bump(uint64_t *word, uint64_t amount);

@@ -1,12 +1,8 @@
 # Generated from abi/ by `make generate`. Do not edit.
-"""A typed property for each field.
+"""A typed property for each field."""
 
-An absent field is zero, so only a zero has to be looked up in the presence mask.
-"""
-
-from ._view import Slot, View
-
-_new = object.__new__
+from ._holder import copy_as, read_int64, read_uint64
+from ._view import Slot, View, field
 
 #: For each table, the types of its summary values and those of its columns.
 TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
@@ -138,181 +134,181 @@ class GCDetails(View):
     )
 
     @property
+    @field(read_uint64, 368)
     def number(self) -> int | None:
         """Its place among all GCs, from 1.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.number or self._gc_zero(1)
 
     @property
+    @field(read_uint64, 376)
     def major(self) -> int | None:
         """1 if it collected the whole heap, else 0. The generation alone does not tell.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.major or self._gc_zero(2)
 
     @property
+    @field(read_uint64, 384)
     def gen(self) -> int | None:
         """The oldest generation that it collected, from 0.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.gen or self._gc_zero(3)
 
     @property
+    @field(read_uint64, 392)
     def threads(self) -> int | None:
         """Threads that took part in it.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.threads or self._gc_zero(4)
 
     @property
+    @field(read_uint64, 400)
     def allocated_bytes(self) -> int | None:
         """Memory allocated since the GC before it.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.allocated_bytes or self._gc_zero(5)
 
     @property
+    @field(read_uint64, 408)
     def live_bytes(self) -> int | None:
         """Live data after it. An upper bound, or from a concurrent collector an estimate, unless it
         equals major_live_bytes.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.live_bytes or self._gc_zero(6)
 
     @property
+    @field(read_uint64, 416)
     def large_objects_bytes(self) -> int | None:
         """The part of live_bytes in large objects.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.large_objects_bytes or self._gc_zero(7)
 
     @property
+    @field(read_uint64, 424)
     def compact_bytes(self) -> int | None:
         """The part of live_bytes in compact regions.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.compact_bytes or self._gc_zero(8)
 
     @property
+    @field(read_uint64, 432)
     def slop_bytes(self) -> int | None:
         """Unusable space in heap blocks after it.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.slop_bytes or self._gc_zero(9)
 
     @property
+    @field(read_uint64, 440)
     def mem_in_use_bytes(self) -> int | None:
         """Memory that the runtime held for its heap after it.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.mem_in_use_bytes or self._gc_zero(10)
 
     @property
+    @field(read_uint64, 448)
     def copied_bytes(self) -> int | None:
         """Data that it copied.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.copied_bytes or self._gc_zero(11)
 
     @property
+    @field(read_uint64, 456)
     def block_fragmentation_bytes(self) -> int | None:
         """Free blocks that the runtime could not give back after it.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.block_fragmentation_bytes or self._gc_zero(12)
 
     @property
+    @field(read_uint64, 464)
     def par_max_copied_bytes(self) -> int | None:
         """Data that its busiest thread copied.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.par_max_copied_bytes or self._gc_zero(13)
 
     @property
+    @field(read_uint64, 472)
     def par_balanced_copied_bytes(self) -> int | None:
         """Data whose copying its threads shared evenly.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.par_balanced_copied_bytes or self._gc_zero(14)
 
     @property
+    @field(read_int64, 480)
     def sync_elapsed_ns(self) -> int | None:
         """Wall-clock time spent waiting for threads to stop before it.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.sync_elapsed_ns or self._gc_zero(15)
 
     @property
+    @field(read_int64, 488)
     def cpu_ns(self) -> int | None:
         """Its CPU time, over all its threads.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.cpu_ns or self._gc_zero(16)
 
     @property
+    @field(read_int64, 496)
     def elapsed_ns(self) -> int | None:
         """Its wall-clock time.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.elapsed_ns or self._gc_zero(17)
 
     @property
+    @field(read_int64, 504)
     def end_ns(self) -> int | None:
         """When it ended, in wall-clock time since the runtime started.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc.end_ns or self._gc_zero(18)
 
     @property
+    @field(read_int64, 512)
     def nonmoving_gc_sync_cpu_ns(self) -> int | None:
         """CPU time of the last pause that ended concurrent marking.
 
         A gauge. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.gc.nonmoving_gc_sync_cpu_ns or self._gc_zero(19)
 
     @property
+    @field(read_int64, 520)
     def nonmoving_gc_sync_elapsed_ns(self) -> int | None:
         """Wall-clock time of the last pause that ended concurrent marking.
 
         A gauge. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.gc.nonmoving_gc_sync_elapsed_ns or self._gc_zero(20)
 
     @property
+    @field(read_int64, 528)
     def nonmoving_gc_cpu_ns(self) -> int | None:
         """CPU time of the concurrent collector's last cycle.
 
         A gauge. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.gc.nonmoving_gc_cpu_ns or self._gc_zero(21)
 
     @property
+    @field(read_int64, 536)
     def nonmoving_gc_elapsed_ns(self) -> int | None:
         """Wall-clock time of the concurrent collector's last cycle.
 
         A gauge. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.gc.nonmoving_gc_elapsed_ns or self._gc_zero(22)
 
 
 class Fields(View):
@@ -406,17 +402,15 @@ class Fields(View):
     @property
     def gc(self) -> GCDetails:
         """The last collection. Before the first one, each of its fields is None."""
-        details = _new(GCDetails)
-        details._c = self._c
-        return details
+        return copy_as(GCDetails, self)
 
     @property
+    @field(read_uint64, 40)
     def pid(self) -> int | None:
         """The process, as numbered in the reader's pid namespace.
 
         A gauge. Updated: never. Since ABI 1.0.
         """
-        return self._c.pid or self._zero(0, 5)
 
     @property
     def runtime(self) -> str | None:
@@ -424,7 +418,7 @@ class Fields(View):
 
         One of "ghc", "polyml", "native", "jvm", "go". Later releases may add words.
         """
-        return self._word("runtime", self._c.runtime or self._zero(0, 6))
+        return self._word("runtime", read_uint64(48, self))
 
     @property
     def consistency(self) -> str | None:
@@ -432,7 +426,7 @@ class Fields(View):
 
         One of "exact", "best_effort". Later releases may add words.
         """
-        return self._word("consistency", self._c.consistency or self._zero(0, 7))
+        return self._word("consistency", read_uint64(56, self))
 
     @property
     def times_at(self) -> str | None:
@@ -440,369 +434,369 @@ class Fields(View):
 
         One of "last_gc", "sample". Later releases may add words.
         """
-        return self._word("times_at", self._c.times_at or self._zero(0, 8))
+        return self._word("times_at", read_uint64(64, self))
 
     @property
+    @field(read_int64, 72)
     def sampled_ns(self) -> int | None:
         """When the sample was taken, on the reader's monotonic clock.
 
         A counter. Updated: at each read. Since ABI 1.0.
         """
-        return self._c.sampled_ns or self._zero(0, 9)
 
     @property
+    @field(read_int64, 80)
     def sampled_unix_ns(self) -> int | None:
         """When the sample was taken, since the Unix epoch.
 
         A gauge. Updated: at each read. Since ABI 1.0.
         """
-        return self._c.sampled_unix_ns or self._zero(0, 10)
 
     @property
+    @field(read_int64, 88)
     def process_start_ns(self) -> int | None:
         """When the process started, since boot. With pid, it identifies the process.
 
         A gauge. Updated: never. Since ABI 1.0.
         """
-        return self._c.process_start_ns or self._zero(0, 11)
 
     @property
+    @field(read_uint64, 96)
     def recorder_serial(self) -> int | None:
         """Which of the process's recorders it is from. A later one has a higher number.
 
         A gauge. Updated: never. Since ABI 1.0.
         """
-        return self._c.recorder_serial or self._zero(0, 12)
 
     @property
+    @field(read_uint64, 104)
     def gcs(self) -> int | None:
         """Collections, minor and major.
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gcs or self._zero(0, 13)
 
     @property
+    @field(read_uint64, 112)
     def major_gcs(self) -> int | None:
         """Collections of the whole heap.
 
         A counter. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.major_gcs or self._zero(0, 14)
 
     @property
+    @field(read_uint64, 120)
     def allocated_bytes(self) -> int | None:
         """Memory allocated up to the last GC. Go also counts it between GCs.
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.allocated_bytes or self._zero(0, 15)
 
     @property
+    @field(read_uint64, 128)
     def copied_bytes(self) -> int | None:
         """Data copied by all GCs.
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.copied_bytes or self._zero(0, 16)
 
     @property
+    @field(read_uint64, 136)
     def cumulative_live_bytes(self) -> int | None:
         """Live data summed over the major GCs. Divide by major_gcs for the average.
 
         A counter. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.cumulative_live_bytes or self._zero(0, 17)
 
     @property
+    @field(read_uint64, 144)
     def par_copied_bytes(self) -> int | None:
         """Data copied by GCs that used more than one thread.
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.par_copied_bytes or self._zero(0, 18)
 
     @property
+    @field(read_uint64, 152)
     def cumulative_par_max_copied_bytes(self) -> int | None:
         """Data copied by the busiest thread, summed over the parallel GCs.
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.cumulative_par_max_copied_bytes or self._zero(0, 19)
 
     @property
+    @field(read_uint64, 160)
     def cumulative_par_balanced_copied_bytes(self) -> int | None:
         """Data whose copying was evenly shared, summed over the parallel GCs.
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.cumulative_par_balanced_copied_bytes or self._zero(0, 20)
 
     @property
+    @field(read_uint64, 168)
     def max_live_bytes(self) -> int | None:
         """The most live data after a major GC.
 
         A maximum. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.max_live_bytes or self._zero(0, 21)
 
     @property
+    @field(read_uint64, 176)
     def max_large_objects_bytes(self) -> int | None:
         """The most data in large objects after a major GC.
 
         A maximum. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.max_large_objects_bytes or self._zero(0, 22)
 
     @property
+    @field(read_uint64, 184)
     def max_compact_bytes(self) -> int | None:
         """The most data in compact regions after a major GC.
 
         A maximum. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.max_compact_bytes or self._zero(0, 23)
 
     @property
+    @field(read_uint64, 192)
     def max_slop_bytes(self) -> int | None:
         """The most unusable space in heap blocks after a major GC.
 
         A maximum. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.max_slop_bytes or self._zero(0, 24)
 
     @property
+    @field(read_uint64, 200)
     def max_mem_in_use_bytes(self) -> int | None:
         """The most memory that the runtime has held for its heap.
 
         A maximum. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.max_mem_in_use_bytes or self._zero(0, 25)
 
     @property
+    @field(read_int64, 208)
     def init_cpu_ns(self) -> int | None:
         """CPU time of the runtime's start-up.
 
         A counter. Updated: when start-up ends. Since ABI 1.0.
         """
-        return self._c.init_cpu_ns or self._zero(0, 26)
 
     @property
+    @field(read_int64, 216)
     def init_elapsed_ns(self) -> int | None:
         """Wall-clock time of the runtime's start-up.
 
         A counter. Updated: when start-up ends. Since ABI 1.0.
         """
-        return self._c.init_elapsed_ns or self._zero(0, 27)
 
     @property
+    @field(read_int64, 224)
     def mutator_cpu_ns(self) -> int | None:
         """CPU time outside start-up, GC and the concurrent collector. Start-up is included where
         init_cpu_ns is absent.
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.mutator_cpu_ns or self._zero(0, 28)
 
     @property
+    @field(read_int64, 232)
     def mutator_elapsed_ns(self) -> int | None:
         """Wall-clock time outside start-up and GC. Start-up is included where init_elapsed_ns is
         absent.
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.mutator_elapsed_ns or self._zero(0, 29)
 
     @property
+    @field(read_int64, 240)
     def gc_cpu_ns(self) -> int | None:
         """CPU time of all GCs, over all their threads.
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_cpu_ns or self._zero(0, 30)
 
     @property
+    @field(read_int64, 248)
     def gc_elapsed_ns(self) -> int | None:
         """Wall-clock time of all GCs.
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_elapsed_ns or self._zero(0, 31)
 
     @property
+    @field(read_int64, 256)
     def cpu_ns(self) -> int | None:
         """CPU time since the runtime started, start-up included.
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.cpu_ns or self._zero(0, 32)
 
     @property
+    @field(read_int64, 264)
     def elapsed_ns(self) -> int | None:
         """Wall-clock time since the runtime started, start-up included.
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.elapsed_ns or self._zero(0, 33)
 
     @property
+    @field(read_int64, 272)
     def gc_sync_elapsed_ns(self) -> int | None:
         """Wall-clock time spent waiting for threads to stop before GCs.
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_sync_elapsed_ns or self._zero(0, 34)
 
     @property
+    @field(read_int64, 280)
     def nonmoving_gc_sync_cpu_ns(self) -> int | None:
         """CPU time of the pauses that end concurrent marking.
 
         A counter. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_sync_cpu_ns or self._zero(0, 35)
 
     @property
+    @field(read_int64, 288)
     def nonmoving_gc_sync_elapsed_ns(self) -> int | None:
         """Wall-clock time of the pauses that end concurrent marking.
 
         A counter. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_sync_elapsed_ns or self._zero(0, 36)
 
     @property
+    @field(read_int64, 296)
     def nonmoving_gc_sync_max_elapsed_ns(self) -> int | None:
         """The longest pause that ended concurrent marking.
 
         A maximum. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_sync_max_elapsed_ns or self._zero(0, 37)
 
     @property
+    @field(read_int64, 304)
     def nonmoving_gc_cpu_ns(self) -> int | None:
         """CPU time of the concurrent collector.
 
         A counter. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_cpu_ns or self._zero(0, 38)
 
     @property
+    @field(read_int64, 312)
     def nonmoving_gc_elapsed_ns(self) -> int | None:
         """Wall-clock time of the concurrent collector.
 
         A counter. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_elapsed_ns or self._zero(0, 39)
 
     @property
+    @field(read_int64, 320)
     def nonmoving_gc_max_elapsed_ns(self) -> int | None:
         """The longest cycle of the concurrent collector.
 
         A maximum. Updated: at the end of each concurrent cycle. Since ABI 1.0.
         """
-        return self._c.nonmoving_gc_max_elapsed_ns or self._zero(0, 40)
 
     @property
+    @field(read_int64, 328)
     def mutator_user_ns(self) -> int | None:
         """CPU time outside GC, in user mode.
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.mutator_user_ns or self._zero(0, 41)
 
     @property
+    @field(read_int64, 336)
     def mutator_system_ns(self) -> int | None:
         """CPU time outside GC, in the kernel.
 
         A counter. Updated: as times_at says. Since ABI 1.0.
         """
-        return self._c.mutator_system_ns or self._zero(0, 42)
 
     @property
+    @field(read_int64, 344)
     def gc_user_ns(self) -> int | None:
         """CPU time of all GCs, in user mode.
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_user_ns or self._zero(0, 43)
 
     @property
+    @field(read_int64, 352)
     def gc_system_ns(self) -> int | None:
         """CPU time of all GCs, in the kernel.
 
         A counter. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.gc_system_ns or self._zero(0, 44)
 
     @property
+    @field(read_uint64, 744)
     def major_live_bytes(self) -> int | None:
         """Live data after the last major GC: the figure that shows a heap leak.
 
         A gauge. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.major_live_bytes or self._zero(1, 29)
 
     @property
+    @field(read_uint64, 752)
     def heap_bytes(self) -> int | None:
         """Memory that the runtime holds for its heap, used or not.
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.heap_bytes or self._zero(1, 30)
 
     @property
+    @field(read_uint64, 760)
     def heap_free_last_gc_bytes(self) -> int | None:
         """Free space in the heap after the last GC.
 
         A gauge. Updated: at each GC. Since ABI 1.0.
         """
-        return self._c.heap_free_last_gc_bytes or self._zero(1, 31)
 
     @property
+    @field(read_uint64, 768)
     def heap_free_last_major_gc_bytes(self) -> int | None:
         """Free space in the heap after the last major GC.
 
         A gauge. Updated: at each major GC. Since ABI 1.0.
         """
-        return self._c.heap_free_last_major_gc_bytes or self._zero(1, 32)
 
     @property
+    @field(read_uint64, 776)
     def nursery_bytes(self) -> int | None:
         """Size of the area that new objects are allocated in.
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.nursery_bytes or self._zero(1, 33)
 
     @property
+    @field(read_uint64, 784)
     def nursery_free_bytes(self) -> int | None:
         """Free space in the nursery.
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.nursery_free_bytes or self._zero(1, 34)
 
     @property
+    @field(read_uint64, 792)
     def code_bytes(self) -> int | None:
         """Memory that holds code compiled at run time.
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.code_bytes or self._zero(1, 35)
 
     @property
+    @field(read_uint64, 800)
     def stack_bytes(self) -> int | None:
         """Memory that holds the stacks of the runtime's threads.
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.stack_bytes or self._zero(1, 36)
 
     @property
+    @field(read_uint64, 808)
     def share_passes(self) -> int | None:
         """Passes that merged equal immutable objects.
 
         A counter. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.share_passes or self._zero(1, 37)
 
     @property
     def gc_state(self) -> str | None:
@@ -810,167 +804,167 @@ class Fields(View):
 
         One of "mutator", "minor", "major", "sharing", "other". Later releases may add words.
         """
-        return self._word("gc_state", self._c.gc_state or self._zero(1, 38))
+        return self._word("gc_state", read_uint64(816, self))
 
     @property
+    @field(read_uint64, 824)
     def gc_percent(self) -> int | None:
         """How far the running GC has come, from 0 to 100.
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.gc_percent or self._zero(1, 39)
 
     @property
+    @field(read_uint64, 832)
     def threads_total(self) -> int | None:
         """The runtime's threads.
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_total or self._zero(1, 40)
 
     @property
+    @field(read_uint64, 840)
     def threads_running(self) -> int | None:
         """Threads that are running the program's code.
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_running or self._zero(1, 41)
 
     @property
+    @field(read_uint64, 848)
     def threads_wait_io(self) -> int | None:
         """Threads that wait for input or output.
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_wait_io or self._zero(1, 42)
 
     @property
+    @field(read_uint64, 856)
     def threads_wait_mutex(self) -> int | None:
         """Threads that wait for a mutex.
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_wait_mutex or self._zero(1, 43)
 
     @property
+    @field(read_uint64, 864)
     def threads_wait_condvar(self) -> int | None:
         """Threads that wait on a condition variable.
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_wait_condvar or self._zero(1, 44)
 
     @property
+    @field(read_uint64, 872)
     def threads_wait_signal(self) -> int | None:
         """Threads that wait for a signal.
 
         A gauge. Updated: when the runtime chooses. Since ABI 1.0.
         """
-        return self._c.threads_wait_signal or self._zero(1, 45)
 
     @property
+    @field(read_int64, 880)
     def user_counter_0(self) -> int | None:
         """The program's own counter 0.
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_0 or self._zero(1, 46)
 
     @property
+    @field(read_int64, 888)
     def user_counter_1(self) -> int | None:
         """The program's own counter 1.
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_1 or self._zero(1, 47)
 
     @property
+    @field(read_int64, 896)
     def user_counter_2(self) -> int | None:
         """The program's own counter 2.
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_2 or self._zero(1, 48)
 
     @property
+    @field(read_int64, 904)
     def user_counter_3(self) -> int | None:
         """The program's own counter 3.
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_3 or self._zero(1, 49)
 
     @property
+    @field(read_int64, 912)
     def user_counter_4(self) -> int | None:
         """The program's own counter 4.
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_4 or self._zero(1, 50)
 
     @property
+    @field(read_int64, 920)
     def user_counter_5(self) -> int | None:
         """The program's own counter 5.
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_5 or self._zero(1, 51)
 
     @property
+    @field(read_int64, 928)
     def user_counter_6(self) -> int | None:
         """The program's own counter 6.
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_6 or self._zero(1, 52)
 
     @property
+    @field(read_int64, 936)
     def user_counter_7(self) -> int | None:
         """The program's own counter 7.
 
         A gauge. Updated: when the program sets it. Since ABI 1.0.
         """
-        return self._c.user_counter_7 or self._zero(1, 53)
 
     @property
+    @field(read_uint64, 944)
     def process_rss_bytes(self) -> int | None:
         """Resident memory of the whole process.
 
         A gauge. Updated: at each read. Since ABI 1.0.
         """
-        return self._c.process_rss_bytes or self._zero(1, 54)
 
     @property
+    @field(read_int64, 952)
     def process_cpu_ns(self) -> int | None:
         """CPU time of the whole process, by the kernel's count.
 
         A counter. Updated: at each read. Since ABI 1.0.
         """
-        return self._c.process_cpu_ns or self._zero(1, 55)
 
     @property
+    @field(read_uint64, 960)
     def process_lazy_free_bytes(self) -> int | None:
         """Resident memory that the process gave back and the kernel has not yet taken.
 
         A gauge. Updated: at most once a second; less often in a large process. Since ABI 1.0.
         """
-        return self._c.process_lazy_free_bytes or self._zero(1, 56)
 
     @property
+    @field(read_uint64, 968)
     def process_memory_limit_bytes(self) -> int | None:
         """The tightest memory limit on the process's cgroup. Absent where there is none.
 
         A gauge. Updated: at most once a second. Since ABI 1.0.
         """
-        return self._c.process_memory_limit_bytes or self._zero(1, 57)
 
     @property
+    @field(read_uint64, 976)
     def heap_limit_bytes(self) -> int | None:
         """The runtime's own limit on its heap, such as GHC's -M. Absent where there is none.
 
         A gauge. Updated: at each read. Since ABI 1.1.
         """
-        return self._c.heap_limit_bytes or self._zero(1, 58)
 
     @property
     def collector(self) -> str | None:
@@ -979,76 +973,76 @@ class Fields(View):
         One of "copying", "compacting", "nonmoving", "g1", "zgc", "shenandoah", "concurrent". Later
         releases may add words.
         """
-        return self._word("collector", self._c.collector or self._zero(1, 59))
+        return self._word("collector", read_uint64(984, self))
 
     @property
+    @field(read_uint64, 992)
     def generations(self) -> int | None:
         """How many generations the heap has.
 
         A gauge. Updated: at each read. Since ABI 1.1.
         """
-        return self._c.generations or self._zero(1, 60)
 
     @property
+    @field(read_uint64, 1000)
     def processors(self) -> int | None:
         """How many threads may run the program's code at once now, such as GHC's capabilities.
 
         A gauge. Updated: at each read. Since ABI 1.1.
         """
-        return self._c.processors or self._zero(1, 61)
 
     @property
+    @field(read_uint64, 1008)
     def old_bytes(self) -> int | None:
         """Size of the oldest generation, with its garbage and the unused ends of its blocks.
 
         A gauge. Updated: at each GC. Since ABI 1.1.
         """
-        return self._c.old_bytes or self._zero(1, 62)
 
     @property
+    @field(read_uint64, 1016)
     def next_major_gc_bytes(self) -> int | None:
         """The size of the oldest generation at which it will be collected.
 
         A gauge. Updated: at each major GC. Since ABI 1.1.
         """
-        return self._c.next_major_gc_bytes or self._zero(1, 63)
 
     @property
+    @field(read_uint64, 1024)
     def major_live_estimate_bytes(self) -> int | None:
         """An estimate of live data after the last major GC. Absent where it is known to be poor.
 
         A gauge. Updated: at each major GC. Since ABI 1.1.
         """
-        return self._c.major_live_estimate_bytes or self._zero(2, 0)
 
     @property
+    @field(read_int64, 1032)
     def observed_ns(self) -> int | None:
         """For how long this source has sampled the collector's state.
 
         A counter. Updated: while the source is observed. Since ABI 1.1.
         """
-        return self._c.observed_ns or self._zero(2, 1)
 
     @property
+    @field(read_int64, 1040)
     def observed_gc_ns(self) -> int | None:
         """An estimate of how much of the observed time was spent in GC.
 
         A counter. Updated: while the source is observed. Since ABI 1.1.
         """
-        return self._c.observed_gc_ns or self._zero(2, 2)
 
     @property
+    @field(read_int64, 1048)
     def observed_max_pause_ns(self) -> int | None:
         """The longest pause seen in the observed time. An estimate, unless the runtime timed it.
 
         A maximum. Updated: while the source is observed. Since ABI 1.1.
         """
-        return self._c.observed_max_pause_ns or self._zero(2, 3)
 
     @property
+    @field(read_uint64, 1056)
     def process_peak_rss_bytes(self) -> int | None:
         """The most resident memory that the process has had, by the kernel's count.
 
         A maximum. Updated: at each read. Since ABI 1.1.
         """
-        return self._c.process_peak_rss_bytes or self._zero(2, 4)

@@ -3,7 +3,9 @@
 import functools
 import os
 
+from ._errors import last_error
 from ._ffi import lib
+from ._holder import blank
 from ._source import open_source
 from ._stats import Stats
 from ._text import encode_path
@@ -20,7 +22,8 @@ def read_file(path: str | bytes | os.PathLike[str]) -> Stats:
         SystemCallError: It is missing or unreadable.
     """
     name = encode_path(path)
-    stats = object.__new__(Stats)
+    stats = blank(Stats)
     reader, stats._runtime_version = open_source(functools.partial(lib.rtss_open_file, name))
-    stats._c = lib.rtsspy_read(reader)
+    if lib.rtsspy_read(reader, stats._address):
+        raise last_error()
     return stats

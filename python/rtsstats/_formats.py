@@ -12,5 +12,5 @@ def render(formatter: Any, stats: Stats) -> str:
     """What one of the rtssi_format_ functions makes of a sample."""
     data = _uninitialised("char[]", lib.RTSSI_TEXT_CAPACITY)
     text = ffi.new("rtssi_text *", {"data": data, "capacity": len(data)})
-    formatter(text, ffi.new("rtssi_sample *", {"stats": ffi.addressof(stats._c)}))
+    formatter(text, ffi.new("rtssi_sample *", {"stats": stats._c}))
     return str(ffi.unpack(data, min(text.length, len(data) - 1)).decode())

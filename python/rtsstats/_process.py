@@ -10,14 +10,13 @@ from ._checks import check_pid
 from ._errors import InvalidError, NoProcessError, last_error
 from ._ffi import ffi, lib
 from ._fields import GCDetails
+from ._holder import blank
 from ._latch import Latch
 from ._source import open_source
 from ._stats import Stats
 from ._table import Table, nanoseconds, read_table
-from ._view import blank_stats
 
 # Looked up once, for Process.read().
-_new = object.__new__
 _read = lib.rtsspy_read
 
 # A runtime never waits for a reader, so it cannot wake one. At this pace a recorder's ring keeps
@@ -67,9 +66,8 @@ class Process:
 
         Raises `NoProcessError` once the process has ended, and `InvalidError` after `close`.
         """
-        stats = _new(Stats)
-        stats._c = struct = _read(self._reader)
-        if not struct.size:
+        stats = blank(Stats)
+        if _read(self._reader, stats._address):
             raise last_error()
         stats._runtime_version = self._runtime_version
         return stats
@@ -129,8 +127,7 @@ class Process:
         missed = ffi.new("uint64_t *")
         has_missed, busy_until = False, 0.0
         while True:
-            gc = _new(GCDetails)
-            gc._c = blank_stats()
+            gc = blank(GCDetails)
             status = lib.rtsspy_read_gc(self._reader, ffi.addressof(gc._c, "gc"), missed)
             if status == lib.RTSS_OK:
                 # The first count is of those from before this call.

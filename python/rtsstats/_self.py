@@ -5,11 +5,11 @@ from typing import Any
 
 from ._errors import last_error
 from ._ffi import ffi, lib
+from ._holder import blank
 from ._source import open_source
 from ._stats import Stats
 
 # Looked up once, for get_rts_stats().
-_new = object.__new__
 _read = lib.rtsspy_read
 
 
@@ -32,12 +32,11 @@ def get_rts_stats(recorder: str | None = None) -> Stats:
         NoStatsError: There is no such runtime.
     """
     while True:
-        stats = _new(Stats)
+        stats = blank(Stats)
         reader, stats._runtime_version = _source(recorder)
-        stats._c = struct = _read(reader)
-        if struct.size:
+        if not (status := _read(reader, stats._address)):
             return stats
-        _forget_if_ended(lib.rtsspy_error().status)
+        _forget_if_ended(status)
 
 
 def get_rts_stats_enabled(recorder: str | None = None) -> bool:

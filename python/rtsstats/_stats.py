@@ -5,7 +5,7 @@ from typing import Any
 from ._errors import InvalidError, last_error
 from ._ffi import ffi, lib
 from ._fields import Fields
-from ._view import blank_stats
+from ._holder import blank
 from .abi._descriptors import find
 
 FORMAT_VERSION = 1
@@ -75,16 +75,14 @@ class Stats(_Sample):
         """What happened since `before`, which must be an earlier sample of the same process."""
         if not isinstance(before, Stats):
             return NotImplemented
-        delta = object.__new__(Delta)
-        delta._c = blank_stats()
+        delta = blank(Delta)
         delta._runtime_version = self._runtime_version
-        structs = (ffi.addressof(view._c) for view in (before, self, delta))
-        if lib.rtss_delta(*structs, lib.rtsspy_error()) != lib.RTSS_OK:
+        if lib.rtss_delta(before._c, self._c, delta._c, lib.rtsspy_error()) != lib.RTSS_OK:
             raise last_error()
         return delta
 
     def __bytes__(self) -> bytes:
-        return bytes(ffi.buffer(ffi.addressof(self._c)))
+        return bytes(ffi.buffer(self._c))
 
 
 class Delta(_Sample):
@@ -105,7 +103,7 @@ class Delta(_Sample):
         raises `InvalidError`.
         """
         per_second = ffi.new("double *")
-        status = lib.rtss_rate(ffi.addressof(self._c), find(name), per_second)
+        status = lib.rtss_rate(self._c, find(name), per_second)
         if status == lib.RTSS_ERR_ABSENT:
             return None
         if status != lib.RTSS_OK:

@@ -1,9 +1,15 @@
 """What every view of an rtss_stats can do, whichever of its fields it shows."""
 
+import functools
+from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
 from ._ffi import ffi, lib
+from ._holder import Holder, blank, read_int64, read_uint64
 from ._text import code_word
+
+_POINTER = ffi.typeof("rtss_stats *")
+_READERS = {"int64": read_int64, "uint64": read_uint64}
 
 
 class Slot(NamedTuple):
@@ -14,29 +20,32 @@ class Slot(NamedTuple):
     type: str
 
 
-def blank_stats() -> Any:
-    """An rtss_stats with every field absent."""
-    head = {"size": ffi.sizeof("rtss_stats"), "abi_version": lib.RTSS_ABI_VERSION}
-    return ffi.new("rtss_stats *", head)[0]
+def field(
+    read: Callable[[int, Holder], int | None], offset: int
+) -> Callable[[Callable[[Any], int | None]], Callable[[Any], int | None]]:
+    """Give a method that has only a docstring its body, in C: the field at `offset`."""
+
+    def with_body(method: Callable[[Any], int | None]) -> Callable[[Any], int | None]:
+        body = functools.partial(read, offset)
+        body.__doc__ = method.__doc__
+        return body
+
+    return with_body
 
 
-class View:
+class View(Holder):
     """An immutable value that decodes a field only when asked for it."""
 
-    __slots__ = ("_c",)
-    _c: Any  # an rtss_stats that nothing writes to any more
+    __slots__ = ()
     _SLOTS: ClassVar[tuple[Slot, ...]]
 
     def __init__(self) -> None:
         raise TypeError(f"{type(self).__name__} cannot be made directly: see rtsstats.attach()")
 
-    # These test the masks themselves, since zeros are common and a call into C is slower.
-
-    def _zero(self, word: int, bit: int) -> int | None:
-        return 0 if self._c.present[word] >> bit & 1 else None
-
-    def _gc_zero(self, bit: int) -> int | None:
-        return 0 if self._c.gc.present >> bit & 1 else None
+    @property
+    def _c(self) -> Any:
+        """A pointer to its rtss_stats, which is valid only while this object lives."""
+        return ffi.cast(_POINTER, self._address)
 
     @staticmethod
     def _word(code_set: str, code: int | None) -> str | None:
@@ -62,15 +71,12 @@ class View:
     # this release does not know is dropped, and a field that the state lacks is absent.
 
     def __getstate__(self) -> dict[str, Any]:
-        pointer = ffi.addressof(self._c)
-        return {
-            slot.name: getattr(*self._locate(slot))
-            for slot in self._SLOTS
-            if lib.rtsspy_has(pointer, slot.offset)
-        }
+        values = ((slot.name, _READERS[slot.type](slot.offset, self)) for slot in self._SLOTS)
+        return {name: value for name, value in values if value is not None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._c = blank_stats()
+        empty = blank(View)
+        self._c[0] = empty._c[0]
         for slot in self._SLOTS:
             if slot.name in state:
                 struct, member = self._locate(slot)

@@ -47,8 +47,8 @@ def in_turns(*measures, turns, keep=min):
 
 def statement(text, **names):
     """A measure of the nanoseconds that a Python statement takes."""
-    timer, calls = timeit.Timer(text, globals=names), 2000
-    return lambda: min(timer.repeat(10, calls)) / calls * 1e9
+    timer, calls = timeit.Timer(text, globals=names), 200
+    return lambda: min(timer.repeat(200, calls)) / calls * 1e9
 
 
 def ms_of(action, *arguments, **options):

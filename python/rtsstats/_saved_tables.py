@@ -39,6 +39,8 @@ def _checked(kinds: dict[str, type], values: Any) -> Row:
 
 
 def _kinds_of(name: Any) -> tuple[dict[str, type], dict[str, type]]:
+    if not name:
+        raise ValueError("it names no table, so rtsstats did not write it: remove the line")
     if not isinstance(name, str) or name not in TABLES:
         raise ValueError(f"this rtsstats knows no table {name!r:.40}: upgrade it")
     return TABLES[name]

@@ -86,6 +86,7 @@ def test_a_cut_line_is_a_warning(tmp_path):
         (b"\xff\xfe{\0", "not UTF-8"),
         (b'{"format_version":1}\n{]\n', "line 2: broken JSON"),
         (b'{"format_version":2}\n', "line 1: not a sample"),
+        (b"format_version,table,bytes\nTotal,,8\n", "line 2: it names no table"),
     ],
 )
 def test_damage_is_named(content, message, tmp_path):

@@ -180,9 +180,7 @@ def start_with_stuck_output(request, spawn, plain_cli, tmp_path):
         if request.param != "full pipe":
             os.mkfifo(tmp_path / "fifo")
             return spawn(*argv, "-o", tmp_path / "fifo", *command, **options)
-        process = spawn(*argv, *command, stderr=subprocess.PIPE, **options)
-        fcntl.fcntl(process.stderr, fcntl.F_SETPIPE_SZ, 4096)
-        return process
+        return spawn(*argv, *command, stderr=subprocess.PIPE, pipesize=4096, **options)
 
     return start
 

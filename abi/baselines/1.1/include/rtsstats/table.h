@@ -65,7 +65,8 @@ typedef struct rtss_table_options {
  * A table pauses the target only if docs/fields.md says so, as of "retainers" and RTSS_TABLE_LIVE.
  * Those attach the calling thread to it with ptrace, and block most of that thread's signals
  * meanwhile. No other thread may wait for the target with waitpid() during the call, since it would
- * be told of those stops.
+ * be told of those stops. Other threads should block SIGTSTP, since the target stays paused for as
+ * long as the caller is stopped.
  *
  * Thread safety: one thread at a time for each source.
  *

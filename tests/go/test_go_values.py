@@ -20,8 +20,8 @@ MIB = 1 << 20
 WORK = "retain 12", "churn 30", "major 3", "park 70", "brief 300", "major"
 
 
-def check(sample, own):
-    """`own` was taken just before the sample."""
+def check(sample, own, later):
+    """`own` was taken just before the sample, and `later` just after it."""
     assert (sample["runtime"], sample["consistency"]) == ("go", "exact")
     assert sample["gcs"] == sample["major_gcs"] == sample["gc"]["number"] == own["NumGC"]
     assert sample["gc_elapsed_ns"] == own["PauseTotalNs"]
@@ -34,7 +34,9 @@ def check(sample, own):
     # Answering allocates a little, and may grow a stack or start a thread.
     assert 0 <= sample["allocated_bytes"] - own["TotalAlloc"] <= MIB / 16
     assert sample["stack_bytes"] == pytest.approx(own["StackInuse"], abs=MIB / 8)
-    assert sample["heap_bytes"] == pytest.approx(own["Heap"], abs=MIB)
+    # Go gives free memory back in the background.
+    least, most = sorted([own["Heap"], later["Heap"]])
+    assert least - MIB <= sample["heap_bytes"] <= most + MIB
 
 
 BUILDS = [(release, "stripped") for release in go.RELEASES]
@@ -48,7 +50,7 @@ def test_a_sample_agrees_with_readmemstats(cli, start_go, release, way):
     target.do(*WORK)
     own = target.own_stats()
     sample = cli.get(target.pid)
-    check(sample, own)
+    check(sample, own, target.own_stats())
     assert (sample["heap_limit_bytes"], sample["processors"]) == (900 * MIB, 2)
     assert f"go{sample['runtime_version']} " in output_of(go.go(release), "version")
 
@@ -140,10 +142,12 @@ for program in /bin/workload-*; do
     exec 3>/tmp/in
     printf '%s\\n' {work} stats >&3
     until grep -q NumGC /tmp/out; do sleep 0.1; done
-    section own-$program; cat /tmp/out
     section get-$program; rtsstats get $! --format json
+    echo stats >&3
     exec 3>&-
-    wait; rm /tmp/in /tmp/out
+    wait
+    section own-$program; grep NumGC /tmp/out
+    rm /tmp/in /tmp/out
 done
 """
 
@@ -153,5 +157,8 @@ def test_programs_for_aarch64_agree_too(tmp_path):
     programs = {f"workload-{i}": go.executable(each, "aarch64") for i, each in enumerate(releases)}
     sections = arm.run_script(ON_AARCH64.format(work=shlex.join(WORK)), tmp_path, programs)
     for name in programs:
-        own = re.findall(r"(\w+) = (\d+)", sections[f"own-/bin/{name}"])
-        check(json.loads(sections[f"get-/bin/{name}"]), {key: int(n) for key, n in own})
+        own, later = (
+            {key: int(n) for key, n in re.findall(r"(\w+) = (\d+)", line)}
+            for line in sections[f"own-/bin/{name}"].strip().splitlines()
+        )
+        check(json.loads(sections[f"get-/bin/{name}"]), own, later)

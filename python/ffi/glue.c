@@ -91,8 +91,7 @@ rtss_status rtsspy_read(rtsspy_reader *reader, uintptr_t address)
 {
     if (!lock_if_open(reader))
         return closed_error.status;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a number is quicker to make than cffi's pointer.
-     */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a number is quicker than cffi's pointer. */
     return unlock_with(reader, rtss_read(reader->source, (rtss_stats *)address, &thread_error));
 }
 

@@ -75,21 +75,19 @@ class View(Holder):
         return {name: value for name, value in values if value is not None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        empty = blank(View)
-        self._c[0] = empty._c[0]
+        stats, empty = self._c, blank(View)
+        stats[0] = empty._c[0]
         for slot in self._SLOTS:
             if slot.name in state:
-                struct, member = self._locate(slot)
-                setattr(struct, member, state[slot.name])
-                self._mark_present(slot)
+                _store(stats, slot, state[slot.name])
 
-    def _locate(self, slot: Slot) -> tuple[Any, str]:
-        in_gc, _, member = slot.name.rpartition(".")
-        return self._c.gc if in_gc else self._c, member
 
-    def _mark_present(self, slot: Slot) -> None:
-        if slot.name.startswith("gc."):
-            self._c.gc.present |= 1 << (slot.offset - lib.RTSS_GC_OFFSET) // 8
-        else:
-            word, bit = divmod(slot.offset // 8, 64)
-            self._c.present[word] |= 1 << bit
+def _store(stats: Any, slot: Slot, value: int) -> None:
+    """Set a field of an rtss_stats, and mark it present."""
+    if slot.name.startswith("gc."):
+        setattr(stats.gc, slot.name.removeprefix("gc."), value)
+        stats.gc.present |= 1 << (slot.offset - lib.RTSS_GC_OFFSET) // 8
+    else:
+        setattr(stats, slot.name, value)
+        word, bit = divmod(slot.offset // 8, 64)
+        stats.present[word] |= 1 << bit

@@ -15,6 +15,7 @@ from support import arm, go
 from support.host import output_of, tool
 from support.probe import Probe
 from support.processes import wait_for_state, wait_until
+from support.workload import parse_stats
 
 MIB = 1 << 20
 WORK = "retain 12", "churn 30", "major 3", "park 70", "brief 300", "major"
@@ -157,8 +158,5 @@ def test_programs_for_aarch64_agree_too(tmp_path):
     programs = {f"workload-{i}": go.executable(each, "aarch64") for i, each in enumerate(releases)}
     sections = arm.run_script(ON_AARCH64.format(work=shlex.join(WORK)), tmp_path, programs)
     for name in programs:
-        own, later = (
-            {key: int(n) for key, n in re.findall(r"(\w+) = (\d+)", line)}
-            for line in sections[f"own-/bin/{name}"].strip().splitlines()
-        )
+        own, later = map(parse_stats, sections[f"own-/bin/{name}"].strip().splitlines())
         check(json.loads(sections[f"get-/bin/{name}"]), own, later)

@@ -65,6 +65,11 @@ def built(name, way, *more_flags):
     return program
 
 
+def parse_stats(answer):
+    """The numbers by name in a workload's answer to `stats`."""
+    return {name: int(n) for name, n in re.findall(r"(\w+) = (-?\d+)", answer)}
+
+
 class Workload:
     """A running workload that has answered "ready" and has not collected yet."""
 
@@ -88,7 +93,7 @@ class Workload:
 
     def own_stats(self):
         """Its own getRTSStats, by Haskell's field names. Needs -T. It may cause a GC afterwards."""
-        return {name: int(n) for name, n in re.findall(r"(\w+) = (-?\d+)", self.do("stats"))}
+        return parse_stats(self.do("stats"))
 
     def finish(self):
         """Let it exit, and reap it."""

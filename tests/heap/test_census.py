@@ -11,7 +11,7 @@ import time
 import pytest
 
 from support.command import NO_STATS, USAGE
-from support.host import cached_program, tool
+from support.host import TESTS, cached_program, tool
 from support.known_heaps import BIN, largest_thunk, row, table
 from support.pandoc import MARKDOWN, PANDOCS
 from support.processes import is_idle, wait_until
@@ -128,9 +128,9 @@ def test_thunks_get_a_module_from_symbols_and_a_line_from_an_info_table_map(cli,
     assert thunk("stripped")["module"] is None
     assert thunk("dynamic")["module"] == "Main"
     mapped = thunk("9.6-threaded")
-    path, line = re.match(r"(.*KnownHeaps.hs):(\d+):", mapped["location"]).groups()
-    with open(path) as source:
-        assert "cost i s n" in source.readlines()[int(line) - 1]
+    # The cached program may have been built from another checkout, so only the path's end is ours.
+    line = int(re.match(r".*/workloads/KnownHeaps.hs:(\d+):", mapped["location"])[1])
+    assert "cost i s n" in (TESTS / "workloads/KnownHeaps.hs").read_text().splitlines()[line - 1]
 
 
 def last_profile(path):

@@ -15,7 +15,7 @@ from support.host import TESTS, output_of
 from support.isolation import own_pids, with_mounts
 from support.probe import RefusedError
 from support.processes import stat_of, threads_of, wait_for_exit, wait_for_state, wait_until
-from support.workload import Workload, executable
+from support.workload import Workload, executable, parse_stats
 
 #: Seconds that a new process has to load its runtime.
 GRACE = 0.5
@@ -49,6 +49,24 @@ def test_a_process_that_has_just_started(cli, spawn, way, launcher):
 
     for _ in range(3):
         assert wait_until(attempt, "a prompt start").wait() == 0
+
+
+@pytest.mark.parametrize(
+    ("way", "flags", "processors"), [("stripped", [], 1), ("threaded-stripped", ["-N3"], 3)]
+)
+def test_a_process_that_starts_and_collects_during_the_search(
+    build, plain_build, spawn, way, flags, processors
+):
+    stopper = plain_build.program("stop_at_start", "-shared", "-fPIC")
+    env = os.environ | {"LD_PRELOAD": str(stopper)}
+    child = spawn(executable(way), "+RTS", "-G3", *flags, env=env)
+    wait_for_state(child.pid, "T")
+    reader = spawn(build.program("overtaken"), child.pid)
+    assert reader.stdout.readline() == "searching\n"
+    child.send_signal(signal.SIGCONT)
+    Workload(child).do("major")
+    found = parse_stats(reader.communicate("\n")[0])
+    assert found == {"generations": 3, "processors": processors, "has_state": 1}
 
 
 def test_a_young_process_is_refused_only_after_its_grace(cli, spawn):

@@ -85,7 +85,7 @@ static void find_structs(rtssi_ghc_program *program, const rtssi_ghc_bss *bss,
             bss, program->target, program->stats_address,
             program->threaded ? heap->threaded_generation_size : heap->generation_size);
     }
-    if (program->generations.address && !program->capabilities.variable)
+    if (program->generations.address && program->capabilities.count == 0)
         rtssi_ghc_find_capabilities(bss, program->target, program->stats_address,
                                     &program->generations, &program->capabilities);
 }

@@ -109,6 +109,19 @@ static bool has_collected(const rtssi_ghc_program *program)
     return rtssi_target_peek(program->target, program->stats_address, &gcs, sizeof gcs) && gcs > 0;
 }
 
+static bool is_located(const rtssi_ghc_program *program, bool needs_heap)
+{
+    return program->flags_address && (!needs_heap || program->capabilities.count > 0);
+}
+
+/* The program may have built its heap after we took the snapshot of its mappings. */
+static rtss_status locate_afresh(rtssi_ghc_program *program, bool needs_heap, rtss_error *error)
+{
+    rtssi_target *target = program->target;
+    rtss_status status = rtssi_target_begin_search(target, *rtssi_target_log(target), error);
+    return status == RTSS_OK ? rtssi_ghc_locate(program, needs_heap, error) : status;
+}
+
 static rtss_status locate(rtssi_ghc_remote *r, const rtssi_request *request, rtss_error *error)
 {
     rtssi_ghc_program *program = &r->program;
@@ -116,10 +129,13 @@ static rtss_status locate(rtssi_ghc_remote *r, const rtssi_request *request, rts
     r->lock_address = program->layout->has_lock ? program->anchors.lock : 0;
     bool needs_heap = !r->layout_is_settled || request->purpose != RTSSI_FOR_LISTING;
     rtss_status status = rtssi_ghc_locate(program, needs_heap, error);
+    bool has_started = is_located(program, needs_heap);
+    if (status == RTSS_OK && !has_started && has_collected(program)) {
+        status = locate_afresh(program, needs_heap, error);
+        has_started = program->flags_address != 0;
+    }
     if (status != RTSS_OK)
         return status;
-    bool has_started = program->flags_address &&
-                       (!needs_heap || program->capabilities.count > 0 || has_collected(program));
     if (!request->last_try && (!has_started || !program->stats_address))
         return RTSSI_NOT_YET;
     if (!program->stats_address)

@@ -1,7 +1,7 @@
 generate = [python, '-B', files('generate.py'), '@OUTPUT@']
 generator_inputs = files(
   'gcstats.toml',
-  'generator/_gcstats.py.in',
+  'generator/gcstats.py.in',
   'generator/c_tables.py',
   'generator/c_types.py',
   'generator/compat.py',

@@ -18,20 +18,20 @@ if meson.version().version_compare('>= 1.3.0')
     link_with: libformat,
     c_args: '-DRTSSPY_VERSION="@0@"'.format(meson.project_version()),
     dependencies: [rtsstats_dep, dependency('threads')],
-    install_rpath: '$ORIGIN',
+    install_rpath: '$ORIGIN/..',
     limited_api: '3.10',
     install: true,
-    subdir: 'rtsstats',
+    subdir: 'rtsstats/_native',
   )
   foreach name : ['_collector', '_holder']
     python.extension_module(
       name,
-      'rtsstats' / name + '.c',
+      'rtsstats/_native' / name + '.c',
       dependencies: rtsstats_dep,
-      install_rpath: '$ORIGIN',
+      install_rpath: '$ORIGIN/..',
       limited_api: '3.10',
       install: true,
-      subdir: 'rtsstats',
+      subdir: 'rtsstats/_native',
     )
   endforeach
 else
@@ -49,87 +49,49 @@ configure_file(
 
 # As with types.h, the committed copies are for readers and fresh ones are installed.
 custom_target(
-  output: ['_fields.py', '_gcstats.py', '_metrics.py'],
+  output: ['fields.py', 'gcstats.py', 'metrics.py'],
   command: generate,
   depend_files: generator_inputs,
   install: true,
-  install_dir: package_dir,
+  install_dir: package_dir / '_generated',
   install_tag: 'python-runtime',
 )
 
-python.install_sources(
-  'rtsstats/__init__.py',
-  'rtsstats/__main__.py',
-  'rtsstats/_arguments.py',
-  'rtsstats/_checks.py',
-  'rtsstats/_collector.pyi',
-  'rtsstats/_errors.py',
-  'rtsstats/_ffi.pyi',
-  'rtsstats/_file.py',
-  'rtsstats/_formats.py',
-  'rtsstats/_heap_diff.py',
-  'rtsstats/_holder.pyi',
-  'rtsstats/_latch.py',
-  'rtsstats/_layout.py',
-  'rtsstats/_load.py',
-  'rtsstats/_log.py',
-  'rtsstats/_output.py',
-  'rtsstats/_process.py',
-  'rtsstats/_run.py',
-  'rtsstats/_saved_samples.py',
-  'rtsstats/_saved_tables.py',
-  'rtsstats/_self.py',
-  'rtsstats/_serve/__init__.py',
-  'rtsstats/_serve/censuses.py',
-  'rtsstats/_serve/descriptors.py',
-  'rtsstats/_serve/listing.py',
-  'rtsstats/_serve/metrics.py',
-  'rtsstats/_serve/server.py',
-  'rtsstats/_serve/services.py',
-  'rtsstats/_serve/targets.py',
-  'rtsstats/_source.py',
-  'rtsstats/_stats.py',
-  'rtsstats/_table.py',
-  'rtsstats/_terminal.py',
-  'rtsstats/_text.py',
-  'rtsstats/_view.py',
-  'rtsstats/abi/__init__.py',
-  'rtsstats/abi/_descriptors.py',
-  'rtsstats/compat.py',
-  'rtsstats/cpython.py',
-  'rtsstats/isabelle.py',
-  'rtsstats/py.typed',
-  'rtsstats/record.py',
-  'rtsstats/ticky.py',
-  preserve_path: true,
-)
+# Meson takes no patterns, so each folder's cache is left out by name.
+caches = []
+foreach folder : [
+  '.',
+  '_api',
+  '_api/compare',
+  '_commands',
+  '_commands/migrate',
+  '_commands/migrate/haskell',
+  '_commands/report',
+  '_commands/serve',
+  '_generated',
+  '_native',
+  '_saved',
+  'abi',
+  'abi/_checker',
+]
+  caches += folder / '__pycache__'
+endforeach
 
-checker_dir = package_dir / 'abi/_checker'
 install_subdir(
-  'rtsstats/abi/_checker',
-  install_dir: package_dir / 'abi',
-  exclude_directories: '__pycache__',
+  'rtsstats',
+  install_dir: python.get_install_dir(),
+  exclude_directories: caches,
+  exclude_files: [
+    '_generated/fields.py',
+    '_generated/gcstats.py',
+    '_generated/metrics.py',
+    '_native/_collector.c',
+    '_native/_holder.c',
+  ],
   install_tag: 'python-runtime',
 )
-install_data('../abi/ghc-layouts.json', install_dir: checker_dir, install_tag: 'python-runtime')
-
-install_subdir(
-  'rtsstats/_compare',
-  install_dir: package_dir,
-  exclude_directories: '__pycache__',
-  install_tag: 'python-runtime',
-)
-
-install_subdir(
-  'rtsstats/_migrate',
-  install_dir: package_dir,
-  exclude_directories: ['__pycache__', 'haskell/__pycache__'],
-  install_tag: 'python-runtime',
-)
-
-install_subdir(
-  'rtsstats/_report',
-  install_dir: package_dir,
-  exclude_directories: '__pycache__',
+install_data(
+  '../abi/ghc-layouts.json',
+  install_dir: package_dir / 'abi/_checker',
   install_tag: 'python-runtime',
 )

@@ -11,7 +11,7 @@ import sys
 
 import pytest
 
-from rtsstats._report import recording
+from rtsstats._commands.report import recording
 from support.command import NO_STATS, USAGE, Command
 from support.host import tool
 from support.polyml import FIXTURES

@@ -51,7 +51,7 @@ def python(manifest: Manifest) -> str:
         f"{f.in_ghc_8_0}, {f.pitfall!r}, {f.warning!r}),"
         for f in fields
     )
-    return _fill(manifest, "_gcstats.py.in", members=members, table=table)
+    return _fill(manifest, "gcstats.py.in", members=members, table=table)
 
 
 def guide(manifest: Manifest) -> str:

@@ -28,8 +28,8 @@ MODULE = Template('''\
 # $notice
 """A typed property for each field."""
 
-from ._holder import copy_as, read_int64, read_uint64
-from ._view import Slot, View, field
+from .._native._holder import copy_as, read_int64, read_uint64
+from .._native.view import Slot, View, field
 
 #: For each table, the types of its summary values and those of its columns.
 TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {

@@ -1,4 +1,4 @@
-"""Write the C source of the extension rtsstats._ffi. Usage: emit.py CDEF... OUTPUT"""
+"""Write the C source of the extension rtsstats._native._ffi. Usage: emit.py CDEF... OUTPUT"""
 
 import sys
 from pathlib import Path
@@ -17,5 +17,5 @@ headers = (
     "glue.h",
     "recorder.h",
 )
-builder.set_source("rtsstats._ffi", "".join(f'#include "{name}"\n' for name in headers))
+builder.set_source("rtsstats._native._ffi", "".join(f'#include "{name}"\n' for name in headers))
 builder.emit_c_code(output)

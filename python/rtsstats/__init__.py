@@ -8,9 +8,19 @@ The program may be in Haskell (GHC), Go, a JVM language or Poly/ML, or link the 
 ...         print(stats.gc.live_bytes, (stats - before).rate("allocated_bytes"))
 """
 
-from . import _ffi, _layout, _text, abi, compat, cpython, isabelle, record, ticky
-from ._compare.comparison import Change, Comparison, compare
-from ._errors import (
+from . import abi, compat, cpython, isabelle, record, ticky
+from ._api import layout as _layout
+from ._api.compare.comparison import Change, Comparison, compare
+from ._api.file import read_file
+from ._api.process import Process, attach
+from ._api.run import RunResult, run
+from ._api.self import get_rts_stats, get_rts_stats_enabled
+from ._api.stats import Delta, Stats
+from ._api.table import Table
+from ._generated.fields import GCDetails
+from ._native import _ffi
+from ._native import text as _text
+from ._native.errors import (
     BadDataError,
     Error,
     InvalidError,
@@ -19,14 +29,7 @@ from ._errors import (
     PermissionDeniedError,
     SystemCallError,
 )
-from ._fields import GCDetails
-from ._file import read_file
-from ._load import Recording, load
-from ._process import Process, attach
-from ._run import RunResult, run
-from ._self import get_rts_stats, get_rts_stats_enabled
-from ._stats import Delta, Stats
-from ._table import Table
+from ._saved.load import Recording, load
 
 __all__ = [
     "BadDataError",

@@ -8,11 +8,11 @@ import traceback
 #: Each command's module, which has main(argv). The extra that it needs has the command's name.
 _COMMANDS = {
     "abi": "rtsstats.abi._checker.cli",
-    "compare": "rtsstats._compare.cli",
-    "diff": "rtsstats._heap_diff",  # The native command has taken the word "heap" off.
-    "migrate": "rtsstats._migrate",
-    "report": "rtsstats._report",
-    "serve": "rtsstats._serve",
+    "compare": "rtsstats._commands.compare",
+    "diff": "rtsstats._commands.heap_diff",  # The native command has taken the word "heap" off.
+    "migrate": "rtsstats._commands.migrate",
+    "report": "rtsstats._commands.report",
+    "serve": "rtsstats._commands.serve",
 }
 
 

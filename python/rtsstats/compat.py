@@ -5,11 +5,11 @@ import operator
 import warnings
 from collections.abc import Callable, Iterator
 
-from ._errors import NoStatsError
-from ._gcstats import FIELDS, GCStats, OldField
-from ._process import attach
-from ._self import get_rts_stats, get_rts_stats_enabled
-from ._stats import Stats
+from ._api.process import attach
+from ._api.self import get_rts_stats, get_rts_stats_enabled
+from ._api.stats import Stats
+from ._generated.gcstats import FIELDS, GCStats, OldField
+from ._native.errors import NoStatsError
 
 __all__ = ["GCStats", "getGCStats", "getGCStatsEnabled"]
 

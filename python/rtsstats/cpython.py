@@ -6,8 +6,8 @@
 import os
 import sys
 
-from . import _collector
-from ._errors import error_for, warn_not_exported
+from ._native import _collector
+from ._native.errors import error_for, warn_not_exported
 
 __all__ = ["disable", "enable"]
 

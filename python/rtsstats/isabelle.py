@@ -6,14 +6,15 @@ key whose value the runtime does not know is left out.
 
 import contextlib
 
-from . import _collector, cpython
-from ._checks import check_number
-from ._errors import NoProcessError
-from ._ffi import lib
-from ._formats import render
-from ._process import attach
-from ._self import get_rts_stats
-from ._stats import Stats
+from . import cpython
+from ._api.formats import render
+from ._api.process import attach
+from ._api.self import get_rts_stats
+from ._api.stats import Stats
+from ._native import _collector
+from ._native._ffi import lib
+from ._native.checks import check_number
+from ._native.errors import NoProcessError
 
 __all__ = ["get", "get_external", "monitor", "set"]
 

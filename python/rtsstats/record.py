@@ -11,11 +11,11 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NoReturn
 
-from ._checks import INT64_MAX, check_number
-from ._errors import Error, InvalidError, last_error, warn_not_exported
-from ._ffi import ffi, lib
-from ._fields import GCDetails
-from ._text import c_string, code_word, encode
+from ._generated.fields import GCDetails
+from ._native._ffi import ffi, lib
+from ._native.checks import INT64_MAX, check_number
+from ._native.errors import Error, InvalidError, last_error, warn_not_exported
+from ._native.text import c_string, code_word, encode
 from .abi._descriptors import find
 
 __all__ = ["Collection", "Recorder"]

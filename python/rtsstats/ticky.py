@@ -13,10 +13,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
-from ._checks import check_number, check_pid
-from ._errors import InvalidError, SystemCallError, last_error
-from ._ffi import ffi, lib
-from ._text import c_string, decode, encode, encode_path
+from ._native._ffi import ffi, lib
+from ._native.checks import check_number, check_pid
+from ._native.errors import InvalidError, SystemCallError, last_error
+from ._native.text import c_string, decode, encode, encode_path
 
 __all__ = [
     "Counter",

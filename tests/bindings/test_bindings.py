@@ -20,7 +20,7 @@ import sys
 import pytest
 
 import rtsstats
-from rtsstats._gcstats import FIELDS as OLD_FIELDS
+from rtsstats._generated.gcstats import FIELDS as OLD_FIELDS
 from support.ages import NEW_FIELD, NEW_GC_FIELD, add_fields, copy_of_project
 from support.build import C_FLAGS
 from support.gclog import flat
@@ -190,5 +190,5 @@ def test_a_new_field_reaches_every_host_after_a_rebuild(tmp_path, spawn):
         lines = {name: words for name, *words in newer.run(host, "sample", writer.pid)}
         for name in (NEW_FIELD, f"gc.{NEW_GC_FIELD}"):
             assert lines[name] == [lines[name][-1]] * 4, (host, name)
-    output_of(sys.executable, "-B", project / "abi/generate.py", tmp_path / "_fields.py")
-    assert f"def {NEW_FIELD}(" in (tmp_path / "_fields.py").read_text()
+    output_of(sys.executable, "-B", project / "abi/generate.py", tmp_path / "fields.py")
+    assert f"def {NEW_FIELD}(" in (tmp_path / "fields.py").read_text()

@@ -13,7 +13,7 @@ import pytest
 from gate import names
 from gate.releases import BASELINES, RELEASES
 from gate.stored import SAMPLES, STORED, client_of
-from rtsstats._report.recording import read
+from rtsstats._commands.report.recording import read
 from support.gclog import flat
 from support.host import ROOT, RTSSTATS, TESTS, output_of, tool
 from support.segments import hold

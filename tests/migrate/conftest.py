@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rtsstats._migrate import main
+from rtsstats._commands.migrate import main
 
 
 @pytest.fixture

@@ -51,7 +51,7 @@ def test_a_signal_between_two_renames_waits_for_the_second(migrate, tmp_path, na
     migrate(PROJECT)
     program = f"""
         import signal
-        from rtsstats._migrate import main
+        from rtsstats._commands.migrate import main
         signal.signal(signal.SIGINT, signal.default_int_handler)
         renames = []
         def on_event(event, _):

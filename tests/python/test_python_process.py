@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import rtsstats
-from rtsstats import _process
+from rtsstats._api import process as _process
 from support.host import output_of
 from support.processes import PATIENCE, wait_until
 from support.workload import executable

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from rtsstats._report import main
+from rtsstats._commands.report import main
 
 
 @dataclass

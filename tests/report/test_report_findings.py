@@ -4,9 +4,9 @@ import lzma
 
 import pytest
 
-from rtsstats._report.finding import ALL_CLEARS
-from rtsstats._report.recording import read_from
-from rtsstats._report.verdict import findings_of
+from rtsstats._commands.report.finding import ALL_CLEARS
+from rtsstats._commands.report.recording import read_from
+from rtsstats._commands.report.verdict import findings_of
 from support.host import TESTS
 
 FOLDER = TESTS / "fixtures/report"

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rtsstats._report import main
-from rtsstats._report.plot import thinned
-from rtsstats._report.recording import read
-from rtsstats._report.series import Series
+from rtsstats._commands.report import main
+from rtsstats._commands.report.plot import thinned
+from rtsstats._commands.report.recording import read
+from rtsstats._commands.report.series import Series
 from support.command import USAGE, Command
 from support.host import ROOT, output_of
 

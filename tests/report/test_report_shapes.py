@@ -6,9 +6,9 @@ import random
 
 import pytest
 
-from rtsstats._report.finding import ALL_CLEARS
-from rtsstats._report.recording import read_from
-from rtsstats._report.verdict import findings_of
+from rtsstats._commands.report.finding import ALL_CLEARS
+from rtsstats._commands.report.recording import read_from
+from rtsstats._commands.report.verdict import findings_of
 
 MIB, GIB, DAY = 2**20, 2**30, 86400
 SAMPLES = 400

@@ -8,7 +8,7 @@ import shlex
 import pytest
 import yaml
 
-from rtsstats._serve import parse_arguments
+from rtsstats._commands.serve import parse_arguments
 from support import known_heaps
 from support.command import USAGE, Command
 from support.host import ROOT, RTSSTATS, output_of, tool

@@ -10,7 +10,7 @@ import urllib.parse
 import pytest
 from prometheus_client import CollectorRegistry
 
-from rtsstats._serve import server as http
+from rtsstats._commands.serve import server as http
 from support.isolation import own_pids
 from support.processes import PATIENCE, threads_of, wait_until
 from support.python import python_argv

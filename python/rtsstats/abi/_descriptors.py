@@ -4,9 +4,9 @@ import itertools
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from .._errors import InvalidError
-from .._ffi import ffi, lib
-from .._text import code_word, decode, encode
+from .._native._ffi import ffi, lib
+from .._native.errors import InvalidError
+from .._native.text import code_word, decode, encode
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..._arguments import Parser
-from ..._output import check_writable, write_whole
-from ..._terminal import say
+from ..._commands.arguments import Parser
+from ..._commands.output import check_writable, write_whole
+from ..._commands.terminal import say
 from . import baseline, git, report, targets, waivers
 from .check import Request, check, dump
 from .model import CheckError

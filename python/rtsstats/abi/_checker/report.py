@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ..._terminal import printable
+from ..._native.text import printable
 from .check import Verdict
 from .findings import LEVELS, Finding
 from .targets import TARGETS

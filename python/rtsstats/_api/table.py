@@ -1,0 +1,160 @@
+"""Tables, such as a census of the heap."""
+
+import contextlib
+import signal
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, overload
+
+from .._native._ffi import ffi, lib
+from .._native.errors import InvalidError, last_error
+from .._native.log import listening
+from .._native.text import c_string, decode, encode
+
+Value = int | float | str | None
+Row = dict[str, Value]
+
+#: The library waits for no longer at a time, so that signals, `close` and `fork` get their turn.
+_WAIT_NS = 100_000_000
+_FOR_EVER_NS = 2**63 - 1
+_FORMAT_VERSION = 1
+
+
+class Table(Sequence[Row]):
+    """Rows with named columns, and a few summary values. An absent value is None.
+
+    It is a sequence of dictionaries, so `pandas.DataFrame(table)` works. The summary values are
+    its attributes, as in `table.total_bytes`. Like a list, it is false if it has no rows.
+    """
+
+    __module__ = "rtsstats"
+    __slots__ = ("_rows", "_summary")
+
+    def __init__(self, summary: Mapping[str, Value], rows: Sequence[Row]) -> None:
+        self._summary, self._rows = dict(summary), list(rows)
+
+    @property
+    def summary(self) -> Row:
+        """The summary values, by name."""
+        return dict(self._summary)
+
+    @property
+    def rows(self) -> list[Row]:
+        """The rows."""
+        return list(self._rows)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The object that the command prints with `--format json`."""
+        return {"format_version": _FORMAT_VERSION, **self._summary, "rows": self.rows}
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._summary:
+            raise AttributeError(f"this table has no summary value {name!r}")
+        return self._summary[name]
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Row]: ...
+    def __getitem__(self, index: int | slice) -> Row | list[Row]:
+        return self._rows[index]
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._summary]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table) and self.as_dict() == other.as_dict()
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __reduce__(self) -> tuple[type["Table"], tuple[Row, list[Row]]]:
+        return Table, (self._summary, self._rows)
+
+    def __repr__(self) -> str:
+        return f"<rtsstats.Table {self.table} of process {self.pid}, {len(self)} rows>"
+
+
+def nanoseconds(seconds: float, what: str) -> int:
+    """A caller's time, for the library."""
+    if not 1e-6 <= seconds <= 1e9:
+        raise InvalidError(f"{what} must be a positive number of seconds, not {seconds}")
+    return round(seconds * 1e9)
+
+
+@contextlib.contextmanager
+def _ctrl_z_held() -> Iterator[None]:
+    """Keep Ctrl-Z from stopping us while the target is paused.
+
+    The library blocks the signal in its own thread, but importing numpy starts others.
+    """
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGTSTP) != signal.SIG_DFL:
+        yield
+        return
+    caught = []
+    signal.signal(signal.SIGTSTP, lambda number, _: caught.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        if caught:
+            signal.raise_signal(signal.SIGTSTP)
+
+
+def read_table(
+    reader: Any, name: str, *, timeout: float | None, of: str | None = None, **members: int
+) -> Table:
+    """Make a table. `members` are those of rtss_table_options, and None means no timeout."""
+    limit_ns = None if timeout is None else nanoseconds(timeout, "the timeout")
+    start_ns = time.monotonic_ns()
+    wanted = c_string(of)
+    # The library limits the pauses of each call, so a table that pauses is made in one call.
+    pauses = name == "retainers" or members.get("flags", 0) & lib.RTSS_TABLE_LIVE
+    wait_ns = (limit_ns or _FOR_EVER_NS) if pauses else _WAIT_NS
+    options = ffi.new("rtss_table_options *", {"wait_ns": wait_ns, "of": wanted, **members})
+    options.size = ffi.sizeof("rtss_table_options")
+    made = ffi.new("rtss_table **")
+    try:
+        with (
+            listening(options, warns=False),
+            _ctrl_z_held() if pauses else contextlib.nullcontext(),
+        ):
+            while status := lib.rtsspy_read_table(reader, encode(name), options, made):
+                is_late = limit_ns is not None and time.monotonic_ns() - start_ns >= limit_ns
+                if status != lib.RTSS_ERR_ABSENT or is_late:
+                    raise last_error()
+        return _copy(made[0])
+    finally:
+        lib.rtss_table_free(made[0])
+
+
+def _copy(table: Any) -> Table:
+    value = ffi.new("rtss_value *")
+
+    def get(column: Any, row: int) -> Value:
+        if lib.rtss_table_get(table, column.name, row, value) != lib.RTSS_OK:
+            return None
+        if column.type == lib.RTSS_TYPE_TEXT:
+            return decode(value.text)
+        if column.type == lib.RTSS_TYPE_DOUBLE:
+            return float(value.real)
+        if column.type == lib.RTSS_TYPE_INT64:
+            return int(ffi.cast("int64_t", value.integer))
+        return int(value.integer) if column.type == lib.RTSS_TYPE_UINT64 else None
+
+    summary: Row = {}
+    columns: dict[str, Any] = {}
+    while column := lib.rtss_table_column_at(table, len(summary) + len(columns)):
+        if column.flags & lib.RTSS_COLUMN_SUMMARY:
+            summary[decode(column.name)] = get(column, 0)
+        else:
+            columns[decode(column.name)] = column
+    rows = range(lib.rtss_table_row_count(table))
+    return Table(summary, [{n: get(c, row) for n, c in columns.items()} for row in rows])

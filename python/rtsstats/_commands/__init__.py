@@ -1,0 +1,1 @@
+"""The commands that this package carries out, and what they share."""

@@ -1,0 +1,230 @@
+"""`rtsstats heap diff`: what grew between two censuses, and how fast."""
+
+import argparse
+import json
+import math
+from collections import deque
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from .._api.stats import FORMAT_VERSION
+from .._api.table import Table
+from .._native._ffi import lib
+from .._native.errors import BadDataError, Error
+from .._native.text import decode, printable
+from .._saved.tables import read_tables
+from .arguments import Parser
+from .output import write_whole
+from .terminal import say
+
+_DEFAULT_TOP = 20
+
+_DESCRIPTION = """Show what grew between two censuses that `rtsstats heap -o` saved, and how fast.
+Of a recording from `watch --heap`, OLD gives its first census and NEW its last."""
+
+_EXAMPLES = """Examples:
+  rtsstats heap diff before.json after.json
+  rtsstats heap diff hour.jsonl hour.jsonl --format json"""
+
+
+@dataclass(slots=True)
+class Change:
+    """How one row of the census changed.
+
+    `error_bytes` is None if the growth is exact. If the row was cut from a census, its bytes in
+    that census and `count_growth` are None.
+    """
+
+    name: str
+    space: str | None
+    growth_bytes: int
+    error_bytes: int | None
+    bytes_per_second: float | None
+    count_growth: int | None
+    old_bytes: int | None
+    new_bytes: int | None
+    module: str | None
+    location: str | None
+
+
+def seconds_between(old: Table, new: Table) -> float | None:
+    """None unless both are of one process, and NEW is the later."""
+    if (old.pid, old.process_start_ns) != (new.pid, new.process_start_ns):
+        return None
+    if old.sampled_unix_ns is None or new.sampled_unix_ns is None:
+        return None
+    seconds: float = (new.sampled_unix_ns - old.sampled_unix_ns) / 1e9
+    return seconds if seconds > 0 else None
+
+
+def _error(*errors: int | None) -> int | None:
+    known = [error for error in errors if error is not None]
+    return round(math.hypot(*known)) if known else None
+
+
+def _largest_cut_row(census: Table) -> int:
+    """The most bytes that a row can have if it was not saved. 0 if every row was."""
+    rows: list[dict[str, Any]] = list(census)
+    sizes: list[int] = [row["bytes"] or 0 for row in rows]
+    unlisted: int = (census.total_bytes or 0) - sum(sizes)
+    return max(min([unlisted, *sizes]), 0)
+
+
+def _stand_in(census: Table) -> dict[str, Any]:
+    """What a census says of a row that it lacks."""
+    if half := (_largest_cut_row(census) + 1) // 2:
+        return {"bytes": half, "error_bytes": half, "is_cut": True}
+    return {}
+
+
+def changes(old: Table, new: Table) -> list[Change]:
+    """The most growth comes first. A row that one census cut is given if it surely changed."""
+    before: dict[Any, dict[str, Any]] = {(row["name"], row["space"]): row for row in old}
+    after: dict[Any, dict[str, Any]] = {(row["name"], row["space"]): row for row in new}
+    lacking_before, lacking_after = _stand_in(old), _stand_in(new)
+    seconds = seconds_between(old, new)
+    found = []
+    for key, row in (before | after).items():
+        was, now = before.get(key, lacking_before), after.get(key, lacking_after)
+        old_bytes, new_bytes = was.get("bytes") or 0, now.get("bytes") or 0
+        growth, error = (
+            new_bytes - old_bytes,
+            _error(was.get("error_bytes"), now.get("error_bytes")),
+        )
+        count_growth = (now.get("count") or 0) - (was.get("count") or 0)
+        is_cut = "is_cut" in was or "is_cut" in now
+        if not (abs(growth) > (error or 0) if is_cut else growth or count_growth):
+            continue
+        found.append(
+            Change(
+                name=row["name"] or "",
+                space=row["space"],
+                growth_bytes=growth,
+                error_bytes=error,
+                bytes_per_second=growth / seconds if seconds else None,
+                count_growth=None if is_cut else count_growth,
+                old_bytes=None if "is_cut" in was else old_bytes,
+                new_bytes=None if "is_cut" in now else new_bytes,
+                module=row["module"],
+                location=row["location"],
+            )
+        )
+    return sorted(found, key=lambda each: -each.growth_bytes)
+
+
+def _notes(old: Table, new: Table) -> list[str]:
+    notes = []
+    if (old.pid, old.process_start_ns) != (new.pid, new.process_start_ns):
+        notes.append(
+            "The censuses are of two processes, so there is no rate, and thunks and "
+            "functions match only if the program is the same build."
+        )
+    elif seconds_between(old, new) is None:
+        notes.append("NEW was not taken after OLD, or one has no time, so there is no rate.")
+    if (old.method == "live") != (new.method == "live"):
+        notes.append(
+            "One census counts garbage and the other does not, so they differ even where "
+            "nothing changed. Take both with --live."
+        )
+    elif new.method != "live":
+        notes.append(
+            "Both censuses count garbage, so growth may not be a leak. Take both with --live "
+            "to be sure."
+        )
+    if _largest_cut_row(old) or _largest_cut_row(new):
+        notes.append(
+            "A census has only its largest rows, as --top and `watch --heap` save. The growth of a "
+            "row that it lacks is an estimate, and is left out if it is within its error."
+        )
+    return notes
+
+
+def _size(number: float, *, signed: bool = False) -> str:
+    cell = lib.rtssi_cell_bytes(abs(number))
+    return ("-" if number < 0 else "+" * signed) + decode(cell.text)
+
+
+def _cells(change: Change) -> dict[str, str]:
+    rate, error = change.bytes_per_second, change.error_bytes
+    place = change.location or change.module or change.space
+    return {
+        "GROWTH": _size(change.growth_bytes, signed=True),
+        "ERROR": "" if error is None else _size(error),
+        "PER SECOND": "" if rate is None else _size(rate, signed=True),
+        "COUNT": "" if change.count_growth is None else f"{change.count_growth:+}",
+        "NOW": "" if change.new_bytes is None else _size(change.new_bytes),
+        "NAME": printable(change.name + (f" ({place})" if place else "")),
+    }
+
+
+def _as_table(summary: dict[str, Any], rows: list[Change], left_out: int) -> str:
+    head = f"total: {_size(summary['growth_bytes'], signed=True)}"
+    if summary["error_bytes"] is not None:
+        head += f" (error {_size(summary['error_bytes'])})"
+    if summary["seconds"]:
+        rate = _size(summary["bytes_per_second"], signed=True)
+        head += f" in {summary['seconds']:,.1f} s, {rate} a second"
+    cells = list(map(_cells, rows))
+    columns = [
+        [name, *(row[name] or "-" for row in cells)]
+        for name in (cells[0] if cells else [])
+        if any(row[name] for row in cells)
+    ]
+    for column in columns[:-1]:
+        width = max(map(len, column))
+        column[:] = [cell.rjust(width) for cell in column]
+    lines = ["  ".join(line) for line in zip(*columns, strict=True)] or ["No row changed."]
+    lines += [f"... and {left_out} more rows, which --top N shows"] * bool(left_out)
+    return "\n\n".join(filter(None, [head, "\n".join(lines), summary["note"]]))
+
+
+def _census(path: str, *, last: bool) -> Table:
+    censuses = (table for table in read_tables(path) if table.table == "heap")
+    found = next(iter(deque(censuses, maxlen=1)) if last else censuses, None)
+    if found is None or found.total_bytes is None:
+        raise BadDataError(f"{path} has no census: save one with `rtsstats heap PID -o FILE`")
+    return found
+
+
+def _top(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def main(argv: list[str]) -> int:
+    """Run the command, and return its exit status."""
+    parser = Parser(prog="rtsstats heap diff", description=_DESCRIPTION, epilog=_EXAMPLES)
+    parser.add_argument("old", metavar="OLD", help="the earlier census")
+    parser.add_argument("new", metavar="NEW", help="the later census")
+    parser.add_argument(
+        "--top", metavar="N", type=_top, help="how many rows to print: 20 of a table, else all"
+    )
+    parser.add_format()
+    arguments = parser.parse_args(argv)
+    try:
+        old, new = _census(arguments.old, last=False), _census(arguments.new, last=True)
+    except Error as error:
+        say(str(error))
+        return 2
+
+    seconds, growth = seconds_between(old, new), new.total_bytes - old.total_bytes
+    summary = {
+        "format_version": FORMAT_VERSION,
+        "seconds": seconds,
+        "growth_bytes": growth,
+        "error_bytes": _error(old.total_error_bytes, new.total_error_bytes),
+        "bytes_per_second": growth / seconds if seconds else None,
+        "note": "\n".join(_notes(old, new)) or None,
+    }
+    rows = changes(old, new)
+    if arguments.format == "json":
+        text = json.dumps(
+            summary | {"rows": list(map(asdict, rows[: arguments.top]))}, separators=(",", ":")
+        )
+    else:
+        shown = rows[: arguments.top or _DEFAULT_TOP]
+        text = _as_table(summary, shown, len(rows) - len(shown))
+    write_whole(Path("-"), text + "\n")
+    return 0

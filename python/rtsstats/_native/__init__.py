@@ -1,0 +1,1 @@
+"""The C library, with its errors, its text and its structs."""

@@ -60,7 +60,7 @@ library_sources = files(
   'src/source/reader.c',
   'src/source/runtime.c',
   'src/source/source.c',
-  'src/source/tables.c',
+  'src/source/read_table.c',
   'src/table/paths.c',
   'src/table/table.c',
   'src/ticky/eventlog_in.c',
@@ -77,11 +77,11 @@ library_sources = files(
 )
 
 subdir('src/target')
-subdir('src/source/ghc')
-subdir('src/source/go')
-subdir('src/source/jvm')
-subdir('src/source/native')
-subdir('src/source/polyml')
+subdir('src/runtimes/ghc')
+subdir('src/runtimes/go')
+subdir('src/runtimes/jvm')
+subdir('src/runtimes/native')
+subdir('src/runtimes/polyml')
 
 # The Python package lists processes with the same code, which the library does not export.
 listing_sources = files('src/linux/listing.c', 'src/linux/procfs.c')
@@ -153,7 +153,7 @@ libformat = static_library(
     'src/format/result.c',
     'src/format/row.c',
     'src/format/summary.c',
-    'src/format/table.c',
+    'src/format/sample_text.c',
     'src/format/tables_data.c',
     'src/format/tables_text.c',
     'src/format/text.c',
@@ -200,7 +200,7 @@ command_sources = files(
   'cli/samples.c',
   'cli/source.c',
   'cli/startup.c',
-  'cli/tables.c',
+  'cli/table_writer.c',
   'cli/ticker.c',
   'cli/top/detail.c',
   'cli/top/fleet.c',

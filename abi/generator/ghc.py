@@ -1,4 +1,4 @@
-"""GHC's layouts as C tables, for source/ghc/layout.c.
+"""GHC's layouts as C tables, for runtimes/ghc/layout.c.
 
 A member of RTSStats is copied to our field of the same name. One that we lack is left out.
 """

@@ -1,4 +1,4 @@
-"""Go's layouts as a C table, for source/go/layout.c."""
+"""Go's layouts as a C table, for runtimes/go/layout.c."""
 
 import json
 

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "source/go/read.h"
+#include "runtimes/go/read.h"
 #include "target/back_end.h"
 
 /* As in go_seed.py. */

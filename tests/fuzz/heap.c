@@ -2,9 +2,9 @@
 /* The memory of a small GHC program, for the census, the threads and the retainers. */
 #include <stdlib.h>
 
-#include "source/ghc/heap/census.h"
-#include "source/ghc/heap/retainers.h"
-#include "source/ghc/heap/threads.h"
+#include "runtimes/ghc/heap/census.h"
+#include "runtimes/ghc/heap/retainers.h"
+#include "runtimes/ghc/threads/threads.h"
 #include "table/table.h"
 #include "target/back_end.h"
 

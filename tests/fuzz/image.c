@@ -4,8 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "source/ghc/anchors.h"
-#include "source/ghc/layout.h"
+#include "runtimes/ghc/anchors.h"
+#include "runtimes/ghc/layout.h"
 #include "target/symbols.h"
 
 static void take_name(rtssi_symbols *symbols, const rtssi_symbol *symbol, void *context)

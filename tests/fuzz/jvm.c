@@ -2,7 +2,7 @@
 /* A block of HotSpot's counters, through to a sample. */
 #include <stdlib.h>
 
-#include "source/jvm/sample.h"
+#include "runtimes/jvm/sample.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "format/format.h"
-#include "source/polyml/decode.h"
+#include "runtimes/polyml/decode.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

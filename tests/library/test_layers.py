@@ -54,7 +54,7 @@ def code_in(*folders):
 
 def test_nothing_above_the_target_knows_proc_or_a_processor():
     allowed = {"linux/fork.h", "linux/files.h"}  # Neither is about a target.
-    for path, code in code_in("capi/src/source", "capi/src/ticky"):
+    for path, code in code_in("capi/src/source", "capi/src/runtimes", "capi/src/ticky"):
         assert set(re.findall(r'#include "(linux/.*)"', code)) <= allowed, path
         assert not re.search(r"/proc\b|\bEM_[A-Z]|back_end", code), path
 

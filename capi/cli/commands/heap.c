@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "source.h"
-#include "tables.h"
+#include "table_writer.h"
 
 typedef struct heap_options {
     bool exact, after_major_gc, live, retainers;

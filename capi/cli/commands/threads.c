@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "source.h"
-#include "tables.h"
+#include "table_writer.h"
 
 static int threads(const command *cmd, int argc, char **argv)
 {

@@ -16,7 +16,7 @@
 
 /* A constant or code that names no release has been there since 1.0. */
 
-#define RTSS_ABI_VERSION             65537      /**< ABI 1.1: major << 16 | minor. */
+#define RTSS_ABI_VERSION             65538      /**< ABI 1.2: major << 16 | minor. */
 #define RTSS_GC_OFFSET               360        /**< The offset of gc in rtss_stats. */
 #define RTSS_TIME_RESOLUTION         1000000000 /**< Time units in a second. */
 #define RTSS_OPEN_OS_FIELDS          256        /**< A flag of rtss_options: also fill the operating system's fields. They can delay the target's mmap(). */

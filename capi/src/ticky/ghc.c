@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#include "source/ghc/find.h"
-#include "source/ghc/program.h"
+#include "runtimes/ghc/find.h"
+#include "runtimes/ghc/program.h"
 #include "target/symbols.h"
 
 #define MAX_STRING 16384

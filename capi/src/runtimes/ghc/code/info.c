@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#include "runtimes/ghc/code/info.h"
+
+#include <stdlib.h>
+
+#include "core/array.h"
+
+#define CODE_ALIGNMENT 4
+#define MAX_FIELDS 65535
+#define MAX_OBJECT_WORDS (UINT64_C(1) << 40)
+#define COMPACT_WORDS 10
+
+/* What lies before an info pointer. */
+typedef struct raw_table {
+    uint64_t extra[3];
+    uint64_t layout;
+    uint32_t type;
+    int32_t srt;
+} raw_table;
+
+/* A type such as CONSTR_2_0 names its counts of pointers and of other words. */
+static bool has_counts_of_type(const rtssi_ghc_info *info, uint32_t pointers, uint32_t others)
+{
+    static const uint32_t counts[][2] = {{1, 0}, {0, 1}, {2, 0}, {1, 1}, {0, 2}};
+    unsigned variant = (unsigned)info->type - info->family - 1;
+    return variant >= RTSSI_COUNT(counts) ||
+           (pointers == counts[variant][0] && others == counts[variant][1]);
+}
+
+/* False if no info table could look like this. */
+static bool take_size(const rtssi_ghc_program *program, rtssi_ghc_info *info)
+{
+    uint32_t pointers = rtssi_ghc_pointer_count(info);
+    uint32_t others = (uint32_t)(info->layout >> 32);
+    if (rtssi_ghc_is_frame(info->type))
+        return true;
+    if (info->family == GHC_INVALID || pointers > MAX_FIELDS || others > MAX_FIELDS)
+        return false;
+    switch (info->family) {
+    case GHC_CONSTR:
+    case GHC_FUN:
+        info->words = 1 + pointers + others;
+        return has_counts_of_type(info, pointers, others);
+    case GHC_THUNK: /* It has a spare word for its result. */
+        info->words = 2 + pointers + others;
+        return has_counts_of_type(info, pointers, others);
+    case GHC_BLOCKING_QUEUE:
+    case GHC_MVAR:
+    case GHC_TVAR:
+    case GHC_MUT_VAR:
+    case GHC_WEAK:
+    case GHC_PRIM:
+    case GHC_MUT_PRIM:
+        info->words = 1 + pointers + others;
+        return true;
+    case GHC_THUNK_SELECTOR:
+        info->words = 3;
+        return true;
+    case GHC_IND:
+    case GHC_BLACKHOLE:
+        info->words = 2;
+        return true;
+    case GHC_TSO:
+        info->words = rtssi_ghc_heap_layout_of(program->release)->tso_size / 8;
+        return true;
+    case GHC_TREC_CHUNK:
+        info->words = 3 + GHC_TREC_ENTRIES * (program->threaded ? 4 : 3);
+        return true;
+    case GHC_COMPACT_NFDATA:
+        info->words = COMPACT_WORDS;
+        return true;
+    default:
+        return true;
+    }
+}
+
+static rtssi_ghc_info read_table(const rtssi_ghc_program *program, const rtssi_region *code,
+                                 uint64_t address)
+{
+    raw_table raw = {0};
+    size_t length = (size_t)RTSSI_MIN(sizeof raw, address - code->start);
+    rtssi_target_peek(program->target, address - length, (char *)&raw + sizeof raw - length,
+                      length);
+    rtssi_ghc_info info = {.address = address,
+                           .layout = raw.layout,
+                           .extra = {raw.extra[2], raw.extra[1], raw.extra[0]},
+                           .srt = raw.srt,
+                           .type = (uint8_t)raw.type,
+                           .family = (uint8_t)rtssi_ghc_family_of(raw.type)};
+    return take_size(program, &info) && info.type == raw.type
+               ? info
+               : (rtssi_ghc_info){.address = address};
+}
+
+rtssi_ghc_info *rtssi_ghc_read_info(rtssi_ghc_infos *infos, uint64_t address)
+{
+    const rtssi_map *map = rtssi_target_map(infos->program->target);
+    /* A table with no code, as the interpreter makes, may end where its region does. */
+    const rtssi_region *code =
+        address % CODE_ALIGNMENT ? NULL : rtssi_map_region_at(map, address - 1);
+    if (!code || !code->executable || infos->fault)
+        return NULL;
+    if (infos->count == RTSSI_GHC_MAX_INFO_TABLES)
+        infos->fault = "it has over a million kinds of object, which is the limit";
+    else if (!RTSSI_RESERVE(infos->items, infos->capacity, infos->count + 1) ||
+             !rtssi_index_add(&infos->index, address, (uint32_t)infos->count))
+        infos->fault = "rtsstats ran out of memory";
+    if (infos->fault)
+        return NULL;
+    rtssi_ghc_info *info = &infos->items[infos->count++];
+    *info = read_table(infos->program, code, address);
+    return info->type != GHC_INVALID ? info : NULL;
+}
+
+void rtssi_ghc_infos_release(rtssi_ghc_infos *infos)
+{
+    free(infos->items);
+    rtssi_index_release(&infos->index);
+    *infos = (rtssi_ghc_infos){.program = infos->program};
+}
+
+/* Each of these has a header of fixed size, one of whose words tells the size of the rest. */
+uint64_t rtssi_ghc_varying_size(const rtssi_ghc_info *info, const uint64_t *object,
+                                uint64_t readable)
+{
+    uint64_t w[5] = {0};
+    memcpy(w, object, (size_t)RTSSI_MIN(readable, RTSSI_COUNT(w)) * sizeof *w);
+    switch (info->family) {
+    case GHC_ARR_WORDS:
+        return w[1] < MAX_OBJECT_WORDS ? 2 + (w[1] + 7) / 8 : 0;
+    case GHC_MUT_ARR_PTRS: /* The count of pointers, and then that with its table of cards. */
+        return w[1] <= w[2] && w[2] < MAX_OBJECT_WORDS ? 3 + w[2] : 0;
+    case GHC_SMALL_MUT_ARR_PTRS:
+        return w[1] < MAX_OBJECT_WORDS ? 2 + w[1] : 0;
+    case GHC_PAP:
+        return 3 + (w[1] >> 32);
+    case GHC_AP:
+        return 4 + (w[2] >> 32);
+    case GHC_AP_STACK:
+        return w[2] < MAX_OBJECT_WORDS ? 4 + w[2] : 0;
+    case GHC_STACK:
+        return 3 + (uint64_t)(uint32_t)w[1];
+    case GHC_BCO:
+        return w[4] >> 32 > 5 ? w[4] >> 32 : 0;
+    case GHC_CONTINUATION:
+        return w[3] < MAX_OBJECT_WORDS ? 4 + w[3] : 0;
+    default:
+        return 0;
+    }
+}

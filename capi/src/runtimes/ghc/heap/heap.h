@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The heap of a GHC program: where it lies, and when it holds still enough to be read. */
+#ifndef RTSSI_GHC_HEAP_H
+#define RTSSI_GHC_HEAP_H
+
+#include <rtsstats/table.h>
+
+#include "runtimes/ghc/code/info.h"
+#include "runtimes/ghc/decode.h"
+
+#define GHC_BLOCK_SIZE UINT64_C(4096)
+#define GHC_MEGABLOCK_SIZE RTSSI_MIB
+
+typedef struct rtssi_ghc_heap {
+    rtssi_target *target;
+    const rtssi_ghc_program *program;
+    const rtssi_ghc_heap_layout *layout;
+    const rtss_table_options *options;
+    rtssi_log log;
+    bool nonmoving;
+
+    uint64_t start, end; /* The megablocks that the runtime has used so far. */
+    rtssi_ghc_infos infos;
+    rtssi_ghc_generations_copy generations; /* As of the last look. */
+} rtssi_ghc_heap;
+
+/* Refuse a program whose heap we cannot read, and else begin a search. Close it in either case. */
+rtss_status rtssi_ghc_heap_open(rtssi_ghc_heap *heap, rtssi_ghc_program *program,
+                                const rtss_table_options *options, rtss_error *error);
+void rtssi_ghc_heap_close(rtssi_ghc_heap *heap);
+
+/* Take the target's map anew, with the heap's extent, since the heap grows. */
+rtss_status rtssi_ghc_heap_measure(rtssi_ghc_heap *heap, rtssi_log log, rtss_error *error);
+
+static inline bool rtssi_ghc_is_in_heap(const rtssi_ghc_heap *heap, uint64_t address)
+{
+    return address >= heap->start && address < heap->end;
+}
+
+/* Copy the generations anew. */
+rtss_status rtssi_ghc_heap_look(rtssi_ghc_heap *heap, rtss_error *error);
+
+static inline rtssi_ghc_generation rtssi_ghc_heap_generation(const rtssi_ghc_heap *heap,
+                                                             size_t index)
+{
+    return rtssi_ghc_generation_at(&heap->program->generations, &heap->generations, index);
+}
+
+/* Notices whether a GC has moved the data of some generations. */
+typedef struct rtssi_ghc_guard {
+    uint32_t youngest; /* It watches this generation and the older ones. */
+    uint32_t collections;
+} rtssi_ghc_guard;
+
+/* These two look first. RTSS_ERR_ABSENT if such a GC is running, or has run since the start. */
+rtss_status rtssi_ghc_guard_start(rtssi_ghc_heap *heap, rtssi_ghc_guard *guard, uint32_t youngest,
+                                  rtss_error *error);
+rtss_status rtssi_ghc_guard_check(rtssi_ghc_heap *heap, const rtssi_ghc_guard *guard,
+                                  rtss_error *error);
+
+/* The youngest generation whose data a minor GC leaves where it is; with -G1, the only one. */
+uint32_t rtssi_ghc_first_old_generation(const rtssi_ghc_heap *heap);
+
+/* Call `attempt` until its result is other than RTSS_ERR_ABSENT, or the options' wait is over. */
+typedef rtss_status rtssi_ghc_attempt(rtssi_ghc_heap *heap, void *context, rtss_error *error);
+rtss_status rtssi_ghc_heap_retry(rtssi_ghc_heap *heap, rtssi_ghc_attempt *attempt, void *context,
+                                 rtss_error *error);
+
+/* RTSS_ERR_BAD_DATA, for a heap of which `what` is true. */
+rtss_status rtssi_ghc_heap_refuse(const rtssi_ghc_heap *heap, const char *what, rtss_error *error);
+
+#endif

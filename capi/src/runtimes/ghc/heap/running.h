@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * The Haskell threads that were running when the program was stopped. The stack pointer of such a
+ * thread is in a register, and the one that its stack object holds is out of date.
+ */
+#ifndef RTSSI_GHC_RUNNING_H
+#define RTSSI_GHC_RUNNING_H
+
+#include "runtimes/ghc/heap/heap.h"
+
+typedef struct rtssi_ghc_running_thread {
+    uint64_t tso, stack;
+    uint64_t stack_pointer;    /* 0 if it had not yet left the scheduler. */
+    rtssi_registers registers; /* Any of them may be the only pointer to an object. */
+} rtssi_ghc_running_thread;
+
+/* Start it as zeros, and free `threads`. */
+typedef struct rtssi_ghc_running {
+    rtssi_ghc_running_thread *threads;
+    size_t count, capacity;
+} rtssi_ghc_running;
+
+rtss_status rtssi_ghc_find_running(rtssi_ghc_heap *heap, const rtssi_stop *stop,
+                                   rtssi_ghc_running *running, rtss_error *error);
+
+#endif

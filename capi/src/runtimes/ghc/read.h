@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The reader of a GHC program in another process. */
+#ifndef RTSSI_GHC_READ_H
+#define RTSSI_GHC_READ_H
+
+#include "runtimes/ghc/decode.h"
+#include "runtimes/ghc/glance.h"
+
+/* Its state. */
+typedef struct rtssi_ghc_remote {
+    rtssi_ghc_program program;
+    uint64_t lock_address;
+    bool layout_is_settled, flags_are_final;
+    rtssi_ghc_flags flags;
+    rtss_stats previous;
+    rtssi_ghc_glancer glancer;
+} rtssi_ghc_remote;
+
+extern const rtssi_reader rtssi_ghc_process_reader;
+
+#endif

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* A Haskell thread, which GHC calls a TSO. */
+#ifndef RTSSI_GHC_TSO_H
+#define RTSSI_GHC_TSO_H
+
+#include "runtimes/ghc/heap/heap.h"
+
+#define RTSSI_GHC_MAX_TSO_WORDS 17
+#define RTSSI_GHC_MAX_LABEL 200
+
+/* Values of why_blocked, from rts/Constants.h. */
+enum {
+    GHC_NOT_BLOCKED = 0,
+    GHC_ON_MVAR = 1,
+    GHC_ON_BLACKHOLE = 2,
+    GHC_ON_READ = 3,
+    GHC_ON_WRITE = 4,
+    GHC_ON_DELAY = 5,
+    GHC_ON_STM = 6,
+    GHC_IN_C_CALL = 10,
+    GHC_IN_INTERRUPTIBLE_C_CALL = 11,
+    GHC_ON_THROW_TO = 12,
+    GHC_MIGRATING = 13,
+    GHC_ON_MVAR_READ = 14,
+};
+
+typedef struct rtssi_ghc_tso {
+    uint64_t link;        /* The next in the queue that it is on. */
+    uint64_t global_link; /* The next of its generation. */
+    uint64_t stack, capability;
+    uint64_t blocked_on; /* An object, or 0 if it waits for something else. */
+    uint64_t label;      /* A byte array, or 0. */
+    uint64_t transaction, exceptions, blocking_queues;
+    uint32_t id, why_blocked;
+    uint64_t stack_bytes;
+    bool is_finished;
+} rtssi_ghc_tso;
+
+rtssi_ghc_tso rtssi_ghc_decode_tso(const rtssi_ghc_heap_layout *layout, const uint64_t *words);
+
+/*
+ * While the nonmoving collector marks beside the program, it takes the old threads off their list.
+ * The threaded runtime's own first threads never end, so the list is whole only if it has one.
+ */
+bool rtssi_ghc_threads_are_hidden(const rtssi_ghc_heap *heap, uint32_t lowest_id);
+
+#endif

@@ -126,6 +126,7 @@ int output_open(output *out)
     int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | (out->appends ? 0 : O_TRUNC);
     int descriptor =
         inherited >= 0 ? fcntl(inherited, F_DUPFD_CLOEXEC, 0) : open(out->path, flags, 0666);
+    out->is_own = inherited < 0 && !out->appends;
     out->file = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
     if (!out->file)
         return report_write_error(out->path);
@@ -136,6 +137,11 @@ bool output_is_empty(const output *out)
 {
     struct stat file;
     return fstat(fileno(out->file), &file) == 0 && S_ISREG(file.st_mode) && file.st_size == 0;
+}
+
+bool output_empty(const output *out)
+{
+    return out->file && out->is_own && ftruncate(fileno(out->file), 0) == 0;
 }
 
 bool output_starts_with(const output *out, const char *bytes, size_t length)

@@ -12,6 +12,7 @@ typedef struct output {
     FILE *file;       /* NULL until output_open(). */
     bool
         appends; /* Add to the file, which stays locked against others who do until it is closed. */
+    bool is_own; /* We opened the file, and emptied it. */
     bool has_reader;
     int reader; /* For appending. Closing it any earlier would release the lock. */
 } output;
@@ -34,6 +35,9 @@ int output_open(output *out);
 
 /* Whether the open output is a file with nothing in it, as after logrotate's copytruncate. */
 bool output_is_empty(const output *out);
+
+/* Drop what was written. False for a pipe or a terminal, and for a file that the shell opened. */
+bool output_empty(const output *out);
 
 /* Whether the file that is appended to starts with these bytes. */
 bool output_starts_with(const output *out, const char *bytes, size_t length);

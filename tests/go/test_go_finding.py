@@ -73,6 +73,13 @@ def test_run_judges_the_haskell_program_behind_a_go_wrapper(plain_cli, tmp_path,
     assert json.loads(out.read_text())["runtime"] == "ghc"
 
 
+def test_run_judges_a_go_program_beside_a_haskell_program(plain_cli, tmp_path):
+    (tmp_path / "pack").symlink_to(go.executable())  # As one of Go's own tools is called.
+    script = f"echo churn 60 | ./pack; {workload.executable()}"
+    gate = "run", "--fail-if=allocated_bytes > 50MiB"
+    assert plain_cli(*gate, "sh", "-c", script, input="", cwd=tmp_path).returncode == 122
+
+
 def test_run_judges_the_program_that_go_run_builds(plain_cli, tmp_path):
     out = tmp_path / "out.json"
     command = go.go(), "run", TESTS / "workloads/workload.go"

@@ -55,14 +55,14 @@ def shell(tmp_path):
     return run
 
 
-def test_the_workflow_fails_a_regression_and_names_the_function(shell, tmp_path):
+def test_the_workflow_makes_its_baseline_and_names_the_function_that_grew(shell, tmp_path):
     tool("cabal")
     (tmp_path / "bench.cabal").write_text(PACKAGE)
-    (tmp_path / "Main.hs").write_text(BENCH)
-    shell(step("Measure"))
-    shell(step("Make the baseline"))
-    (tmp_path / "Main.hs").write_text(SLOWER_BENCH)
-    shell(step("Measure"))
+    shell("git init")
+    for source in BENCH, SLOWER_BENCH:
+        (tmp_path / "Main.hs").write_text(source)
+        shell("git add Main.hs; git -c user.name=a -c user.email=a@localhost commit -m a")
+    shell("BASE=HEAD~\n" + step("Measure"))
     assert "Main" in shell(step("Compare"), status=1)
     assert re.search(r"`size 100000`.*REGRESSION", (tmp_path / "summary").read_text())
     shell("cp baseline/* results\n" + step("Compare"))

@@ -92,12 +92,11 @@ def test_the_command_inherits_what_run_did(cli):
 
 
 def test_of_several_the_last_to_end_is_reported_unless_one_is_named(run, tmp_path):
-    for name in ("cabal", "other"):
+    for name in ("cabal", "other", "started"):
         shutil.copy(executable(), tmp_path / name)
-    script = f"./other <<< major; {executable()} <<< minor; ./cabal < /dev/null"
+    script = "./other <<< major; ./cabal <<< 'spawn ./started'"
     done = run("bash", "-c", script, cwd=tmp_path)
-    assert (done.sample["gcs"], done.sample["major_gcs"]) == (2, 1)
-    assert "one of 3" in done.stderr
+    assert re.search("reporting started .* one of 3", done.stderr)
     assert run("--process=other", "bash", "-c", script, cwd=tmp_path).sample["major_gcs"] == 2
 
 
@@ -164,6 +163,24 @@ def test_the_last_line_of_a_recording_is_final(run):
         False
     ]
     assert len(done.samples) > 2
+
+
+def test_a_recording_has_only_the_reported_process(run, tmp_path):
+    (tmp_path / "Main.hs").write_text("import Control.Concurrent\nmain = threadDelay 300000")
+    script = f"echo allocate 300 | {executable()}; {tool('ghc')} -v0 Main.hs && ./Main; true"
+    done = run("--interval=0.01", "sh", "-c", script, cwd=tmp_path)
+    assert re.search(rf"starts again with Main \(pid {done.sample['pid']}\)", done.stderr)
+    assert [each["pid"] for each in done.samples] == [done.sample["pid"]] * len(done.samples)
+    assert len(done.samples) > 1
+    assert "with ghc" not in done.stderr
+
+
+@pytest.mark.parametrize("call", ["epoll_wait", "recv", "sigtimedwait"])
+def test_a_signal_that_is_ignored_fails_no_call(cli, plain_build, call):
+    program = plain_build.program("ignored_signals")
+    assert cli("run", program, call).stdout == output_of(program, call)
+    assert output_of(program, call) == "timed out, none blocked\n"
+    assert cli("run", program, call, "handled").stdout == "interrupted, none blocked\n"
 
 
 def test_where_tracing_is_forbidden_the_totals_are_partial(run, plain_cli):

@@ -10,10 +10,10 @@ import subprocess
 
 import pytest
 
-from support.host import ROOT, output_of, tool
+from support.host import tool
 from support.processes import PATIENCE, wait_until
 from support.python import python_argv
-from support.workload import executable
+from support.workload import built, executable
 
 THRESHOLD, OWN_FAILURE = 122, 125
 GATE = "--fail-if=allocated_bytes > 100MB"
@@ -48,11 +48,15 @@ def test_every_process_is_reported_with_its_own_totals_and_judged(script):
     assert re.findall(r"rtsstats: (.*) \(pid \d+\): failed", done.stderr) == ["./bench big"]
 
 
-def test_without_each_the_last_is_judged_and_a_warning_names_the_others(script):
+def test_without_each_the_last_is_reported_and_all_are_judged(script, tmp_path):
     done = script(BIG_THEN_SMALL, GATE)
-    assert (done.returncode, len(done.results), "command" in done.results[0]) == (0, 1, False)
-    assert re.findall(r"warning: (.*) \(pid", done.stderr) == ["./bench big"]
-    assert "warning" not in script("echo allocate 200 | ./bench", GATE).stderr
+    assert (done.returncode, len(done.results)) == (THRESHOLD, 1)
+    assert done.results[0]["allocated_bytes"] < 10**6
+    assert re.findall(r"rtsstats: (.*) \(pid \d+\): failed", done.stderr) == ["./bench big"]
+    (tmp_path / "other").symlink_to(executable())
+    narrowed = script("echo allocate 200 | ./other; ./bench", GATE, "--process=bench")
+    assert narrowed.returncode == 0
+    assert script("echo exec true | ./other; ./bench", GATE).returncode == OWN_FAILURE
 
 
 def test_the_table_has_a_line_each_and_commands_stay_text(cli):
@@ -62,28 +66,24 @@ def test_the_table_has_a_line_each_and_commands_stay_text(cli):
 
 
 def test_build_tools_are_left_aside_unless_they_are_named(script, tmp_path):
-    for name in ("cabal", "ghc-9.6.2", "ghc-events"):
+    (tmp_path / "bin").mkdir()
+    for name in ("cabal", "bin/ghc-9.6.2", "bin/ghc-events"):
         shutil.copy(executable(), tmp_path / name)
-    tools = "echo allocate 200 | ./ghc-9.6.2; ./cabal"
-    done = script(f"{tools}; ./ghc-events", "--each", GATE)
-    assert (done.returncode, [r["command"] for r in done.results]) == (0, ["./ghc-events"])
+    tools = "echo allocate 200 | bin/ghc-9.6.2; echo spawn bin/ghc-9.6.2 | ./cabal"
+    done = script(f"{tools}; bin/ghc-events", "--each", GATE)
+    assert (done.returncode, [r["command"] for r in done.results]) == (0, ["bin/ghc-events"])
     assert "ghc-9.6.2, cabal" in done.stderr
     assert script(tools, "--each", "--process=ghc-9.6.2", GATE).returncode == THRESHOLD
     only_tools = script(tools, "--each", GATE)
     assert (only_tools.returncode, "only build tools" in only_tools.stderr) == (OWN_FAILURE, True)
 
 
-@pytest.mark.parametrize(
-    ("processes", "last_and_each"),
-    [("a link wrapper", "link; a link"), ("w1 w2", "w2; w1 w2"), ("x wrapper", "; x")],
-)
-def test_a_runtime_of_wrappers_counts_only_if_there_is_no_other(build, processes, last_and_each):
-    capi = ROOT / "capi"
-    sources = [
-        capi / n for n in ("cli/run/results.c", "src/format/condition.c", "src/core/array.c")
-    ]
-    program = build.program("wrappers", f"-I{capi}/src", f"-I{capi}/cli", *sources)
-    assert output_of(program, *processes.split()) == last_and_each
+@pytest.mark.parametrize("name", ["stack", "bin/stack", "runghc", "happy"])
+def test_a_benchmark_with_the_name_of_a_tool_is_judged(script, tmp_path, name):
+    (tmp_path / "bin").mkdir()
+    shutil.copy(executable(), tmp_path / name)
+    work = "printf 'spawn true\\nallocate 200\\n'"
+    assert script(f"{work} | ./{name}; ./bench", "--each", GATE).returncode == THRESHOLD
 
 
 @pytest.mark.parametrize("way", ["plain", "threaded-stripped", "dynamic", "pie", "static"])
@@ -136,6 +136,20 @@ def test_a_forked_worker_is_judged(script):
     done = script("echo fork | ./bench", "--each")
     assert [r["command"] for r in done.results] == ["./bench (forked)", "./bench"]
     assert done.results[0]["pid"] == int(done.stdout.split()[1])
+
+
+@pytest.mark.parametrize("end", ["exit", "kill", "exec"])
+def test_a_fork_that_does_not_shut_down_never_passes(plain_cli, end):
+    argv = built("Forks.hs", "plain"), end
+    done = plain_cli("run", "--each", GATE, *argv)
+    assert done.returncode == THRESHOLD
+    assert re.search(r"\(forked\) \(pid \d+\): failed: .* at least", done.stderr)
+    assert plain_cli("run", "--fail-if=allocated_bytes > 9GB", *argv).returncode == OWN_FAILURE
+
+
+def test_a_fork_that_only_starts_a_program_is_no_obstacle(script):
+    done = script("printf 'storm\\nspawn true\\nspawn no-such\\n' | ./bench", "--each")
+    assert (done.returncode, [r["command"] for r in done.results]) == (0, ["./bench"])
 
 
 def test_a_killed_program_cannot_be_judged(script):

@@ -8,6 +8,7 @@ import Control.Exception (evaluate)
 import Control.Monad
 import Data.IORef
 import Foreign (Ptr, fillBytes, mallocBytes, nullPtr)
+import Foreign.C.String (CString, withCString)
 import Foreign.C.Types
 import GHC.Stats (getRTSStats)
 import System.IO
@@ -16,6 +17,7 @@ import System.Posix.Process
 
 foreign import ccall unsafe "pthread_exit" pthreadExit :: Ptr () -> IO ()
 foreign import ccall unsafe "prctl" prctl :: CInt -> CULong -> IO CInt
+foreign import ccall safe "system" system :: CString -> IO CInt
 
 data State = State {retained :: IORef [[Int]], storms :: IORef [ThreadId]}
 
@@ -49,6 +51,8 @@ obey state command = case command of
     void (getProcessStatus True False child)
   -- The new program answers, if anything does.
   "exec" : program : arguments -> executeFile program True arguments Nothing
+  -- It waits for the program, which gets no input and no output.
+  ["spawn", program] -> ok $ withCString (program ++ " </dev/null >/dev/null 2>&1") system
   ["undumpable"] -> ok $ prctl prSetDumpable 0
   ["end-main-thread"] -> putStrLn "ok" >> pthreadExit nullPtr
   _ -> fail ("unknown command: " ++ unwords command)

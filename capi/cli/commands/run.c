@@ -16,10 +16,11 @@
 /* How long output may still take once the command has ended, before a signal can end `run`. */
 #define OUTPUT_GRACE_NS (2 * RTSSI_SECOND)
 
-/* How often --each looks for the runtimes that do not show in a program's file. */
+/* How often to look for what an exec would hide from a condition. */
 #define SURVEY_INTERVAL_NS (20 * RTSSI_MS)
 
-/* How long --each follows what the command leaves behind, which may not have called exec yet. */
+/* How long a condition waits for what the command leaves behind, which may not have called exec
+ * yet. */
 #define STRAGGLER_GRACE_NS RTSSI_SECOND
 
 #define MAX_NAME 1000
@@ -77,6 +78,8 @@ static void update_family(session *s, trace_event event, bool is_blind)
 {
     if (event.kind == TRACE_FORKED)
         family_fork(&s->family, event.pid);
+    if (event.kind == TRACE_VFORKED)
+        family_vfork(&s->family, event.pid);
     if (event.kind == TRACE_THREAD)
         family_thread(&s->family, event.pid);
     if (event.kind == TRACE_EXITING)
@@ -86,14 +89,22 @@ static void update_family(session *s, trace_event event, bool is_blind)
     s->outcome.has_started |= event.kind == TRACE_EXEC || (is_blind && s->family.count > 0);
 }
 
+/* 0 stands for never. */
+static int64_t sooner(int64_t a, int64_t b)
+{
+    return a && b ? RTSSI_MIN(a, b) : a + b;
+}
+
 /* Returns the command's status, as from wait(2). */
 static int follow(session *s, int64_t interval)
 {
     int64_t start = rtssi_clock(CLOCK_MONOTONIC);
     int64_t record_at = interval ? start + interval : 0;
     bool is_blind = s->tracer.refusal != 0;
+    int64_t survey_at = s->results.judges_each ? start + SURVEY_INTERVAL_NS : 0;
     for (;;) {
-        int64_t deadline = is_blind ? rtssi_clock(CLOCK_MONOTONIC) + BLIND_INTERVAL_NS : record_at;
+        int64_t deadline = is_blind ? rtssi_clock(CLOCK_MONOTONIC) + BLIND_INTERVAL_NS
+                                    : sooner(record_at, survey_at);
         trace_event event = tracer_next(&s->tracer, deadline);
         if (event.kind == TRACE_ENDED)
             return event.status;
@@ -102,9 +113,11 @@ static int follow(session *s, int64_t interval)
         int64_t now = rtssi_clock(CLOCK_MONOTONIC);
         bool is_due = interval && now >= record_at;
         reading sample;
-        if (s->results.is_each && is_due)
+        if (survey_at && now >= survey_at) {
             family_survey(&s->family);
-        else if ((is_due || is_blind) && family_sample(&s->family, &sample) && is_due)
+            survey_at = now + SURVEY_INTERVAL_NS;
+        }
+        if ((is_due || is_blind) && family_sample(&s->family, &sample) && is_due)
             reporter_add_sample(&s->reporter, &sample);
         if (is_due)
             record_at = now + interval - (now - start) % interval;
@@ -141,10 +154,11 @@ static int finish(session *s)
 
 static int run_and_report(run_options *options, char **argv)
 {
-    session s = {.family = {.options = &options->source, .results = &s.results},
-                 .results = {.conditions = &options->report.gate.conditions,
-                             .wanted_name = options->process,
-                             .is_each = options->is_each}};
+    session s = {
+        .family = {.options = &options->source, .results = &s.results},
+        .results = {.wanted_name = options->process,
+                    .is_each = options->is_each,
+                    .judges_each = options->is_each || options->report.gate.conditions.count > 0}};
     if (!prepare_environment(options->report.gate.asked_for_timing) ||
         !tracer_start(&s.tracer, argv) || !reporter_start(&s.reporter, &options->report)) {
         say("cannot start %s: %s", argv[0], strerror(errno));
@@ -152,12 +166,13 @@ static int run_and_report(run_options *options, char **argv)
     }
     s.outcome = (outcome){
         .results = &s.results, .command = s.tracer.root, .trace_refusal = s.tracer.refusal};
-    s.tracer.tells_forks = options->is_each;
+    s.family.root = s.tracer.root;
+    s.tracer.tells_forks = s.results.judges_each;
     tracer_release(&s.tracer);
-    s.outcome.status = follow(&s, options->is_each ? SURVEY_INTERVAL_NS : options->interval_ns);
-    if (options->is_each)
+    s.outcome.status = follow(&s, options->interval_ns);
+    if (s.results.judges_each && !s.tracer.refusal)
         follow_stragglers(&s);
-    family_finish(&s.family);
+    family_finish(&s.family, !s.tracer.refusal);
     return finish(&s);
 }
 
@@ -200,12 +215,12 @@ static int run(const command *cmd, int argc, char **argv)
         seconds_option("interval", "The time between samples", &options.interval_ns),
         {.name = "fail-if",
          .value_name = "CONDITION",
-         .help = "Exit 122 if it holds; may be repeated",
+         .help = "Exit 122 if any process meets it; may be repeated",
          .take = take_condition,
          .target = &asked->conditions},
         flag_option("timing", "Turn GHC's timing on, with GHCRTS=-T", &asked->asked_for_timing),
-        text_option("process", "NAME", "Report the process with this name", &options.process),
-        flag_option("each", "Report and judge every process, not only the last", &options.is_each),
+        text_option("process", "NAME", "Take only the processes with this name", &options.process),
+        flag_option("each", "Report every process, not only the last", &options.is_each),
         text_option("name", "NAME", "Give the result a name, for compare", &options.report.name),
         flag_option("append", "Add to the file of -o, even from parallel jobs",
                     &writer->out.appends),

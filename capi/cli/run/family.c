@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "run/family.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -18,7 +19,11 @@ struct member {
     pid_t pid;
     rtss_source *source;
     unsigned threads_started;
-    bool is_fork, has_exited;
+    bool has_exited;
+    bool is_installed;  /* Its file lies among a runtime's tools. */
+    bool is_own_copy;   /* It is a fork, and had `first_gcs` collections when it was made. */
+    bool shares_memory; /* It is a fork, and its figures are its parent's. */
+    uint64_t first_gcs;
     result so_far;
 };
 
@@ -37,12 +42,34 @@ static bool is_sign_of_a_runtime(const family *f, const rtss_error *refusal)
            !f->options->ghc_layout;
 }
 
-static void hand_over(family *f, const struct member *member)
+/* A tool's name counts only if the process has acted as that tool, or is installed as one. */
+static role role_of(const family *f, const struct member *member)
 {
-    const result *ended = &member->so_far;
-    /* Most forks only prepare an exec, and hold nothing but a copy of their parent's figures. */
-    if (member->is_fork && !ended->totals.is_final && ended->ending != LEFT_RUNNING)
+    const result *process = &member->so_far;
+    role named = role_by_name(process->runtime, process->totals.name);
+    bool is_proved = process->has_started_others || (named == BUILD_HELPER && member->is_installed);
+    return is_proved && !f->results->wanted_name ? named : PROGRAM;
+}
+
+/* Most forks only prepare an exec, and hold nothing but a copy of their parent's figures. */
+static bool is_idle_fork(const struct member *member)
+{
+    const result *fork = &member->so_far;
+    if (!fork->is_fork || fork->ending == LEFT_RUNNING)
+        return false;
+    if (member->shares_memory)
+        return true;
+    return member->is_own_copy ? fork->totals.stats.gcs <= member->first_gcs
+                               : !fork->totals.is_final;
+}
+
+static void hand_over(family *f, struct member *member)
+{
+    result *ended = &member->so_far;
+    if (is_idle_fork(member))
         return;
+    ended->has_started_others |= ended->ending == REPLACED;
+    ended->role = role_of(f, member);
     if (ended->runtime || is_sign_of_a_runtime(f, &ended->refusal))
         results_add(f->results, ended);
     else if (ended->ending == LEFT_RUNNING || ended->refusal.status == RTSS_ERR_PERMISSION)
@@ -70,7 +97,7 @@ static void take_name_and_command(struct member *member)
     for (size_t i = 0; i < length; i++)
         if (words[i] == '\0')
             words[i] = ' ';
-    if (member->is_fork)
+    if (member->so_far.is_fork)
         memcpy(words + length, FORK_MARK, sizeof FORK_MARK);
     member->so_far.command = strdup(words);
 }
@@ -78,7 +105,8 @@ static void take_name_and_command(struct member *member)
 /* NULL if the process is of no interest. */
 static struct member *admit(family *f, pid_t pid, bool is_fork)
 {
-    struct member member = {.pid = pid, .is_fork = is_fork};
+    struct member member = {.pid = pid, .so_far.is_fork = is_fork};
+    member.so_far.totals.serial = ++f->admitted;
     rtssi_stats_reset(&member.so_far.totals.stats);
     RTSSI_SET(&member.so_far.totals.stats, pid, (uint64_t)pid);
     take_name_and_command(&member);
@@ -94,11 +122,32 @@ static struct member *admit(family *f, pid_t pid, bool is_fork)
     return NULL;
 }
 
-static void note_runtime(struct member *member, const rtssi_runtime *runtime)
+static void tell_ancestors(const family *f, pid_t pid)
 {
+    while (pid != f->root && (pid = rtssi_pid_parent(pid)) > 1) {
+        struct member *ancestor = find(f, pid);
+        if (ancestor)
+            ancestor->so_far.has_started_others = true;
+    }
+}
+
+static void note_runtime(const family *f, struct member *member, const rtssi_runtime *runtime)
+{
+    if (!runtime || runtime == member->so_far.runtime)
+        return;
     member->so_far.runtime = runtime;
-    if (runtime)
-        RTSSI_SET(&member->so_far.totals.stats, runtime, runtime->code);
+    RTSSI_SET(&member->so_far.totals.stats, runtime, runtime->code);
+    if (!member->so_far.is_fork)
+        tell_ancestors(f, member->pid);
+}
+
+static void note_folder(struct member *member)
+{
+    if (role_by_name(member->so_far.runtime, member->so_far.totals.name) == PROGRAM)
+        return;
+    char path[PATH_MAX];
+    rtssi_pid_program_path(member->pid, path, sizeof path);
+    member->is_installed = role_is_installed(member->so_far.runtime, path);
 }
 
 static const rtssi_runtime *runtime_in_program(family *f, pid_t pid)
@@ -120,15 +169,18 @@ void family_exec(family *f, pid_t pid)
     if (former)
         retire(f, former, REPLACED);
     struct member *member = admit(f, pid, false);
+    if (!member)
+        return;
     /* If it calls exec in its turn, we hear of that only when its memory has gone. */
-    if (member && f->results->is_each)
-        note_runtime(member, runtime_in_program(f, pid));
+    if (f->results->judges_each)
+        note_runtime(f, member, runtime_in_program(f, pid));
+    note_folder(member);
 }
 
-void family_fork(family *f, pid_t pid)
+static void close_source(struct member *member)
 {
-    if (!find(f, pid))
-        admit(f, pid, true);
+    rtss_close(member->source);
+    member->source = NULL;
 }
 
 static bool take_reading(family *f, struct member *member, rtssi_purpose purpose)
@@ -147,9 +199,34 @@ static bool take_reading(family *f, struct member *member, rtssi_purpose purpose
     const char *version = rtss_runtime_version(member->source);
     (void)snprintf(last->version, sizeof last->version, "%s", version ? version : "");
     last->stats = stats;
-    member->so_far.runtime = member->source->runtime;
+    note_runtime(f, member, member->source->runtime);
     member->so_far.was_read = true;
     return true;
+}
+
+void family_fork(family *f, pid_t pid)
+{
+    struct member *member = find(f, pid) ? NULL : admit(f, pid, true);
+    const struct member *parent = member ? find(f, rtssi_pid_parent(pid)) : NULL;
+    if (!parent)
+        return;
+    /* A fork of a tool is that tool. */
+    member->so_far.has_started_others = role_of(f, parent) != PROGRAM;
+    if (!parent->so_far.runtime || member->so_far.has_started_others)
+        return;
+    member->is_own_copy = take_reading(f, member, RTSSI_FOR_WATCHING);
+    member->first_gcs = member->so_far.totals.stats.gcs;
+    /* A recorder moves to memory of its own as soon as the child runs. */
+    close_source(member);
+}
+
+void family_vfork(family *f, pid_t pid)
+{
+    struct member *member = find(f, pid);
+    if (!member && rtssi_pid_is_open_to_us(pid)) /* It has not ended already. */
+        member = admit(f, pid, true);
+    if (member)
+        member->shares_memory = true;
 }
 
 static void open_as(const family *f, struct member *member, const rtssi_runtime *runtime)
@@ -160,7 +237,7 @@ static void open_as(const family *f, struct member *member, const rtssi_runtime 
     options.runtime = runtime->code;
     if (rtssi_open_pid_for(RTSSI_FOR_LISTING, member->pid, &options, &member->source, NULL) ==
         RTSS_OK)
-        note_runtime(member, member->source->runtime);
+        note_runtime(f, member, member->source->runtime);
 }
 
 /* A runtime whose statistics are gone at its exit must be opened while it runs. */
@@ -178,8 +255,11 @@ void family_survey(family *f)
 {
     for (size_t i = 0; i < f->count; i++) {
         struct member *member = &f->members[i];
+        if (member->is_own_copy && !member->has_exited)
+            take_reading(f, member, RTSSI_FOR_WATCHING);
         for (const rtssi_runtime *const *each = rtssi_runtimes; *each; each++)
-            if (!member->so_far.runtime && !member->is_fork && !(*each)->launch.is_in_program)
+            if (!member->so_far.runtime && !member->so_far.is_fork &&
+                !(*each)->launch.is_in_program)
                 open_as(f, member, *each);
     }
 }
@@ -191,10 +271,8 @@ void family_exiting(family *f, pid_t pid, bool is_leader, int status)
     if (!member || (!is_leader && !member->has_exited))
         return;
     if (!member->has_exited && member->source &&
-        member->source->runtime->launch.is_reopened_at_exit) {
-        rtss_close(member->source);
-        member->source = NULL;
-    }
+        member->source->runtime->launch.is_reopened_at_exit)
+        close_source(member);
     member->has_exited = true;
     member->so_far.status = status;
     reading *totals = &member->so_far.totals;
@@ -220,17 +298,36 @@ static void seek_preferred_runtime(const family *f, struct member *member)
         member->source = former;
 }
 
+/* A tool has not proved itself when it starts, so for the samples its folder is enough. */
+static bool is_worth_recording(const family *f, const struct member *member)
+{
+    const result *so_far = &member->so_far;
+    role named = role_by_name(so_far->runtime, so_far->totals.name);
+    if (so_far->is_fork)
+        return false;
+    if (named == PROGRAM || f->results->wanted_name)
+        return true;
+    if (named == BUILD_HELPER && member->pid == f->root)
+        return true;
+    return !member->is_installed && !so_far->has_started_others;
+}
+
 bool family_sample(family *f, reading *sample)
 {
     bool has_sample = false;
     for (size_t i = 0; i < f->count; i++) {
         struct member *member = &f->members[i];
         const result *so_far = &member->so_far;
-        if (member->has_exited || results_is_launcher(so_far->runtime, so_far->totals.name))
+        if (!is_worth_recording(f, member))
             continue;
-        seek_preferred_runtime(f, member);
-        if (!take_reading(f, member, RTSSI_FOR_WATCHING))
+        if (!member->has_exited)
+            seek_preferred_runtime(f, member);
+        if (member->has_exited || !take_reading(f, member, RTSSI_FOR_WATCHING)) {
+            /* One failed read must not hand the recording to a younger process. */
+            if (so_far->was_read)
+                break;
             continue;
+        }
         bool may_be_wrapper = so_far->runtime->launch.is_often_a_wrapper;
         if (may_be_wrapper && (has_sample || f->results->has_other_than_wrappers))
             continue;
@@ -242,13 +339,13 @@ bool family_sample(family *f, reading *sample)
     return has_sample;
 }
 
-void family_finish(family *f)
+void family_finish(family *f, bool was_traced)
 {
     while (f->count > 0) {
         struct member *member = &f->members[f->count - 1];
-        if (f->results->is_each && !member->has_exited)
+        if (was_traced && f->results->judges_each && !member->has_exited)
             take_reading(f, member, RTSSI_FOR_LAST_STATE);
-        retire(f, member, LEFT_RUNNING);
+        retire(f, member, was_traced ? LEFT_RUNNING : UNTRACED);
     }
     free(f->members);
     f->members = NULL;

@@ -14,8 +14,9 @@
 typedef struct family {
     const rtss_options *options;
     results *results;
+    pid_t root;
     struct member *members; /* Oldest first. */
-    size_t count, capacity;
+    size_t count, capacity, admitted;
     /* The programs that were searched last, since scripts start the same few again and again. */
     struct known_program {
         rtssi_program_id id;
@@ -27,14 +28,16 @@ typedef struct family {
 void family_exec(family *f, pid_t pid);
 /* A process has been forked, or only continued. It is a copy of its parent until it calls exec. */
 void family_fork(family *f, pid_t pid);
+/* A forked process shares its parent's memory, so its figures are not its own. */
+void family_vfork(family *f, pid_t pid);
 void family_thread(family *f, pid_t pid);
 /* One of a process's threads is held at its exit. */
 void family_exiting(family *f, pid_t pid, bool is_leader, int status);
 /* A sample of the oldest living process that could be reported, if there is one. */
 bool family_sample(family *f, reading *sample);
-/* Look for the runtimes that do not show in a program's file, so that an exec cannot hide one. */
+/* Look at what an exec would hide: a runtime that its file does not show, and a fork's work. */
 void family_survey(family *f);
 /* The command has ended: hand over those that are left, and settle the results. */
-void family_finish(family *f);
+void family_finish(family *f, bool was_traced);
 
 #endif

@@ -4,22 +4,35 @@
 #include <inttypes.h>
 #include <sys/wait.h>
 
+/* A recording is of one process, and which is reported shows only as the others end. */
+static void keep_to_one_process(report *r, const reading *sample)
+{
+    if (!r->has_written || sample->serial == r->written.serial)
+        return;
+    bool was_emptied = output_empty(&r->writer.out);
+    if (!r->is_quiet)
+        say("the recording %s %s (pid %" PRIu64 "): --process %s records the earlier process",
+            was_emptied ? "starts again with" : "goes on with", sample->name, sample->stats.pid,
+            r->written.name);
+}
+
 static void write_sample(report *r, const reading *sample, const rtssi_labels *labels)
 {
     rtssi_sample formatted = {.stats = &sample->stats,
                               .runtime_version = sample->version[0] ? sample->version : NULL,
-                              .previous = r->has_written ? &r->written : NULL,
+                              .previous = r->has_written ? &r->written.stats : NULL,
                               .labels = r->is_labelled ? labels : NULL,
                               .is_of_run = true,
                               .is_partial = !sample->is_final};
     if (r->output_status == EXIT_DONE)
         r->output_status = samples_write(&r->writer, &formatted);
-    r->written = sample->stats;
+    r->written = *sample;
     r->has_written = true;
 }
 
 void report_sample(report *r, const reading *sample)
 {
+    keep_to_one_process(r, sample);
     write_sample(r, sample, &(rtssi_labels){.name = r->name});
 }
 
@@ -58,11 +71,8 @@ static const char *names_in(const name_list *list)
     return list->text + strlen(", ");
 }
 
-static void say_who_is_missing(const results *all)
+static void say_who_is_unseen(const results *all)
 {
-    if (all->left_aside.count > 0)
-        say("left aside as build tools or wrappers, unless --process names one: %s",
-            names_in(&all->left_aside));
     if (all->unseen.count > 0)
         say("warning: these showed no statistics, but still run or may not be looked into, so "
             "what they do is not judged: %s",
@@ -102,10 +112,13 @@ static int report_last(report *r, const outcome *run)
 {
     if (!r->is_quiet)
         say_whose(r, run);
+    keep_to_one_process(r, &run->results->last.chosen.totals);
     write_totals(r, &run->results->last.chosen, false);
     if (samples_close(&r->writer, r->output_status) != EXIT_DONE)
         return EXIT_OWN_FAILURE;
-    return verdict_on_last(&r->gate, run->results);
+    if (!r->is_quiet && run->results->judges_each)
+        say_who_is_unseen(run->results);
+    return verdict_on(&r->gate, run->results);
 }
 
 static int report_each(report *r, const results *all)
@@ -114,9 +127,12 @@ static int report_each(report *r, const results *all)
         write_totals(r, &all->kept[i], true);
     if (samples_close(&r->writer, r->output_status) != EXIT_DONE)
         return EXIT_OWN_FAILURE;
+    if (!r->is_quiet && all->left_aside.count > 0)
+        say("left aside as build tools or wrappers, unless --process names one: %s",
+            names_in(&all->left_aside));
     if (!r->is_quiet)
-        say_who_is_missing(all);
-    return verdict_on_each(&r->gate, all);
+        say_who_is_unseen(all);
+    return verdict_on(&r->gate, all);
 }
 
 int report_outcome(report *r, const outcome *run)

@@ -17,7 +17,7 @@ typedef struct report {
     /* The rest starts as zero. */
     int output_status;
     bool has_written;
-    rtss_stats written;
+    reading written;
 } report;
 
 /* How a run went. */

@@ -1,67 +1,19 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "run/results.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "core/array.h"
 
-/* Whether it is one of `names`, perhaps with a version, as in ghc-9.6.2. */
-static bool is_among(const char *name, const char *const *names)
-{
-    for (; names && *names; names++) {
-        size_t length = strlen(*names);
-        if (strncmp(name, *names, length) == 0 &&
-            (name[length] == '\0' || name[length - 1] == '_' ||
-             (name[length] == '-' && isdigit((unsigned char)name[length + 1]))))
-            return true;
-    }
-    return false;
-}
-
-typedef enum role {
-    PROGRAM,
-    BUILDER,
-    RUNNER,
-    BUILD_HELPER,
-} role;
-
-/* Only a program's own runtime is asked, since one runtime's tool may be another's benchmark. */
-static role role_of(const rtssi_runtime *runtime, const char *name)
-{
-    for (const rtssi_runtime *const *each = rtssi_runtimes; *each; each++) {
-        const rtssi_launch *launch = &(*each)->launch;
-        if (runtime && runtime != *each)
-            continue;
-        if (is_among(name, launch->builders))
-            return BUILDER;
-        if (is_among(name, launch->runners))
-            return RUNNER;
-        if (is_among(name, launch->build_helpers))
-            return BUILD_HELPER;
-    }
-    return PROGRAM;
-}
-
-static role role_of_result(const result *process)
-{
-    return role_of(process->runtime, process->totals.name);
-}
-
-bool results_is_launcher(const rtssi_runtime *runtime, const char *name)
-{
-    return role_of(runtime, name) == BUILDER || role_of(runtime, name) == RUNNER;
-}
-
 static bool is_launcher(const result *process)
 {
-    return results_is_launcher(process->runtime, process->totals.name);
+    return process->role == BUILDER || process->role == RUNNER;
 }
 
 static bool is_build_tool(const result *process)
 {
-    return role_of_result(process) == BUILDER || role_of_result(process) == BUILD_HELPER;
+    return process->role == BUILDER || process->role == BUILD_HELPER;
 }
 
 static bool may_be_wrapper(const result *process)
@@ -97,15 +49,6 @@ static void keep(results *r, const result *process)
         r->lacked_memory = true;
 }
 
-static bool meets_a_condition(const conditions *all, const rtss_stats *stats)
-{
-    bool holds;
-    for (size_t i = 0; i < all->count; i++)
-        if (rtssi_condition_test(&all->items[i], stats, &holds) == RTSS_OK && holds)
-            return true;
-    return false;
-}
-
 /* A program ends after those that it starts, and after those that build it. So the last counts. */
 static void choose(results *r, choice *c, const result *ended)
 {
@@ -119,8 +62,7 @@ static void choose(results *r, choice *c, const result *ended)
         c->is_made = true;
     }
     /* The program was never built, and the compiler's totals must not pass for the program's. */
-    if (ended->status != 0 && !r->wanted_name && role_of_result(ended) == BUILDER && c->is_made &&
-        is_build_tool(&c->chosen)) {
+    if (ended->status != 0 && ended->role == BUILDER && c->is_made && is_build_tool(&c->chosen)) {
         c->is_made = false;
         r->has_failed_build = true;
     }
@@ -128,12 +70,13 @@ static void choose(results *r, choice *c, const result *ended)
 
 void results_add(results *r, const result *ended)
 {
-    r->has_other_than_wrappers |= !may_be_wrapper(ended);
-    choose(r, may_be_wrapper(ended) ? &r->last_wrapper : &r->last, ended);
-    if (!r->wanted_name && role_of_result(ended) != PROGRAM)
+    if (!ended->is_fork) {
+        r->has_other_than_wrappers |= !may_be_wrapper(ended);
+        choose(r, may_be_wrapper(ended) ? &r->last_wrapper : &r->last, ended);
+    }
+    if (ended->role != PROGRAM)
         add_name(&r->left_aside, ended->totals.name);
-    else if (r->is_each ||
-             (ended->was_read && meets_a_condition(r->conditions, &ended->totals.stats)))
+    else if (r->judges_each)
         keep(r, ended);
 }
 
@@ -146,11 +89,12 @@ static void leave_wrappers_aside(results *r)
 {
     size_t staying = 0;
     for (size_t i = 0; i < r->kept_count; i++) {
-        if (may_be_wrapper(&r->kept[i])) {
-            add_name(&r->left_aside, r->kept[i].totals.name);
-            free(r->kept[i].command);
+        result *process = &r->kept[i];
+        if (may_be_wrapper(process) && process->has_started_others) {
+            add_name(&r->left_aside, process->totals.name);
+            free(process->command);
         } else {
-            r->kept[staying++] = r->kept[i];
+            r->kept[staying++] = *process;
         }
     }
     r->kept_count = staying;

@@ -4,7 +4,7 @@
 #define CLI_RESULTS_H
 
 #include "format/condition.h"
-#include "source/runtime.h"
+#include "run/roles.h"
 
 #define MAX_CONDITIONS 64
 
@@ -17,6 +17,7 @@ typedef struct conditions {
 typedef struct reading {
     rtss_stats stats;
     char name[256], version[64];
+    size_t serial; /* Tells the command's programs apart, even if one replaces another. */
     bool is_final; /* Its runtime had shut down. */
 } reading;
 
@@ -24,6 +25,7 @@ typedef enum ending {
     EXITED,
     REPLACED,     /* By exec, after which nothing of it can be read. */
     LEFT_RUNNING, /* When the command ended. */
+    UNTRACED,     /* Its end was not seen. */
 } ending;
 
 typedef struct result {
@@ -32,8 +34,10 @@ typedef struct result {
     char *command;
     ending ending;
     int status; /* As from wait(2), if it exited. */
-    bool was_read;
-    rtss_error refusal; /* Why it could not be read the last time. */
+    role role;
+    bool was_read, is_fork;
+    bool has_started_others; /* It or its children started a program that has a runtime. */
+    rtss_error refusal;      /* Why it could not be read the last time. */
 } result;
 
 /* The last of some processes to end. */
@@ -50,16 +54,16 @@ typedef struct name_list {
 } name_list;
 
 typedef struct results {
-    const conditions *conditions;
     const char *wanted_name; /* NULL if any process will do. */
-    bool is_each;
+    bool is_each;            /* Every process is reported. */
+    bool judges_each;        /* That, or there is a condition. */
     /* The rest starts as zero. */
 
-    /* With --each, all that are to be judged. Otherwise those that meet a condition. */
+    /* With judges_each: those to judge, and those that are not judged. */
     result *kept;
     size_t kept_count, kept_capacity;
-    name_list left_aside; /* With --each: build tools and wrappers. */
-    name_list unseen;     /* With --each: those that may yet have statistics, or may have had. */
+    name_list left_aside; /* Build tools and wrappers. */
+    name_list unseen;     /* Those that may yet have statistics, or may have had. */
 
     choice last;         /* Without --each, this is what is reported. */
     choice last_wrapper; /* The same among the runtimes that are often wrappers. */
@@ -68,9 +72,6 @@ typedef struct results {
     bool lacked_memory;    /* So a process may be missing. */
     rtss_error refusal;    /* Why the last that has a runtime could not be read. */
 } results;
-
-/* Whether a program of this name only builds or starts others. With no runtime, all are asked. */
-bool results_is_launcher(const rtssi_runtime *runtime, const char *name);
 
 /* Take a copy of a process that has, or may have, a runtime. */
 void results_add(results *r, const result *ended);

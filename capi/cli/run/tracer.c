@@ -15,7 +15,7 @@
 
 #define OPTIONS                                                                                    \
     (PTRACE_O_TRACEEXIT | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |          \
-     PTRACE_O_TRACECLONE)
+     PTRACE_O_TRACECLONE | PTRACE_O_TRACESYSGOOD)
 #define CANNOT_RUN 126
 #define NOT_FOUND 127
 /*
@@ -90,6 +90,13 @@ static bool take_stop(tracer *t, pid_t thread, int status, trace_event *event)
         t->held = thread;
         return true;
     }
+    unsigned long child;
+    if (t->tells_forks && cause == PTRACE_EVENT_VFORK &&
+        ptrace(PTRACE_GETEVENTMSG, thread, 0L, &child) == 0) {
+        *event = (trace_event){.kind = TRACE_VFORKED, .pid = (pid_t)child, .is_leader = true};
+        t->held = thread;
+        return true;
+    }
     bool is_job_stop = cause == PTRACE_EVENT_STOP && signal_number != SIGTRAP;
     bool may_change_job_state = is_job_stop || (cause == PTRACE_EVENT_STOP && t->suspend_at_ns);
     if (may_change_job_state && rtssi_pid_of_thread(thread) == t->root)
@@ -145,6 +152,8 @@ trace_event tracer_next(tracer *t, int64_t deadline_ns)
         trace_event event;
         pid_t thread = t->refusal ? waitpid(t->root, &status, WUNTRACED | WCONTINUED | WNOHANG)
                                   : waitpid(-1, &status, __WALL | WNOHANG);
+        if (thread > 0 && !t->refusal && restarts_take(&t->restarts, thread, status))
+            continue;
         if (thread < 0 && errno == ECHILD && t->has_ended)
             return (trace_event){.kind = TRACE_DESERTED};
         if (thread <= 0 && has_come(deadline_ns) && !has_come(t->suspend_at_ns))
@@ -171,11 +180,13 @@ bool tracer_linger(tracer *t, const atomic_bool *is_done, int64_t deadline_ns)
         int status;
         trace_event ignored;
         pid_t thread = waitpid(-1, &status, __WALL | WNOHANG);
-        if (thread > 0 && WIFSTOPPED(status) && take_stop(t, thread, status, &ignored))
+        if (thread > 0 && !restarts_take(&t->restarts, thread, status) && WIFSTOPPED(status) &&
+            take_stop(t, thread, status, &ignored))
             release_held(t);
         /* take_stop() may have swallowed the SIGCHLD, so wait only if there was no stop. */
         if (thread <= 0)
             signals_await(&t->signals, deadline_ns);
     }
+    restarts_end(&t->restarts);
     return atomic_load(is_done);
 }

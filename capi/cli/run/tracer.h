@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 
+#include "run/restart.h"
 #include "run/signals.h"
 
 typedef struct tracer {
@@ -17,6 +18,7 @@ typedef struct tracer {
     bool has_ended;
     int start_pipe;
     signal_relay signals;
+    restarts restarts;
 } tracer;
 
 typedef struct trace_event {
@@ -24,6 +26,7 @@ typedef struct trace_event {
         TRACE_TICK,     /* The deadline has come. */
         TRACE_EXEC,     /* A process has begun to run a program. */
         TRACE_FORKED,   /* A process is new, or has been continued. */
+        TRACE_VFORKED,  /* A new process shares its parent's memory. This may come first. */
         TRACE_THREAD,   /* A process has started a thread. */
         TRACE_EXITING,  /* A thread is about to exit, with its process's memory still there. */
         TRACE_ENDED,    /* The command has ended. */

@@ -47,7 +47,17 @@ static const char *why_unknown(const gate *g, const rtss_field *field, const res
     return g->asked_for_timing ? launch->timing_was_ignored : "the field is absent: add --timing";
 }
 
-static int judge(const gate *g, const result *process, const char *who)
+/* A figure that never falls and is over its limit stays there, so partial totals can prove that. */
+static bool holds_for_good(const rtssi_condition *condition, const rtss_stats *stats)
+{
+    uint32_t kind = condition->field->kind;
+    bool holds;
+    return (kind == RTSS_KIND_COUNTER || kind == RTSS_KIND_MAXIMUM) && condition->if_above &&
+           !condition->if_below && rtssi_condition_test(condition, stats, &holds) == RTSS_OK &&
+           holds;
+}
+
+static int judge(const gate *g, const result *process, const char *who, bool is_explained)
 {
     const reading *r = &process->totals;
     int verdict = EXIT_DONE;
@@ -55,12 +65,15 @@ static int judge(const gate *g, const result *process, const char *who)
         const rtssi_condition *condition = &g->conditions.items[i];
         bool holds;
         rtssi_cell value;
-        if (!r->is_final || rtssi_condition_test(condition, &r->stats, &holds) != RTSS_OK) {
-            say("%scannot judge '%s', as %s", who, condition->text,
-                why_unknown(g, condition->field, process));
+        if ((!r->is_final && !holds_for_good(condition, &r->stats)) ||
+            rtssi_condition_test(condition, &r->stats, &holds) != RTSS_OK) {
+            if (!is_explained)
+                say("%scannot judge '%s', as %s", who, condition->text,
+                    why_unknown(g, condition->field, process));
             verdict = worse(verdict, EXIT_OWN_FAILURE);
         } else if (holds && rtssi_cell_exact(&r->stats, condition->field, &value)) {
-            say("%sfailed: %s, for it is %s", who, condition->text, value.text);
+            say("%sfailed: %s, for it is %s%s", who, condition->text,
+                r->is_final ? "" : "at least ", value.text);
             verdict = EXIT_THRESHOLD;
         }
     }
@@ -82,33 +95,6 @@ static bool warn_of_sampled_peak(const gate *g, const result *process)
     return false;
 }
 
-static void warn_of_unjudged(const gate *g, const result *process)
-{
-    const rtss_stats *stats = &process->totals.stats;
-    for (size_t i = 0; i < g->conditions.count; i++) {
-        const rtssi_condition *condition = &g->conditions.items[i];
-        bool holds;
-        rtssi_cell value;
-        if (rtssi_condition_test(condition, stats, &holds) == RTSS_OK && holds &&
-            rtssi_cell_exact(stats, condition->field, &value))
-            say("warning: %snot judged, but it meets '%s' with %s: --each judges every process",
-                subject_of(process).text, condition->text, value.text);
-    }
-}
-
-int verdict_on_last(const gate *g, const results *all)
-{
-    const result *chosen = &all->last.chosen;
-    for (size_t i = 0; i < all->kept_count; i++) {
-        const result *other = &all->kept[i];
-        if (other->totals.stats.pid != chosen->totals.stats.pid ||
-            other->totals.stats.sampled_ns != chosen->totals.stats.sampled_ns)
-            warn_of_unjudged(g, other);
-    }
-    warn_of_sampled_peak(g, chosen);
-    return judge(g, chosen, "");
-}
-
 /* NULL if it was read at its exit. */
 static const char *why_not_read(const result *process)
 {
@@ -116,26 +102,37 @@ static const char *why_not_read(const result *process)
         return "it replaced itself by exec, which leaves no totals: start the other program as a "
                "child, or choose one with --process";
     if (process->ending == LEFT_RUNNING)
-        return "it still ran when the command ended: make the command wait for it";
+        return "it still ran when the command ended: make the command wait for it, or choose "
+               "another with --process";
     if (process->was_read)
         return NULL;
     return process->refusal.status != RTSS_OK ? process->refusal.message
                                               : "it ended before its runtime had started";
 }
 
-int verdict_on_each(const gate *g, const results *all)
+static int verdict_on_one(const gate *g, const result *process, bool is_alone, bool *has_warned)
 {
+    subject who = is_alone ? (subject){""} : subject_of(process);
+    const char *cause = why_not_read(process);
+    if (!*has_warned)
+        *has_warned = warn_of_sampled_peak(g, process);
+    int verdict = judge(g, process, who.text, cause != NULL);
+    if (!cause || verdict == EXIT_THRESHOLD)
+        return verdict;
+    say("%scannot be judged, as %s", subject_of(process).text, cause);
+    return EXIT_OWN_FAILURE;
+}
+
+int verdict_on(const gate *g, const results *all)
+{
+    if (!all->judges_each)
+        return EXIT_DONE;
     int verdict = EXIT_DONE;
     bool has_warned = false;
-    for (size_t i = 0; i < all->kept_count; i++) {
-        const result *process = &all->kept[i];
-        subject who = subject_of(process);
-        const char *cause = why_not_read(process);
-        if (cause)
-            say("%scannot be judged, as %s", who.text, cause);
-        else if (!has_warned)
-            has_warned = warn_of_sampled_peak(g, process);
-        verdict = worse(verdict, cause ? EXIT_OWN_FAILURE : judge(g, process, who.text));
-    }
-    return verdict;
+    /* Without --each a build tool may be what is reported, and is then judged too. */
+    const result *reported = all->is_each ? NULL : &all->last.chosen;
+    for (size_t i = 0; i < all->kept_count; i++)
+        if (!reported || all->kept[i].totals.serial != reported->totals.serial)
+            verdict = worse(verdict, verdict_on_one(g, &all->kept[i], false, &has_warned));
+    return reported ? worse(verdict, verdict_on_one(g, reported, true, &has_warned)) : verdict;
 }

@@ -14,10 +14,7 @@ typedef struct gate {
     bool asked_for_timing, has_os_fields;
 } gate;
 
-/* Both say what they find, and return 0 or one of the statuses above. */
-
-/* Judge the last process, and warn of the others that meet a condition. */
-int verdict_on_last(const gate *g, const results *all);
-int verdict_on_each(const gate *g, const results *all);
+/* Judge every process, and say what is found. Returns 0 or one of the statuses above. */
+int verdict_on(const gate *g, const results *all);
 
 #endif

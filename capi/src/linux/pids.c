@@ -57,11 +57,23 @@ bool rtssi_pid_program(pid_t pid, rtssi_program_id *id)
     return true;
 }
 
+void rtssi_pid_program_path(pid_t pid, char *path, size_t capacity)
+{
+    rtssi_proc_path link = path_of(pid, "exe");
+    ssize_t length = readlink(link.text, path, capacity - 1);
+    path[RTSSI_MAX(length, 0)] = '\0';
+}
+
 /* 0 if the process has gone. */
 static uint64_t status_number(pid_t pid, const char *key)
 {
     rtssi_proc_path path = path_of(pid, "status");
     return rtssi_read_number(path.text, key, 10);
+}
+
+pid_t rtssi_pid_parent(pid_t pid)
+{
+    return (pid_t)status_number(pid, "PPid:");
 }
 
 bool rtssi_pid_has_several_threads(pid_t pid)

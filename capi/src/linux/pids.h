@@ -28,6 +28,12 @@ typedef struct rtssi_program_id {
 
 bool rtssi_pid_program(pid_t pid, rtssi_program_id *id);
 
+/* The path of its program's file; "" if that is not known. */
+void rtssi_pid_program_path(pid_t pid, char *path, size_t capacity);
+
+/* 0 if the process has gone. */
+pid_t rtssi_pid_parent(pid_t pid);
+
 bool rtssi_pid_has_several_threads(pid_t pid);
 
 /* By a signal or by a tracer. */

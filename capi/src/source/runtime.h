@@ -40,6 +40,7 @@ typedef struct rtssi_launch {
      * be followed by a version, and one that ends in _ by anything. Each list ends in NULL.
      */
     const char *const *builders, *const *runners, *const *build_helpers;
+    const char *helpers_folder; /* Part of the path of an installed helper, such as "/bin/". */
     /*
      * The tools that start other runtimes' programs are often written for this one. So its
      * processes are reported only if the command had none with a runtime for which this is false.

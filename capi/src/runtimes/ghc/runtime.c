@@ -67,6 +67,7 @@ const rtssi_runtime rtssi_ghc_runtime = {
             .builders = builders,
             .runners = runners,
             .build_helpers = build_helpers,
+            .helpers_folder = "/bin/",
             .is_in_program = rtssi_ghc_is_in_program,
         },
 };

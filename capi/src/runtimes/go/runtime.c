@@ -27,6 +27,7 @@ const rtssi_runtime rtssi_go_runtime = {
             .how = "a Go program",
             .builders = builders,
             .build_helpers = build_helpers,
+            .helpers_folder = "/pkg/tool/",
             .is_often_a_wrapper = true,
             .is_in_program = rtssi_go_is_in_program,
             /* It may have exported a recorder since it was opened, and that comes first. */

@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parent.parent
 WRITERS: dict[str, Callable[[Manifest], str]] = {
     "types.h": c_types.header,
     "descriptors.inc": c_tables.descriptors,
+    "ghc_constants.h": ghc.constants,
     "ghc_layouts.inc": ghc.tables,
     "go_layouts.inc": go.table,
     "tables.inc": tables.c_tables,

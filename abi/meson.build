@@ -15,6 +15,7 @@ generator_inputs = files(
   'generator/python.py',
   'generator/tables.py',
   'generator/types.h.in',
+  'ghc-constants.json',
   'ghc-layouts.json',
   'go-layouts.json',
   'metrics.toml',

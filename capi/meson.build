@@ -12,7 +12,7 @@ strict = cc.get_supported_arguments(
 )
 
 tables = custom_target(
-  output: ['descriptors.inc', 'ghc_layouts.inc', 'go_layouts.inc', 'tables.inc'],
+  output: ['descriptors.inc', 'ghc_constants.h', 'ghc_layouts.inc', 'go_layouts.inc', 'tables.inc'],
   command: generate,
   depend_files: generator_inputs,
 )
@@ -39,6 +39,8 @@ library_sources = files(
   'src/linux/procfs.c',
   'src/linux/shared.c',
   'src/linux/stop.c',
+  'src/linux/thread.c',
+  'src/linux/tracer.c',
   'src/linux/usage.c',
   'src/record/collect.c',
   'src/record/live.c',

@@ -91,6 +91,7 @@ install_subdir(
   install_tag: 'python-runtime',
 )
 install_data(
+  '../abi/ghc-constants.json',
   '../abi/ghc-layouts.json',
   install_dir: package_dir / 'abi/_checker',
   install_tag: 'python-runtime',

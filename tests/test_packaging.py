@@ -109,7 +109,7 @@ def test_the_wheel_is_abi3_and_needs_only_cffi(wheel):
 def test_the_wheel_holds_the_whole_package_the_library_and_the_headers(checkout, wheel):
     added = "_native/_ffi.abi3.so _native/_collector.abi3.so _native/_holder.abi3.so"
     added += " librtsstats.so.1 lib/librtsstats.a lib/pkgconfig/rtsstats.pc"
-    added += " abi/_checker/ghc-layouts.json ghc-hook.c"
+    added += " abi/_checker/ghc-constants.json abi/_checker/ghc-layouts.json ghc-hook.c"
     expected = {f"rtsstats/{name}" for name in added.split()}
     sources = output_of(tool("git"), "ls-files", "rtsstats", ":!*.c", cwd=checkout / "python")
     headers = (checkout / "capi/include/rtsstats").glob("*.h")

@@ -56,6 +56,18 @@ def tables(manifest: Manifest) -> str:
     return "\n".join(parts)
 
 
+def constants(manifest: Manifest) -> str:
+    data = json.loads((manifest.directory / "ghc-constants.json").read_text(encoding="utf-8"))
+    lines = [f"/* {NOTICE} */", "#ifndef RTSSI_GHC_CONSTANTS_H", "#define RTSSI_GHC_CONSTANTS_H"]
+    for title, group in data["constants"].items():
+        lines.append(f"\n/* {title}. */")
+        if title == "Sizes":  # These are multiplied, so they need 64 bits.
+            lines += [f"#define GHC_{name} UINT64_C({value})" for name, (value, _) in group.items()]
+        else:
+            lines += ["enum {", *(f"    GHC_{n} = {row[0]}," for n, row in group.items()), "};"]
+    return "\n".join([*lines, "\n#endif\n"])
+
+
 def _rows(rows: list[dict[str, Any]]) -> list[str]:
     """A row may give only what differs from the row before it."""
     whole = itertools.accumulate(rows, operator.or_)
@@ -103,6 +115,8 @@ def _layout(layout: dict[str, Any], members: dict[str, Member], moves: str) -> s
         "gc_allocated_bytes": members["gc.allocated_bytes"].offset,
         "elapsed_ns": members["elapsed_ns"].offset,
         "last_gc_elapsed_ns": members["gc.elapsed_ns"].offset,
+        "last_gc_sync_ns": members["gc.sync_elapsed_ns"].offset,
+        "last_gc_threads": members["gc.threads"].offset,
         "unwritten_time": members.get("gc.nonmoving_gc_sync_cpu_ns", Member(0, 0)).offset,
         "init_elapsed_ns": members.get("init_elapsed_ns", Member(0, 0)).offset,
         "moves": moves,

@@ -97,6 +97,8 @@ class Table:
     doc: str
     summary: list[Column]
     columns: list[Column]
+    #: "never", "always", or the flag with which making it stops the target.
+    pauses: str
 
 
 @dataclass(frozen=True)
@@ -178,7 +180,7 @@ def _table(entry: dict[str, Any], head: list[Column]) -> Table:
         raise ManifestError(f"the table {entry['name']} uses a name twice")
     if {column.name for column in summary} & {"as_dict", "count", "index", "summary"}:
         raise ManifestError(f"a summary value of {entry['name']} would hide a method in Python")
-    return Table(entry["name"], entry["since"], entry["doc"], summary, columns)
+    return Table(entry["name"], entry["since"], entry["doc"], summary, columns, entry["pauses"])
 
 
 def _code_set(entry: dict[str, Any]) -> CodeSet:

@@ -36,6 +36,11 @@ TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
 $tables
 }
 
+#: The tables that can pause their target, each with the flags that make it do so.
+PAUSING_FLAGS = {
+$pausing
+}
+
 
 class GCDetails(View):
     """The last collection, as `Stats.gc`. A field that the runtime does not give is None."""
@@ -101,12 +106,18 @@ def fields(manifest: Manifest) -> str:
     return MODULE.substitute(
         notice=NOTICE,
         tables="\n".join(map(_table, manifest.tables)),
+        pausing="\n".join(_pausing(manifest)),
         gc_slots=_slots(manifest.gc_fields),
         gc_properties="".join(_property(manifest, field) for field in manifest.gc_fields),
         slots_before_gc=_slots(before),
         slots_after_gc=_slots(after),
         properties="".join(_property(manifest, field) for field in manifest.top_fields),
     )
+
+
+def _pausing(manifest: Manifest) -> list[str]:
+    flags = {"always": 0} | {constant.name: constant.value for constant in manifest.constants}
+    return [f'    "{t.name}": {flags[t.pauses]},' for t in manifest.tables if t.pauses != "never"]
 
 
 def _table(table: Table) -> str:

@@ -37,7 +37,11 @@ def reference(manifest: Manifest) -> list[str]:
     lines = ["## Tables\n", "Every table has these summary values:\n"]
     lines += _described("Summary value", manifest.table_head)
     for table in manifest.tables:
-        lines += [f"### The table `{table.name}`\n", f"{table.doc} Since {table.since}.\n"]
+        pauses = {"never": "never pauses the target", "always": "pauses the target"}.get(
+            table.pauses, f"pauses the target only with `{table.pauses}`"
+        )
+        lines += [f"### The table `{table.name}`\n"]
+        lines += [f"{table.doc} Making it {pauses}. Since {table.since}.\n"]
         lines += _described("Summary value", table.summary[len(manifest.table_head) :])
         lines += _described("Column", table.columns)
     return lines

@@ -34,7 +34,7 @@ rtssi_interval interval_take(interval_keeper *keeper, const rtss_source *source)
 void interval_add(rtssi_interval *sum, const rtssi_interval *later)
 {
     sum->observed_ns += later->observed_ns;
-    sum->gc_ns += later->gc_ns;
+    sum->gc_ns = sum->gc_ns < 0 || later->gc_ns < 0 ? -1 : sum->gc_ns + later->gc_ns;
     sum->is_timed = later->is_timed;
     sum->running_ns = later->running_ns;
     keep_longest(&sum->longest, later->longest, 1);

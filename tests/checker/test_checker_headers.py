@@ -95,7 +95,7 @@ def test_unknown_ghcs(abi, argv, message):
     assert message in abi.refusal("ghc", *argv.split())
 
 
-@pytest.mark.parametrize("way", ["8.2", "threaded"])
+@pytest.mark.parametrize("way", ["8.2", "threaded", "9.6"])
 def test_the_table_agrees_with_real_compilers(abi, way):
     assert "agree with the layout" in abi.output("ghc", "--verify", compiler(way))
 
@@ -106,6 +106,22 @@ def test_the_table_agrees_with_real_compilers(abi, way):
         ("9.0.2", "RtsAPI.h", "uint32_t gcs;", "int32_t gcs;", "layouts", "uint32_t to int32"),
         ("9.0.2", "RtsAPI.h", "uint32_t gcs;", "uint64_t x, gcs;", "layouts", "added at 0"),
         ("9.0.2", "rts/Flags.h", "FILE   *statsFile;", "FILE *x, *y;", "gc_flags", ""),
+        (
+            "9.0.2",
+            "rts/storage/TSO.h",
+            "StgWord32  stack_size;",
+            "StgWord x, y;",
+            "heap",
+            "STACK_POINTER",
+        ),
+        (
+            "9.0.2",
+            "DerivedConstants.h",
+            "rCurrentTSO 872",
+            "rCurrentTSO 880",
+            "heap",
+            "CAP_CURRENT_TSO",
+        ),
         ("99.2.1", "RtsAPI.h", "", "", "layouts", ""),
     ],
 )

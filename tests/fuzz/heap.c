@@ -89,11 +89,10 @@ static rtss_status check(rtssi_target *target, rtss_error *error)
 }
 
 /* One thread, whose registers are the last bytes of the input. */
-static rtss_status pause_target(rtssi_target *target, rtssi_stop *stop, int64_t deadline_ns,
-                                rtss_error *error)
+static rtss_status pause_target(rtssi_target *target, rtssi_stop *stop, rtss_error *error)
 {
-    (void)target, (void)deadline_ns, (void)error;
-    static rtssi_stopped_thread thread;
+    (void)target, (void)error;
+    static rtssi_stopped_thread thread = {.hold = RTSSI_THREAD_STOPPED};
     thread.registers.count = RTSSI_MIN(input_size / 8, 4);
     memcpy(thread.registers.words, input + input_size - 8 * thread.registers.count,
            8 * thread.registers.count);
@@ -101,30 +100,24 @@ static rtss_status pause_target(rtssi_target *target, rtssi_stop *stop, int64_t 
     return RTSS_OK;
 }
 
-static int64_t resume(rtssi_target *target, rtssi_stop *stop)
-{
-    (void)target, (void)stop;
-    return 0;
-}
-
 static const rtssi_back_end back_end = {.load_map = load_map,
                                         .open_module = open_module,
                                         .read = read_all,
                                         .gather = gather,
                                         .check = check,
-                                        .pause = pause_target,
-                                        .resume = resume};
+                                        .pause = pause_target};
 
 static bool makes(const char *name,
                   rtss_status (*fill)(rtssi_ghc_heap *, rtss_table *, rtss_error *))
 {
     static rtssi_ghc_program program;
     rtssi_target target = {.back_end = &back_end};
-    program = (rtssi_ghc_program){.target = &target,
-                                  .anchors = {.bss_start = DATA, .bss_end = DATA + 256},
-                                  .release = RTSSI_GHC_RELEASE(9, 6, 6),
-                                  .generations = {MALLOC + 512, 2, 232},
-                                  .capabilities = {.count = 1, .gc_threads = {DATA + 8}}};
+    program = (rtssi_ghc_program){
+        .target = &target,
+        .anchors = {.bss_start = DATA, .bss_end = DATA + 256},
+        .release = RTSSI_GHC_RELEASE(9, 6, 6),
+        .generations = {MALLOC + 512, 2, 232},
+        .capabilities = {.count = 1, .addresses = {DATA + 128 - GHC_CAP_CURRENT_TSO}}};
     rtss_table_options options = RTSS_TABLE_OPTIONS_INIT;
     rtssi_ghc_heap heap = {.target = &target,
                            .program = &program,

@@ -120,7 +120,7 @@ def fuzz(name, *options):
     corpus.mkdir(parents=True, exist_ok=True)
     TARGETS[name](corpus)
     flags = ["-O1", "-g", "-D_GNU_SOURCE", f"-fsanitize=fuzzer,{SANITIZERS}", NO_RECOVERY]
-    includes = [f"-I{ROOT}/capi/include", f"-I{ROOT}/capi/src"]
+    includes = [f"-I{ROOT}/capi/include", f"-I{ROOT}/capi/src", f"-I{FOLDER}/capi"]
     output_of(tool("clang"), *flags, *includes, HERE / f"{name}.c", *linked, "-o", FOLDER / name)
     argv = [FOLDER / name, f"-artifact_prefix={FOLDER}/{name}-", "-timeout=10", *options, corpus]
     return subprocess.run(argv, capture_output=True, text=True, errors="replace", check=False)

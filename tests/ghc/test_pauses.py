@@ -6,8 +6,8 @@ import math
 import os
 import re
 import signal
+import statistics
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -15,12 +15,12 @@ import pytest
 import rtsstats
 from support.host import TESTS
 from support.linked import hooked_workload, linked
-from support.processes import PATIENCE, wait_for_state, wait_until
+from support.processes import PATIENCE, Children, wait_until
 
 WAYS = ["plain", "threaded", "8.2", "8.2-threaded", "9.6", "9.6-threaded"]
 MS = 1_000_000
-#: A busy machine can keep the watcher from looking, so a test of accuracy may try this often.
-TRIES = 8
+#: A busy machine can keep the watcher from looking, so accuracy is judged by a median.
+TRIALS = 5
 
 
 @pytest.fixture
@@ -96,17 +96,32 @@ def test_the_share_of_time_is_within_three_points(way, flags, clocked, plain_cli
         print(f"share {table['gc_share']:.3f} for {truth:.3f}")
         return abs(table["gc_share"] - truth) if truth > 0.04 else math.inf
 
-    assert any(error() <= 0.03 for _ in range(TRIES))
+    assert statistics.median(error() for _ in range(TRIALS)) <= 0.03
 
 
 @pytest.mark.parametrize(
-    ("flags", "is_said"), [("-A256k", True), ("-A256k -T", False), ("-G1", False)]
+    ("flags", "has_share"), [("-A32k", False), ("-A32k -T", True), ("-G1", True)]
 )
-def test_it_says_when_gcs_are_too_short_for_a_good_share(flags, is_said, workload, plain_cli):
+def test_there_is_no_share_where_gcs_come_too_often(flags, has_share, workload, plain_cli):
     target = workload("plain", *flags.split())
     target.do("retain 4", "storm")
-    note = pauses_of(plain_cli, target.pid, 0.3)["note"] or ""
-    assert ("points too low" in note) == is_said
+    assert (pauses_of(plain_cli, target.pid, 0.5)["gc_share"] is not None) == has_share
+    watch = "watch", target.pid, "--count=2", "--interval=0.5"
+    sample = json.loads(plain_cli.output(*watch, "--format=json").splitlines()[-1])
+    assert (sample["observed_gc_ns"] is not None) == has_share
+    titles, *_, row = plain_cli.output(*watch).splitlines()
+    assert (row[titles.index("GC%") + 2] != "-") == has_share
+
+
+def test_a_timer_signal_does_not_cut_the_table_short(workload):
+    ticks = []
+    earlier = signal.signal(signal.SIGUSR1, lambda *_: ticks.append(1))
+    script = f"while kill -USR1 {os.getpid()}; do sleep 0.01; done"
+    with rtsstats.attach(workload("plain").pid) as process, Children() as children:
+        children.callback(signal.signal, signal.SIGUSR1, earlier)
+        children.spawn("sh", "-c", script)
+        wait_until(lambda: ticks)
+        assert process.pauses(0.5).span_ns >= 500 * MS
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -128,7 +143,7 @@ def test_a_long_pause_is_within_two_milliseconds_at_1_khz(way, clocked, plain_cl
         assert end - start > 20 * MS
         return abs((observed or 0) - (end - start))
 
-    assert any(error() <= 2 * MS for _ in range(TRIES))
+    assert statistics.median(error() for _ in range(TRIALS)) <= 2 * MS
 
 
 def test_the_first_gc_of_a_program_is_seen(clocked, plain_cli, spawn):
@@ -140,7 +155,7 @@ def test_the_first_gc_of_a_program_is_seen(clocked, plain_cli, spawn):
         [(start, end)] = target.gcs()
         return abs((finish(watcher)["max_ns"] or 0) - (end - start))
 
-    assert any(error() <= 2 * MS for _ in range(TRIES))
+    assert statistics.median(error() for _ in range(TRIALS)) <= 2 * MS
 
 
 def test_percentiles_are_of_all_gcs_and_not_of_the_long_ones(clocked, cli, spawn):
@@ -159,25 +174,12 @@ def test_percentiles_are_of_all_gcs_and_not_of_the_long_ones(clocked, cli, spawn
     assert "upper bound" in table["note"]
 
 
-def stop_in_a_gc(target, process):
-    """Leave the target stopped in the middle of a major GC."""
-    while True:
-        print("major", file=target.process.stdin, flush=True)
-        time.sleep(0.01)
-        target.process.send_signal(signal.SIGSTOP)
-        wait_for_state(target.pid, "T")
-        if process.read().gc_state == "major":
-            return
-        target.process.send_signal(signal.SIGCONT)
-        target.process.stdout.readline()
-
-
 @pytest.mark.parametrize("flag", ["-A1m", "-T"])
 def test_a_gc_that_outlasts_the_watch_is_no_all_clear(flag, workload, plain_cli):
     target = workload("plain", flag)
     target.do("retain 96")
     with rtsstats.attach(target.pid) as process:
-        stop_in_a_gc(target, process)
+        target.stop_in_a_gc(process)
         table = process.pauses(0.2)
     assert (table.gcs, table.p50_ns) == (0, None)
     assert table.gc_share > 0.95
@@ -245,7 +247,7 @@ def test_pythons_watch_samples_while_it_waits(clocked):
         truth = share_between(target.gcs(), first.sampled_unix_ns, last.observed_ns)
         return abs(last.observed_gc_ns / last.observed_ns - truth) if truth > 0.04 else math.inf
 
-    assert any(error() <= 0.03 for _ in range(TRIES))
+    assert statistics.median(error() for _ in range(TRIALS)) <= 0.03
 
 
 def test_each_gc_misses_few_by_default(workload, plain_cli):
@@ -256,7 +258,7 @@ def test_each_gc_misses_few_by_default(workload, plain_cli):
         lines = plain_cli.output("watch", target.pid, "--each-gc", "--count=51", "--format=json")
         return sum(json.loads(line)["missed"] for line in lines.splitlines()[1:])
 
-    assert any(missed() <= 5 for _ in range(TRIES))
+    assert statistics.median(missed() for _ in range(TRIALS)) <= 5
 
 
 def test_watch_says_why_it_ended(workload, cli, spawn):

@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 
+import rtsstats
 from support.command import NO_STATS
 from support.gclog import flat
 from support.host import ROOT, TESTS, cached_program, output_of, tool, unpacked
@@ -98,6 +99,15 @@ def test_the_shared_runtime_of_ghc_9_4_in_a_c_program(cli, spawn, gc_log, tmp_pa
     sample = flat(cli.get(host.pid))
     gc_log.check(sample)
     assert (sample["gcs"], sample["runtime_version"]) == (2, "9.4.8")
+
+    late = spawn(tmp_path / "host", "late")
+    assert late.stdout.readline() == "waiting\n"
+    with rtsstats.attach(late.pid) as process:
+        assert process.read().generations is None
+        print(file=late.stdin, flush=True)
+        assert late.stdout.readline() == "ready\n"
+        assert (process.read().generations, process.read().gc_state) == (2, "mutator")
+        assert process.pauses(0.01).gcs == 0
 
 
 def test_shellcheck(cli, stalled, gc_log):

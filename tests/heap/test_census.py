@@ -7,6 +7,7 @@ import pty
 import re
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -165,6 +166,32 @@ def test_pandoc_against_its_own_profile(plain_cli, stalled, tmp_path, monkeypatc
         return bytes_agree and ours == theirs and len(theirs) > 40
 
     wait_until(agree, "the census to equal the profile")
+
+
+@pytest.mark.parametrize(
+    ("version", "flags"),
+    [("3.7.0.2", ""), ("3.12.1", ""), ("3.12.1", "--nonmoving-dense-allocator-count=32")],
+)
+def test_the_segments_of_newer_releases(plain_cli, spawn, version, flags):
+    """The mark follows pointers, so it does not depend on the sizes of the slots."""
+    script = TESTS / "workloads/segments.lua"
+    pandoc = spawn(cached_program("pandoc", version), "lua", script, "+RTS", "-xn", *flags.split())
+    assert pandoc.stdout.readline() == "ready\n"
+    live = table(plain_cli, "heap", pandoc.pid, "--live")
+    census = table(plain_cli, "heap", pandoc.pid, "--exact")
+    assert row(live, "ARR_WORDS")[1] > 20_000 * 200
+    for name in "ARR_WORDS", "Text.Pandoc.Definition.Str":
+        assert row(census, name)[1] >= 0.9 * row(live, name)[1] > 0
+
+
+def test_a_heap_with_holes(cli, known_heap):
+    """The debug runtime makes the megablocks that it frees unreadable."""
+    target = known_heap("hole", 300_000, "9.6-debug")
+    maps = Path(f"/proc/{target.pid}/maps").read_text()
+    assert len(re.findall(r"^42\w{8}-\w+ rw", maps, re.MULTILINE)) > 1
+    for method in "--exact", "--live":
+        assert row(table(cli, "heap", target.pid, method), "Main.Order")[0] == 300_000
+    assert table(cli, "threads", target.pid)["total"] == 1
 
 
 def test_ghci(plain_cli, spawn):

@@ -48,6 +48,16 @@ def test_a_list_of_threads_that_goes_round(cli, known_heap):
     assert "circle" in cli("heap", target.pid, "--live").stderr
 
 
+def test_blocks_that_do_not_add_up_are_refused(cli, known_heap):
+    """Here the descriptors say that most blocks are free, while the runtime still counts them."""
+    target = known_heap("list", 100_000, "plain")
+    for cell in {cell & ~4095 for cell in objects_of(target, "ghczmprim_GHCziTypes_ZC_con_info")}:
+        descriptor = (cell & ~0xFFFFF) + (cell & 0xFF000) // 64
+        poke(target, descriptor + 8, b"\xff" * 8)
+    assert "where its runtime counts" in cli.refusal(USAGE, "heap", target.pid)
+    assert "where its runtime counts" in cli("heap", target.pid, "--live").stderr
+
+
 def test_a_wild_pointer(cli, known_heap):
     target = known_heap("mixed", 100, "plain")
     for variable in objects_of(target, "stg_MUT_VAR_CLEAN_info"):

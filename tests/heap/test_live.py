@@ -1,11 +1,13 @@
 """A mark finds what the next major GC does, and says what holds it."""
 
+from pathlib import Path
+
 import pytest
 
-from support.host import ROOT, cached_program, output_of
+from support.host import ROOT, TESTS, cached_program, output_of, tool
 from support.known_heaps import BIN, row, table
 from support.pandoc import MARKDOWN, PANDOCS
-from support.processes import is_idle, wait_until
+from support.processes import is_idle, threads_of, wait_until
 
 N = 100_000
 
@@ -13,13 +15,21 @@ N = 100_000
 @pytest.mark.parametrize("way", ["stripped", "threaded-stripped", "8.2-threaded", "9.6-threaded"])
 @pytest.mark.parametrize(
     ("mode", "count"),
-    [("mixed", 4 * N), ("slop", 4 * N), ("bytes", N), ("threads", 5000), ("weak", 4 * N)],
+    [
+        ("mixed", 4 * N),
+        ("slop", 4 * N),
+        ("bytes", N),
+        ("threads", 5000),
+        ("weak", 4 * N),
+        ("new-weak", 4 * N),
+    ],
 )
 def test_at_rest_it_is_what_the_next_major_gc_finds(
     plain_cli, known_heap, gc_log, way, mode, count
 ):
     target = known_heap(mode, count, way, gc_log.flag)
-    target.ask()  # The program's first answer allocates its buffers.
+    if mode != "new-weak":
+        target.ask()  # The program's first answer allocates its buffers.
     wait_until(lambda: is_idle(target.pid))
     live = table(plain_cli, "heap", target.pid, "--live")["total_bytes"]
     target.ask()
@@ -89,6 +99,25 @@ def test_a_weak_pointer_keeps_its_value_only_while_its_key_lives(cli, known_heap
     assert (row(census, "Main.Held")[0], row(census, "Main.Order")[0]) == (N, 0)
     _, by_path = paths(cli, target.pid)
     assert by_path["weak pointer > list"]["holds"] == "Main.Held"
+
+
+def test_a_long_chain_of_weak_pointers(cli, known_heap):
+    target = known_heap("weak-chain", 20_000, "stripped", "-A64k")
+    assert row(table(cli, "heap", target.pid, "--live"), "Main.Session")[0] == 20_001
+
+
+def test_what_ghcs_own_linker_has_loaded(plain_cli, spawn, tmp_path):
+    """The external interpreter is a static program that loads packages itself."""
+    argv = "--interactive", "-v0", "-ignore-dot-ghci", "-fexternal-interpreter", "-fobject-code"
+    ghci = spawn(tool("ghc"), *argv, "-outputdir", tmp_path, TESTS / "workloads/Loaded.hs")
+    print("fill >> print 0", file=ghci.stdin, flush=True)
+    assert ghci.stdout.readline() == "0\n"
+    [interpreter] = [
+        int(pid)
+        for thread in threads_of(ghci.pid)
+        for pid in Path(f"/proc/{ghci.pid}/task/{thread}/children").read_text().split()
+    ]
+    assert row(table(plain_cli, "heap", interpreter, "--live"), "Loaded.Kept")[0] == 30_000
 
 
 def test_dominators_equal_those_of_a_naive_search(build):

@@ -81,7 +81,7 @@ rtsstats.attach(int(sys.argv[1])).heap(live=True)
 
 
 @pytest.mark.parametrize("caller", ["command", "python"])
-def test_ctrl_z_waits_for_the_end_of_the_pause(plain_cli, known_heap, caller):
+def test_ctrl_z_ends_the_pause(plain_cli, known_heap, caller):
     target = known_heap("list", 2_000_000)
     argv = {
         "command": [*plain_cli.argv, "heap", "--live"],
@@ -125,7 +125,7 @@ def test_a_pause_that_would_be_too_long_is_refused(cli, known_heap):
 
 
 def traced(cli, log, calls):
-    return cli.under(tool("strace"), "-qq", "-e", calls, "-o", log)
+    return cli.under(tool("strace"), "-f", "-qq", "-e", "signal=none", "-e", calls, "-o", log)
 
 
 def test_a_giant_array_is_copied_in_pieces(plain_cli, known_heap, tmp_path):

@@ -3,9 +3,13 @@
 import functools
 import hashlib
 import re
+import shutil
+import signal
 import tempfile
+import time
 
 from .host import CACHE, TESTS, Missing, cached_program, locked, output_of, tool, unpacked
+from .processes import wait_for_state
 
 #: GHC's flags for each way of building. A name that starts with "8.2" takes GHC 8.2.2, and
 #: one that starts with "9.6" takes GHC 9.6.6.
@@ -24,6 +28,7 @@ WAYS = {
     "8.2-threaded": ["-threaded", "-optl-s"],
     "9.6": ["-optl-s"],
     "9.6-threaded": ["-threaded", "-optl-s"],
+    "9.6-debug": ["-debug", "-optl-s"],
 }
 
 
@@ -50,17 +55,21 @@ def executable(way="threaded"):
 
 @functools.cache
 def built(name, way, *more_flags):
-    """Any program of tests/workloads/, in one of WAYS."""
+    """Any program of tests/workloads/, with the C file of the same name, in one of WAYS."""
     source = TESTS / "workloads" / name
+    c_files = [path for path in [source.with_name(f"{source.stem.lower()}.c")] if path.exists()]
     ghc = compiler(way)
     flags = ["-O", *more_flags, "-rtsopts", "-with-rtsopts=-I0", *WAYS[way]]
-    recipe = repr((source.read_text(), flags, str(ghc), ghc.stat().st_mtime))
+    recipe = repr(
+        ([path.read_text() for path in (source, *c_files)], flags, str(ghc), ghc.stat().st_mtime)
+    )
     folder = CACHE / "workloads" / f"{way}-{hashlib.sha256(recipe.encode()).hexdigest()[:12]}"
     program = folder / source.stem.lower()
     with locked(folder):
         if not program.exists():
             with tempfile.TemporaryDirectory(dir=folder) as scratch:
-                output_of(ghc, *flags, source, "-outputdir", scratch, "-o", folder / "new")
+                copies = [shutil.copy(path, scratch) for path in c_files]
+                output_of(ghc, *flags, source, *copies, "-outputdir", scratch, "-o", folder / "new")
             (folder / "new").replace(program)
     return program
 
@@ -94,6 +103,18 @@ class Workload:
     def own_stats(self):
         """Its own getRTSStats, by Haskell's field names. Needs -T. It may cause a GC afterwards."""
         return parse_stats(self.do("stats"))
+
+    def stop_in_a_gc(self, source):
+        """Leave it stopped in the middle of a major GC, as an rtsstats.Process of it tells."""
+        while True:
+            print("major", file=self.process.stdin, flush=True)
+            time.sleep(0.01)
+            self.process.send_signal(signal.SIGSTOP)
+            wait_for_state(self.pid, "T")
+            if source.read().gc_state == "major":
+                return
+            self.process.send_signal(signal.SIGCONT)
+            self._answer()
 
     def finish(self):
         """Let it exit, and reap it."""

@@ -7,6 +7,11 @@ extern void hs_perform_gc(void);
 
 int main(int argc, char **argv)
 {
+    if (argc > 1) { /* With an argument, it waits for a line first. */
+        puts("waiting");
+        fflush(stdout);
+        getchar();
+    }
     hs_init(&argc, &argv);
     hs_perform_gc();
     hs_perform_gc();

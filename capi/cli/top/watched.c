@@ -87,7 +87,9 @@ static rtssi_interval measure(const watched *w, size_t steps, double *figures)
     double of_heap_limit = share_of((uint64_t)RTSSI_MAX(figures[LIVE], 0), stats->heap_limit_bytes);
     double of_cgroup = share_of(stats->process_rss_bytes, stats->process_memory_limit_bytes);
     figures[LIMIT] = RTSSI_MAX(of_heap_limit, of_cgroup);
-    figures[GC_SHARE] = sum.observed_ns > 0 ? (double)sum.gc_ns / (double)sum.observed_ns : UNKNOWN;
+    figures[GC_SHARE] = sum.observed_ns > 0 && sum.gc_ns >= 0
+                            ? (double)sum.gc_ns / (double)sum.observed_ns
+                            : UNKNOWN;
     int64_t longest_ns = RTSSI_MAX(rtssi_pause_length(sum.longest), sum.running_ns);
     figures[PAUSE] = sum.longest.most_ns > 0 || longest_ns > 0 ? (double)longest_ns : UNKNOWN;
     return sum;

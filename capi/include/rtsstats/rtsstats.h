@@ -149,9 +149,10 @@ RTSS_API_ rtss_status rtss_open_core(const char *path, const char *program,
                                      rtss_error *error);
 
 /**
- * Take a sample. This allocates nothing, never stops or writes to the target, and waits only for a
- * bounded time (25 ms at present) for a runtime that is in mid-update. No counter falls between two
- * samples of one source.
+ * Take a sample. This never stops or writes to the target. It allocates nothing, unless it has to
+ * search another process whose runtime has started since it was opened. It waits only for a bounded
+ * time (25 ms at present) for a runtime that is in mid-update. No counter falls between two samples
+ * of one source.
  *
  * Thread safety: one thread at a time for each source.
  *

@@ -46,7 +46,7 @@ typedef struct rtss_table_options {
     int64_t max_pause_ns;
     /**
      * For "pauses": for how long to watch. The default is 10 s. The table covers less if the target
-     * ends, or if a signal handler runs on this thread.
+     * ends, if it is cancelled, or if this thread handles SIGINT, SIGTERM, SIGHUP or SIGQUIT.
      */
     int64_t span_ns;
     /** For "retainers": only the paths to the constructor or closure type with this name. */
@@ -54,6 +54,12 @@ typedef struct rtss_table_options {
     /** Gets notes, progress and the steps of the search. It is never called during a pause. */
     rtss_log_function *log;
     void *log_context; /**< The first argument of `log`. */
+    /**
+     * Another thread or a signal handler may set this int to 1, and the call then soon returns. A
+     * table that covers a span of time has what was seen until then. Any other gives
+     * RTSS_ERR_ABSENT, with the `os_error` ECANCELED. @since 1.2
+     */
+    const volatile int *cancel;
 } rtss_table_options;
 
 /** The initialiser for an rtss_table_options. @since 1.1 */
@@ -63,10 +69,11 @@ typedef struct rtss_table_options {
  * Make the table with this name. Unlike rtss_read(), this allocates, and may take seconds.
  *
  * A table pauses the target only if docs/fields.md says so, as of "retainers" and RTSS_TABLE_LIVE.
- * Those attach the calling thread to it with ptrace, and block most of that thread's signals
- * meanwhile. No other thread may wait for the target with waitpid() during the call, since it would
- * be told of those stops. Other threads should block SIGTSTP, since the target stays paused for as
- * long as the caller is stopped.
+ * For those the library starts a thread and a small process, which end before the call does. That
+ * process traces the target, and lets it go in time even if the caller is stopped or killed.
+ *
+ * Where Yama lets the caller trace only its own descendants, the thread traces instead. Then no
+ * other thread may waitpid() for the target during the call, since it would be told of the stop.
  *
  * Thread safety: one thread at a time for each source.
  *

@@ -61,6 +61,7 @@
 #define RTSS_GC_STATE_MAJOR          2          /**< A major GC. */
 #define RTSS_GC_STATE_SHARING        3          /**< A sharing pass. */
 #define RTSS_GC_STATE_OTHER          4          /**< Other work of the collector. */
+#define RTSS_GC_STATE_STOPPING       5          /**< A GC has been asked for, and waits for threads to stop. Since 1.2. */
 
 /* Values of the field collector. Since 1.1. Expect new ones. */
 #define RTSS_COLLECTOR_COPYING       1          /**< Live data is copied, which needs room for it twice. */
@@ -232,8 +233,8 @@ typedef struct rtss_stats {
 
     /* Observed */
     /* 1032 */ int64_t  observed_ns;                           /**< For how long this source has sampled the collector's state. @since 1.1 */
-    /* 1040 */ int64_t  observed_gc_ns;                        /**< An estimate of how much of the observed time was spent in GC. @since 1.1 */
-    /* 1048 */ int64_t  observed_max_pause_ns;                 /**< The longest pause seen in the observed time. An estimate, unless the runtime timed it. @since 1.1 */
+    /* 1040 */ int64_t  observed_gc_ns;                        /**< An estimate of how much of the observed time was spent in GC. Absent while GCs come too often to be sampled. @since 1.1 */
+    /* 1048 */ int64_t  observed_max_pause_ns;                 /**< The longest pause seen in the observed time, with its wait for threads to stop. An estimate, unless the runtime timed it. @since 1.1 */
 
     /* Operating system */
     /* 1056 */ uint64_t process_peak_rss_bytes;                /**< The most resident memory that the process has had, by the kernel's count. @since 1.1 */

@@ -29,20 +29,24 @@ int64_t rtssi_pace_gap(int64_t period_ns)
     return period_ns / 2 + random_below(period_ns);
 }
 
-bool rtssi_pace(int64_t duration_ns, int64_t period_ns, bool (*look)(void *context), void *context)
+/* The signals in `ending` are let in only within ppoll, so none goes unnoticed during a look. */
+static bool pace(const sigset_t *ending, int64_t duration_ns, int64_t period_ns,
+                 bool (*look)(void *context), void *context)
 {
-    /* Signals are let in only within ppoll, so none goes unnoticed during a look. */
-    sigset_t all;
     sigset_t usual;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &usual);
+    sigset_t waiting;
+    pthread_sigmask(SIG_BLOCK, ending, &usual);
+    sigfillset(&waiting);
+    for (int number = 1; number < NSIG; number++)
+        if (sigismember(ending, number) == 1 && sigismember(&usual, number) == 0)
+            sigdelset(&waiting, number);
     int64_t start = rtssi_clock(CLOCK_MONOTONIC);
     /* This call may follow another, so it starts as if somewhere within a gap. */
     int64_t gap_ns = period_ns > 0 ? random_below(period_ns) : INT64_MAX;
     bool is_undisturbed = true;
     for (int64_t left_ns = duration_ns; left_ns > 0;) {
         struct timespec rest = rtssi_timespec(RTSSI_MIN(gap_ns, left_ns));
-        is_undisturbed = ppoll(NULL, 0, &rest, &usual) == 0;
+        is_undisturbed = ppoll(NULL, 0, &rest, &waiting) == 0;
         if (!is_undisturbed || gap_ns > left_ns || !look(context))
             break;
         gap_ns = rtssi_pace_gap(period_ns);
@@ -50,4 +54,22 @@ bool rtssi_pace(int64_t duration_ns, int64_t period_ns, bool (*look)(void *conte
     }
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
     return is_undisturbed;
+}
+
+bool rtssi_pace(int64_t duration_ns, int64_t period_ns, bool (*look)(void *context), void *context)
+{
+    sigset_t all;
+    sigfillset(&all);
+    return pace(&all, duration_ns, period_ns, look, context);
+}
+
+bool rtssi_pace_until_ended(int64_t duration_ns, int64_t period_ns, bool (*look)(void *context),
+                            void *context)
+{
+    const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigset_t ending;
+    sigemptyset(&ending);
+    for (size_t i = 0; i < RTSSI_COUNT(numbers); i++)
+        sigaddset(&ending, numbers[i]);
+    return pace(&ending, duration_ns, period_ns, look, context);
 }

@@ -22,4 +22,8 @@ int64_t rtssi_pace_gap(int64_t period_ns);
  */
 bool rtssi_pace(int64_t duration_ns, int64_t period_ns, bool (*look)(void *context), void *context);
 
+/* The same, but only a signal that asks a program to end counts, and not that of a timer. */
+bool rtssi_pace_until_ended(int64_t duration_ns, int64_t period_ns, bool (*look)(void *context),
+                            void *context);
+
 #endif

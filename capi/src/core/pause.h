@@ -13,6 +13,7 @@ typedef struct rtssi_pause {
         RTSSI_PAUSE_SEEN,    /* Its start was seen, or a look fell within it. */
         RTSSI_PAUSE_TIMED,   /* The bounds are both the runtime's own figure. */
     } evidence;
+    int64_t wait_ns; /* The part that is known to have been spent waiting for threads to stop. */
 } rtssi_pause;
 
 /* Whether the bounds are so close that their middle is within a quarter of the truth. */

@@ -20,7 +20,8 @@ typedef struct rtssi_labels {
 
 /* What was observed since the sample before. All is 0 if nothing was. */
 typedef struct rtssi_interval {
-    int64_t observed_ns, gc_ns;
+    int64_t observed_ns;
+    int64_t gc_ns;       /* -1 if GCs came too often to be sampled. */
     bool is_timed;       /* `gc_ns` is by the runtime's own clock. */
     rtssi_pause longest; /* Of the GCs that have ended. */
     int64_t running_ns;  /* For how long a GC that has not ended has run. */

@@ -71,7 +71,7 @@ static rtssi_cell percent_cell(int64_t part, int64_t whole, bool is_estimate)
 
 rtssi_cell rtssi_cell_gc_share(const rtssi_interval *interval)
 {
-    return interval->observed_ns > 0
+    return interval->observed_ns > 0 && interval->gc_ns >= 0
                ? percent_cell(interval->gc_ns, interval->observed_ns, !interval->is_timed)
                : absent;
 }

@@ -1,230 +1,243 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/*
- * We never collect a stop with waitpid(). That would clear the signal that the thread was about to
- * take, and the signal would be lost if we were then killed.
- */
 #include "linux/stop.h"
 
-#include <elf.h>
-#include <fcntl.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/ptrace.h>
-#include <sys/uio.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "core/array.h"
+#include "linux/tracer.h"
 
-#define EVENT_STOP 128 /* PTRACE_EVENT_STOP, which older C libraries lack. */
 #define POLL_NS (20 * RTSSI_US)
+#define WATCH_NS (100 * RTSSI_US)
+/* A thread that has not stopped by then is in the kernel, or is waiting for a processor. */
+#define SETTLE_NS RTSSI_MS
+/* For how long to stay with a thread that has not stopped, in order to resume its system call. */
+#define LINGER_IN_KERNEL_NS (50 * RTSSI_MS)
+#define LINGER_NS (5 * RTSSI_SECOND)
+/*
+ * During an exec, Linux makes PTRACE_SEIZE wait for the exec, and the exec wait until the tracer
+ * has collected the threads that it ended. So a tracer that takes this long is put out of the way.
+ */
+#define SEIZE_NS (100 * RTSSI_MS)
+#define SPARE_THREADS 64
+#define TURNS_PER_LOOK_AT_OWNER 16
 
-uint64_t rtssi_stack_pointer(const rtssi_registers *registers)
-{
-    enum {
-        X86_64_COUNT = 27,
-        X86_64_SP = 19,
-        AARCH64_COUNT = 34,
-        AARCH64_SP = 31
-    };
-    if (registers->count == X86_64_COUNT)
-        return registers->words[X86_64_SP];
-    return registers->count == AARCH64_COUNT ? registers->words[AARCH64_SP] : 0;
-}
+typedef enum phase {
+    BEGINNING,
+    HOLDING,
+    HELD_TO_THE_END,
+    SPOILT,
+    OVERDUE,
+} phase;
 
-static rtssi_proc_value thread_status(const rtssi_process *process, pid_t thread, const char *key)
-{
-    char path[48];
-    (void)snprintf(path, sizeof path, "task/%d/status", thread);
-    return rtssi_read_value(process->directory, path, key);
-}
-
-static bool has_ended(const rtssi_process *process, pid_t thread)
-{
-    rtssi_proc_value state = thread_status(process, thread, "State:");
-    char letter = state.text[strspn(state.text, " \t")];
-    return letter == '\0' || letter == 'Z' || letter == 'X';
-}
-
-static uint64_t tracer_of(const rtssi_process *process, pid_t thread)
-{
-    uint64_t tracer = 0;
-    rtssi_parse_number(thread_status(process, thread, "TracerPid:").text, 10, &tracer);
-    return tracer;
-}
-
-static rtss_status explain_refusal(const rtssi_process *process, pid_t thread, int cause,
-                                   rtss_error *error)
-{
-    uint64_t tracer = tracer_of(process, thread);
-    if (tracer)
-        return RTSSI_FAIL_OS(
-            error, RTSS_ERR_PERMISSION, cause,
-            "process %d (%s) cannot be paused, as process %" PRIu64 " already "
-            "traces it: detach that debugger, or take a census, which needs no pause",
-            process->pid, process->name, tracer);
-    return RTSSI_FAIL_OS(
-        error, RTSS_ERR_PERMISSION, cause,
-        "process %d (%s) cannot be paused, as ptrace is forbidden: run with sudo (in "
-        "a container, with --cap-add SYS_PTRACE), or take a census, which needs no pause",
-        process->pid, process->name);
-}
-
-typedef struct seizure {
+/* What the caller and the tracer share. */
+typedef struct rtssi_stopper {
+    rtssi_tracer tracer;
     rtssi_stop *stop;
     const rtssi_process *process;
-    rtss_status status;
-    rtss_error *error;
-} seizure;
+    size_t capacity;
+    _Atomic phase phase;
+    _Atomic int64_t start_ns;
+    bool has_new_thread;
+    pid_t refused_thread;
+    int refusal;
+} stopper;
 
-static bool seize(int id, void *context)
+/* In the tracer. */
+
+static bool add_if_new(int id, void *context)
 {
-    seizure *s = context;
+    stopper *s = context;
     rtssi_stop *stop = s->stop;
-    if (rtssi_index_find(&stop->index, (uint64_t)id) != RTSSI_NO_PLACE)
-        return false;
-    if (!RTSSI_RESERVE(stop->threads, stop->capacity, stop->count + 1) ||
-        !rtssi_index_add(&stop->index, (uint64_t)id, (uint32_t)stop->count)) {
-        s->status = RTSSI_FAIL_MEMORY(s->error);
-    } else if (ptrace(PTRACE_SEIZE, id, NULL, NULL) == 0) {
-        stop->threads[stop->count++] = (rtssi_stopped_thread){.id = id};
-        ptrace(PTRACE_INTERRUPT, id, NULL, NULL);
-    } else {
-        int cause = errno;
-        if (cause != ESRCH && !has_ended(s->process, id))
-            s->status = explain_refusal(s->process, id, cause, s->error);
-    }
-    return s->status != RTSS_OK;
-}
-
-static rtss_status seize_new_threads(rtssi_stop *stop, const rtssi_process *process,
-                                     rtss_error *error)
-{
-    int directory = openat(process->directory, "task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (directory < 0)
-        return rtssi_process_fail(process, errno, "list the threads", error);
-    seizure s = {stop, process, RTSS_OK, error};
-    rtssi_any_numbered_entry(directory, seize, &s);
-    close(directory);
-    return s.status;
-}
-
-/* Its parent hears of a traced thread's end only after we have. If we are the parent, that waits.
- */
-static void collect_end(const rtssi_process *process, rtssi_stopped_thread *thread)
-{
-    uint64_t parent = 0;
-    rtssi_parse_number(thread_status(process, thread->id, "PPid:").text, 10, &parent);
-    if (thread->id != process->pid || parent != (uint64_t)getpid())
-        waitpid(thread->id, NULL, __WALL | WNOHANG);
-    thread->state = RTSSI_THREAD_FREE;
-}
-
-/* Whether the thread has stopped or ended by now. */
-static bool has_settled(const rtssi_process *process, rtssi_stopped_thread *thread)
-{
-    siginfo_t why;
-    if (thread->state != RTSSI_THREAD_STOPPING)
+    for (size_t i = 0; i < stop->count; i++)
+        if (stop->threads[i].id == id)
+            return false;
+    s->has_new_thread = true;
+    if (stop->count == s->capacity || s->phase != BEGINNING) {
+        s->phase = SPOILT;
         return true;
-    /* An exec can cancel the interrupt, or give the first thread's id to one that we do not trace.
-     */
-    if (ptrace(PTRACE_GETSIGINFO, thread->id, NULL, &why) != 0)
-        return ptrace(PTRACE_INTERRUPT, thread->id, NULL, NULL) != 0 ||
-               has_ended(process, thread->id);
-    thread->state = RTSSI_THREAD_STOPPED;
-    thread->signal = why.si_code >> 8 == EVENT_STOP ? 0 : why.si_signo;
-    struct iovec into = {thread->registers.words, sizeof thread->registers.words};
-    if (ptrace(PTRACE_GETREGSET, thread->id, (uintptr_t)NT_PRSTATUS, &into) == 0)
-        thread->registers.count = into.iov_len / sizeof(uint64_t);
-    return true;
+    }
+    rtssi_stopped_thread *thread = &stop->threads[stop->count];
+    *thread = (rtssi_stopped_thread){.id = id,
+                                     .switches = rtssi_thread_switches(s->process, id),
+                                     .call = rtssi_thread_call(s->process, id)};
+    if (stop->wakes_sleepers || !thread->call.is_known ||
+        rtssi_call_resumes_exactly(s->process, &thread->call) ||
+        rtssi_thread_state(s->process, id) != 'S') {
+        rtssi_tracer_set_fuse(&s->tracer, SEIZE_NS);
+        s->refusal = rtssi_thread_seize(s->process, thread);
+        s->refused_thread = id;
+        rtssi_tracer_set_fuse(&s->tracer, 0);
+    }
+    stop->count++;
+    return s->refusal != 0;
 }
 
-static rtss_status await_threads(rtssi_stop *stop, const rtssi_process *process,
-                                 int64_t deadline_ns, rtss_error *error)
+static bool settle_all(stopper *s)
 {
-    for (size_t settled = 0; settled < stop->count;) {
-        if (rtssi_clock(CLOCK_MONOTONIC) >= deadline_ns)
-            return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
-                              "the threads of process %d (%s) did not all stop within the longest "
-                              "pause allowed: try again, or raise --max-pause",
-                              process->pid, process->name);
-        if (has_settled(process, &stop->threads[settled]))
-            settled++;
-        else
+    bool all_have = true;
+    for (size_t i = 0; i < s->stop->count; i++)
+        all_have &= rtssi_thread_settle(s->process, &s->stop->threads[i]);
+    return all_have;
+}
+
+static int64_t elapsed_ns(const stopper *s)
+{
+    return s->start_ns ? rtssi_clock(CLOCK_MONOTONIC) - s->start_ns : 0;
+}
+
+/* A thread may start another until it has been interrupted, so we look until there is no new one.
+ */
+static void stop_all(stopper *s)
+{
+    do {
+        s->has_new_thread = false;
+        rtssi_visit_threads(s->process, add_if_new, s);
+        if (!s->start_ns)
+            s->start_ns = rtssi_clock(CLOCK_MONOTONIC);
+        for (size_t i = 0; i < s->stop->count; i++)
+            rtssi_thread_interrupt(&s->stop->threads[i]);
+        int64_t limit_ns = elapsed_ns(s) + SETTLE_NS;
+        while (s->has_new_thread && !settle_all(s) && elapsed_ns(s) < limit_ns)
             rtssi_nap(POLL_NS);
-    }
-    return RTSS_OK;
+    } while (s->has_new_thread && s->phase == BEGINNING && !s->refusal &&
+             elapsed_ns(s) < s->stop->max_ns);
 }
 
-/* A signal that ends us may come at any time, since our end lets the process go. */
-static void hold_our_signals(rtssi_stop *stop)
+static void check_sleeper(stopper *s, const rtssi_stopped_thread *thread)
 {
-    const int ending[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    sigset_t held;
-    sigfillset(&held);
-    for (size_t i = 0; i < RTSSI_COUNT(ending); i++)
-        sigdelset(&held, ending[i]);
-    sigprocmask(SIG_BLOCK, &held, &stop->our_mask);
+    if (thread->hold != RTSSI_THREAD_LEFT_ASLEEP ||
+        (rtssi_thread_state(s->process, thread->id) == 'S' &&
+         rtssi_thread_switches(s->process, thread->id) == thread->switches))
+        return;
+    s->stop->wakes_sleepers = true;
+    s->phase = SPOILT;
 }
 
-/*
- * During an exec, Linux makes PTRACE_SEIZE wait for the exec, and the exec wait for us to collect
- * any other thread that we trace. An exec nearly always comes from the main thread, so that stops
- * first.
- */
-rtss_status rtssi_stop_begin(rtssi_stop *stop, const rtssi_process *process, int64_t deadline_ns,
-                             rtss_error *error)
+static void hold(stopper *s)
 {
-    hold_our_signals(stop);
-    stop->start_ns = rtssi_clock(CLOCK_MONOTONIC);
-    seizure main_thread = {stop, process, RTSS_OK, error};
-    seize(process->pid, &main_thread);
-    rtss_status status = main_thread.status;
-    /* A thread may start another until it has stopped, so we look until there is no new one. */
-    for (size_t known = SIZE_MAX; status == RTSS_OK && known != stop->count;) {
-        known = stop->count;
-        status = await_threads(stop, process, deadline_ns, error);
-        if (status == RTSS_OK)
-            status = seize_new_threads(stop, process, error);
+    for (size_t turn = 0; s->phase == HOLDING && rtssi_tracer_is_wanted(&s->tracer); turn++) {
+        settle_all(s);
+        if (s->stop->count > 0)
+            check_sleeper(s, &s->stop->threads[turn % s->stop->count]);
+        rtssi_nap(WATCH_NS);
+        if (turn % TURNS_PER_LOOK_AT_OWNER == TURNS_PER_LOOK_AT_OWNER - 1 &&
+            rtssi_tracer_owner_is_stopped(&s->tracer))
+            s->phase = SPOILT;
+        if (elapsed_ns(s) >= s->stop->max_ns)
+            s->phase = OVERDUE;
     }
-    return status;
+    for (size_t i = 0; i < s->stop->count && s->phase == HOLDING; i++)
+        check_sleeper(s, &s->stop->threads[i]);
+    if (s->phase == HOLDING)
+        s->phase = HELD_TO_THE_END;
 }
 
-/* Returns whether all are free. The first thread goes last, as its end is told only after theirs.
- */
-static bool release_settled(rtssi_stop *stop, const rtssi_process *process)
+/* Returns whether any thread is left that is worth waiting for. */
+static bool release_stopped(stopper *s, int64_t waited_ns)
 {
-    bool all_are_free = true;
-    for (size_t i = stop->count; i-- > 0;) {
-        rtssi_stopped_thread *thread = &stop->threads[i];
-        if (thread->state == RTSSI_THREAD_FREE)
-            continue;
-        bool is_settled = has_settled(process, thread);
-        if (is_settled && thread->state == RTSSI_THREAD_STOPPED) {
-            /* This fails only for a thread that has been killed, and that will soon have ended. */
-            bool is_free = ptrace(PTRACE_DETACH, thread->id, NULL, (uintptr_t)thread->signal) == 0;
-            thread->state = is_free ? RTSSI_THREAD_FREE : RTSSI_THREAD_STOPPING;
-        } else if (is_settled && (i > 0 || all_are_free)) {
-            collect_end(process, thread);
-        }
-        all_are_free &= thread->state == RTSSI_THREAD_FREE;
+    bool must_wait = false;
+    for (size_t i = 0; i < s->stop->count; i++) {
+        rtssi_stopped_thread *thread = &s->stop->threads[i];
+        if (rtssi_thread_settle(s->process, thread))
+            rtssi_thread_release(thread);
+        else
+            must_wait |=
+                waited_ns < (rtssi_thread_state(s->process, thread->id) == 'D' ? LINGER_IN_KERNEL_NS
+                                                                               : LINGER_NS);
     }
-    return all_are_free;
+    return must_wait;
 }
 
-int64_t rtssi_stop_end(rtssi_stop *stop, const rtssi_process *process)
+static bool do_stop(rtssi_tracer *tracer, void *context)
 {
-    bool all_are_free = release_settled(stop, process);
-    int64_t length_ns = rtssi_clock(CLOCK_MONOTONIC) - stop->start_ns;
-    sigprocmask(SIG_SETMASK, &stop->our_mask, NULL);
-    /* A thread that is deep in the kernel stops when it comes out, and only then can be let go. */
-    while (!all_are_free) {
-        rtssi_nap(RTSSI_MS);
-        all_are_free = release_settled(stop, process);
+    (void)tracer;
+    stopper *s = context;
+    s->stop->count = 0;
+    s->start_ns = s->refusal = 0;
+    stop_all(s);
+    if (s->phase == BEGINNING && !s->refusal) {
+        s->phase = s->has_new_thread ? OVERDUE : HOLDING;
+        hold(s);
     }
+    release_stopped(s, 0);
+    s->stop->paused_ns = elapsed_ns(s);
+    while (release_stopped(s, elapsed_ns(s) - s->stop->paused_ns))
+        rtssi_nap(WATCH_NS);
+    return !s->refusal;
+}
+
+/* In the caller. */
+
+static bool count_one(int id, void *context)
+{
+    (void)id;
+    ++*(size_t *)context;
+    return false;
+}
+
+/* A tracer that is a thread has no fuse, but we can collect in its place. */
+static void collect_ended(const stopper *s)
+{
+    for (size_t i = 0; i < s->stop->count; i++) {
+        pid_t id = s->stop->threads[i].id;
+        if (id != s->process->pid && rtssi_thread_state(s->process, id) == 'Z')
+            waitpid(id, NULL, __WALL | WNOHANG);
+    }
+}
+
+rtss_status rtssi_stop_begin(rtssi_stop *stop, const rtssi_process *process, rtss_error *error)
+{
+    size_t count = 0;
+    stop->paused_ns = 0;
+    if (!rtssi_visit_threads(process, count_one, &count))
+        return rtssi_process_fail(process, errno, "list the threads", error);
+    stopper *s = calloc(1, sizeof *s);
+    stop->threads = calloc(2 * count + SPARE_THREADS, sizeof *stop->threads);
+    rtss_status status = s && stop->threads ? RTSS_OK : RTSSI_FAIL_MEMORY(error);
+    if (status == RTSS_OK) {
+        *s = (stopper){.stop = stop, .process = process, .capacity = 2 * count + SPARE_THREADS};
+        status = rtssi_tracer_start(&s->tracer, do_stop, s, error);
+    }
+    if (status != RTSS_OK) {
+        free(s);
+        return status;
+    }
+    stop->stopper = s;
+    int64_t stuck_ns = rtssi_clock(CLOCK_MONOTONIC) + SEIZE_NS;
+    while (s->phase == BEGINNING && !s->tracer.has_ended) {
+        rtssi_nap(POLL_NS);
+        if (s->tracer.is_thread && rtssi_clock(CLOCK_MONOTONIC) > stuck_ns)
+            collect_ended(s);
+    }
+    return rtssi_stop_check(stop, error);
+}
+
+rtss_status rtssi_stop_check(const rtssi_stop *stop, rtss_error *error)
+{
+    const stopper *s = stop->stopper;
+    if (!s)
+        return RTSS_OK;
+    bool has_ended = s->tracer.has_ended;
+    phase now = s->phase;
+    if (has_ended && s->tracer.was_refused)
+        return rtssi_thread_explain(s->process, s->refused_thread, s->refusal, error);
+    if (now == OVERDUE)
+        return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
+                          "process %d (%s) was not read within the longest pause allowed, so it "
+                          "runs on: raise --max-pause, or use a command that needs no pause",
+                          s->process->pid, s->process->name);
+    return now == HELD_TO_THE_END || (now == HOLDING && !has_ended) ? RTSS_OK : RTSS_ERR_ABSENT;
+}
+
+rtss_status rtssi_stop_end(rtssi_stop *stop, rtss_error *error)
+{
+    if (stop->stopper)
+        rtssi_tracer_dismiss(&stop->stopper->tracer);
+    rtss_status status = rtssi_stop_check(stop, error);
+    free(stop->stopper);
     free(stop->threads);
-    rtssi_index_release(&stop->index);
-    *stop = (rtssi_stop){0};
-    return length_ns;
+    stop->stopper = NULL;
+    stop->threads = NULL;
+    stop->count = 0;
+    return status;
 }

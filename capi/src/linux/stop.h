@@ -1,52 +1,31 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
- * Stopping every thread of a process for a moment, with ptrace. If we die meanwhile, the kernel
- * lets the threads go, each with any signal that it was about to take.
+ * Keeping every thread of a process from running for a moment. A thread that sleeps in a call which
+ * a stop would disturb is left asleep, and watched.
  */
 #ifndef RTSSI_STOP_H
 #define RTSSI_STOP_H
 
-#include <signal.h>
+#include "linux/thread.h"
 
-#include "core/index.h"
-#include "linux/process.h"
-
-#define RTSSI_MAX_REGISTERS 34
-
-/* A thread's general registers, in the kernel's order for its processor. */
-typedef struct rtssi_registers {
-    uint64_t words[RTSSI_MAX_REGISTERS];
-    size_t count;
-} rtssi_registers;
-
-/* 0 for a processor that we do not know. */
-uint64_t rtssi_stack_pointer(const rtssi_registers *registers);
-
-typedef struct rtssi_stopped_thread {
-    pid_t id;
-    enum {
-        RTSSI_THREAD_STOPPING,
-        RTSSI_THREAD_STOPPED,
-        RTSSI_THREAD_FREE, /* It has been let go, or has ended. */
-    } state;
-    int signal; /* The one that it was about to take, or 0. */
-    rtssi_registers registers;
-} rtssi_stopped_thread;
-
-/* Start it as zeros. */
+/* Start it as zeros, with the first two members set. */
 typedef struct rtssi_stop {
+    int64_t max_ns; /* The process resumes after this long, whatever we do. */
+    atomic_bool
+        wakes_sleepers; /* Stop those threads too. This is set when one has spoilt a stop. */
     rtssi_stopped_thread *threads;
-    size_t count, capacity;
-    rtssi_index index;
-    sigset_t our_mask; /* Our own signals wait, so that Ctrl-Z cannot prolong the pause. */
-    int64_t start_ns;
+    atomic_size_t count;
+    int64_t paused_ns; /* Once it is over. */
+    struct rtssi_stopper *stopper;
 } rtssi_stop;
 
-/* RTSS_ERR_NO_STATS if the threads have not all stopped by the deadline. Always end the pause. */
-rtss_status rtssi_stop_begin(rtssi_stop *stop, const rtssi_process *process, int64_t deadline_ns,
-                             rtss_error *error);
+/* End the stop after a failure too. The results are those of rtssi_stop_check(). */
+rtss_status rtssi_stop_begin(rtssi_stop *stop, const rtssi_process *process, rtss_error *error);
 
-/* Let the threads go, and return for how long they were stopped. */
-int64_t rtssi_stop_end(rtssi_stop *stop, const rtssi_process *process);
+/* RTSS_ERR_ABSENT if a thread has run after all; RTSS_ERR_NO_STATS once the time is up. */
+rtss_status rtssi_stop_check(const rtssi_stop *stop, rtss_error *error);
+
+/* Let the threads go. What was read during the stop is of one moment only if this is RTSS_OK. */
+rtss_status rtssi_stop_end(rtssi_stop *stop, rtss_error *error);
 
 #endif

@@ -23,8 +23,12 @@ typedef struct rtssi_observer {
     void *context;
 
     bool has_looked;
-    int64_t observed_ns, gc_ns, max_pause_ns;
+    int64_t observed_ns, gc_ns, stopping_ns, max_pause_ns;
     int64_t running_ns; /* For how long, at least, a GC had been running at the last look. */
+    int64_t wait_ns;    /* How much of that it had waited for threads to stop. */
+    /* In a storm, GCs come too often for their share of the time to be sampled. */
+    bool is_in_storm;
+    int64_t storm_ns, storm_ns_at_sample, recent_ns, recent_gcs;
     /* Whether the runtime times its GCs, and then the time in GC by its clock rather than ours. */
     bool is_timed;
     int64_t timed_gc_ns;
@@ -38,10 +42,10 @@ typedef struct rtssi_observer {
 /* Look once. False if the runtime cannot be observed, now or at all. */
 bool rtssi_observer_look(rtssi_observer *observer, const rtssi_reader *reader, void *state);
 
-/* The time in GC between two states of one observer. It is the runtime's own where `is_timed`. */
+/* The time in GC between two states of one observer, or -1 if a storm has hidden it. */
 int64_t rtssi_observer_gc_ns(const rtssi_observer *earlier, const rtssi_observer *later);
 
 /* Add the observed_ fields, if there has been a look. */
-void rtssi_observer_fill(const rtssi_observer *observer, rtss_stats *stats);
+void rtssi_observer_fill(rtssi_observer *observer, rtss_stats *stats);
 
 #endif

@@ -16,16 +16,17 @@
 #define CHECK_PERIOD_NS (100 * RTSSI_MS)
 /* The buckets end at 1, 2, 5, 10, 20 microseconds and so on. The last has no end. */
 #define BUCKETS 31
-/* With a GC more often than this, the parts of each that no look can see add up. */
-#define STORM_PERIOD_NS RTSSI_MS
+#define LONG_WAIT_NS (50 * RTSSI_MS)
 
 typedef struct survey {
     rtss_source *source;
+    const rtss_table_options *options;
     rtssi_log log;
     int64_t end_ns, next_check_ns;
     bool has_ended, is_concurrent;
 
     uint64_t seen;
+    rtssi_pause longest;
     uint64_t measured[BUCKETS], bounded[BUCKETS];
     /* Every GC is in both, so that no percentile comes from only those that were easy to see. */
     rtssi_distribution lengths, upper_bounds;
@@ -52,6 +53,8 @@ static void take_pauses(void *context, rtssi_pause pause, uint64_t count)
 {
     survey *s = context;
     s->seen += pause.evidence == RTSSI_PAUSE_COUNTED ? 0 : count;
+    if (pause.least_ns > s->longest.least_ns)
+        s->longest = pause;
     if (rtssi_pause_is_measured(pause))
         s->measured[bucket_of(rtssi_pause_length(pause))] += count;
     else
@@ -63,6 +66,8 @@ static void take_pauses(void *context, rtssi_pause pause, uint64_t count)
 static bool look(void *context)
 {
     survey *s = context;
+    if (rtssi_is_cancelled(s->options))
+        return false;
     bool has_seen = rtssi_source_look(s->source);
     int64_t now = rtssi_clock(CLOCK_MONOTONIC);
     if (has_seen && now < s->next_check_ns)
@@ -94,16 +99,31 @@ static double in_ms(int64_t ns)
     return (double)ns / RTSSI_MS;
 }
 
+static void set_wait(rtss_table *table, int64_t wait_ns, int64_t pause_ns)
+{
+    if (wait_ns > 0 && wait_ns >= pause_ns / 100)
+        rtssi_table_set(table, "max_stopping_ns", (uint64_t)wait_ns);
+    if (wait_ns >= LONG_WAIT_NS && wait_ns >= pause_ns / 2)
+        rtssi_table_note(
+            table,
+            "Most of the longest pause was a wait for a thread to stop: one in an unsafe foreign "
+            "call, or in a loop that does not allocate. `rtsstats stacks` shows it meanwhile.");
+}
+
 static void set_maximum(rtss_table *table, const survey *s)
 {
     int64_t running_ns = s->has_ended ? 0 : s->source->observer.running_ns;
     int64_t longest_ns = rtssi_distribution_percentile(&s->lengths, 100);
     if (running_ns > rtssi_distribution_percentile(&s->upper_bounds, 100)) {
+        set_wait(table, s->source->observer.wait_ns, running_ns);
         rtssi_table_set(table, "max_ns", (uint64_t)running_ns);
         rtssi_table_note(table, "The longest GC was still running at the end. The maximum is its "
                                 "length until then, and the counts leave it out.");
-    } else if (s->lengths.count > 0 && !set_percentile(table, s, 100, "max_ns", "max_at_most_ns") &&
-               longest_ns >= RTSSI_MS) {
+        return;
+    }
+    set_wait(table, s->longest.wait_ns, longest_ns);
+    if (s->lengths.count > 0 && !set_percentile(table, s, 100, "max_ns", "max_at_most_ns") &&
+        longest_ns >= RTSSI_MS) {
         rtssi_table_note(table, "One pause took about %.1f ms or more.", in_ms(longest_ns));
     }
 }
@@ -123,7 +143,7 @@ static void add_rows(rtss_table *table, const uint64_t counts[BUCKETS], bool are
     }
 }
 
-static void add_notes(rtss_table *table, const survey *s, int64_t span_ns)
+static void add_notes(rtss_table *table, const survey *s)
 {
     const rtss_source *source = s->source;
     uint64_t bounded = 0;
@@ -132,8 +152,7 @@ static void add_notes(rtss_table *table, const survey *s, int64_t span_ns)
     bool is_estimate = !source->observer.is_timed && s->lengths.count > 0;
     if (is_estimate)
         rtssi_table_note(table, "These are estimates, from looking at the collector.");
-    if (is_estimate && (uint64_t)span_ns / s->lengths.count < STORM_PERIOD_NS)
-        rtssi_table_note(table, "With so many GCs, the share may be several points too low.");
+
     if (bounded > 0)
         rtssi_table_note(table,
                          "For %" PRIu64 " of the GCs there is only an upper bound, because they "
@@ -157,9 +176,16 @@ static void describe(rtss_table *table, const survey *s, const rtssi_observer *a
     rtssi_table_set(table, "span_ns", (uint64_t)span_ns);
     rtssi_table_set(table, "gcs", s->lengths.count);
     rtssi_table_set(table, "seen", s->seen);
-    if (span_ns > 0)
-        rtssi_table_set_real(table, "gc_share",
-                             (double)rtssi_observer_gc_ns(at_start, observer) / (double)span_ns);
+    int64_t gc_ns = rtssi_observer_gc_ns(at_start, observer);
+    int64_t stopping_ns = observer->stopping_ns - at_start->stopping_ns;
+    if (gc_ns < 0)
+        rtssi_table_note(
+            table, "GCs came too often for their share of the time to be sampled. A larger nursery "
+                   "makes them rarer, and with timing on the runtime measures them itself.");
+    else if (span_ns > 0)
+        rtssi_table_set_real(table, "gc_share", (double)gc_ns / (double)span_ns);
+    if (stopping_ns > 0)
+        rtssi_table_set_real(table, "stopping_share", (double)stopping_ns / (double)span_ns);
     if (s->lengths.count > 0) {
         set_percentile(table, s, 50, "p50_ns", "p50_at_most_ns");
         set_percentile(table, s, 99, "p99_ns", "p99_at_most_ns");
@@ -167,7 +193,7 @@ static void describe(rtss_table *table, const survey *s, const rtssi_observer *a
     set_maximum(table, s);
     add_rows(table, s->measured, true);
     add_rows(table, s->bounded, false);
-    add_notes(table, s, span_ns);
+    add_notes(table, s);
 }
 
 static rtss_status refuse(const rtss_source *source, rtss_error *error)
@@ -200,22 +226,23 @@ static rtss_status make_pauses(rtss_source *source, const rtss_table_options *op
     int64_t span_ns = options->span_ns ? options->span_ns : DEFAULT_SPAN_NS;
     int64_t now = rtssi_clock(CLOCK_MONOTONIC);
     s->source = source;
+    s->options = options;
     s->log = (rtssi_log){.function = options->log, .context = options->log_context};
     s->end_ns = now + RTSSI_MIN(span_ns, INT64_MAX - now);
 
     const rtssi_observer at_start = source->observer;
     source->observer.take = take_pauses;
     source->observer.context = s;
-    bool is_undisturbed =
-        rtssi_pace(span_ns, source->reader->glance ? GLANCE_PERIOD_NS : TOTALS_PERIOD_NS, look, s);
+    bool is_undisturbed = rtssi_pace_until_ended(
+        span_ns, source->reader->glance ? GLANCE_PERIOD_NS : TOTALS_PERIOD_NS, look, s);
     rtssi_source_look(source);
     source->observer.take = at_start.take;
     source->observer.context = at_start.context;
 
     if (s->has_ended)
         rtssi_table_note(table, "The process ended before the time was up.");
-    else if (!is_undisturbed)
-        rtssi_table_note(table, "A signal ended the watch before the time was up.");
+    else if (!is_undisturbed || rtssi_is_cancelled(options))
+        rtssi_table_note(table, "The watch was ended before the time was up.");
     describe(table, s, &at_start);
     free(s);
     return RTSS_OK;

@@ -61,8 +61,8 @@ static rtss_status take_options(const rtss_table_options *theirs, const rtssi_ta
 }
 
 /* `*stats` is the sample to count from, and then the first with more major GCs. */
-static rtss_status await_major_gc(rtss_source *source, int64_t wait_ns, rtss_stats *stats,
-                                  rtss_error *error)
+static rtss_status await_major_gc(rtss_source *source, const rtss_table_options *options,
+                                  rtss_stats *stats, rtss_error *error)
 {
     if (!source->identity.is_running)
         return RTSSI_FAIL(error, RTSS_ERR_INVALID,
@@ -71,7 +71,9 @@ static rtss_status await_major_gc(rtss_source *source, int64_t wait_ns, rtss_sta
     int64_t start = rtssi_clock(CLOCK_MONOTONIC);
     rtss_status status = RTSS_OK;
     while (status == RTSS_OK && stats->major_gcs == before) {
-        if (wait_ns > 0 && rtssi_clock(CLOCK_MONOTONIC) - start >= wait_ns)
+        if (rtssi_is_cancelled(options))
+            return rtssi_fail_cancelled(error);
+        if (options->wait_ns > 0 && rtssi_clock(CLOCK_MONOTONIC) - start >= options->wait_ns)
             return RTSSI_FAIL(error, RTSS_ERR_ABSENT,
                               "process %d had no major GC in the time allowed: wait longer, or "
                               "count only live data (--live)",
@@ -109,7 +111,7 @@ static rtss_status fill(rtss_source *source, const char *name, const rtss_table_
     if (status != RTSS_OK)
         return status;
     if (ours.flags & RTSS_TABLE_AFTER_MAJOR_GC) {
-        status = await_major_gc(source, ours.wait_ns, &stats, error);
+        status = await_major_gc(source, &ours, &stats, error);
         if (status == RTSS_OK)
             status = rtss_read(source, &stats, error);
         if (status != RTSS_OK)

@@ -19,11 +19,16 @@ typedef struct rtssi_opening {
 
 /* The collector's state at one moment. A time that is not known is 0. */
 typedef struct rtssi_glance {
-    uint32_t gcs; /* How many GCs have ended. It may wrap. */
-    bool is_collecting;
-    int64_t started_ns; /* Of the latest GC, running or ended, by the target's CLOCK_MONOTONIC. */
+    uint32_t gcs;     /* How many GCs have ended. It may wrap. */
+    uint32_t threads; /* How many took part in the last of them. */
+    /* A pause starts when a GC is asked for. At first the GC waits for threads to stop. */
+    bool is_collecting, is_stopping;
+    int64_t
+        started_ns;  /* Of the latest pause, running or ended, by the target's CLOCK_MONOTONIC. */
+    int64_t wait_ns; /* Of that pause, once the threads have stopped. */
     /* The runtime's own times: of all ended GCs, of the last, and of one other that is new. */
     int64_t total_pause_ns, last_pause_ns, earlier_pause_ns;
+    int64_t last_wait_ns; /* Those three leave out the waits. */
 } rtssi_glance;
 
 typedef struct rtssi_reader {

@@ -29,7 +29,18 @@ RTSSI_PRINTF(2) void rtssi_table_note(rtss_table *table, const char *format, ...
 /* Put the rows in order of an unsigned column, largest first. Ties keep their order. */
 void rtssi_table_sort(rtss_table *table, const char *name);
 
-/* RTSS_OK unless one of the calls above has failed. */
+/* Whether the caller wants the table no longer, and the result to give then. */
+static inline bool rtssi_is_cancelled(const rtss_table_options *options)
+{
+    return options->cancel && __atomic_load_n(options->cancel, __ATOMIC_RELAXED);
+}
+
+static inline rtss_status rtssi_fail_cancelled(rtss_error *error)
+{
+    return RTSSI_FAIL_OS(error, RTSS_ERR_ABSENT, ECANCELED, "the table was cancelled");
+}
+
+/* RTSS_OK unless one of the calls that set a value has failed. */
 rtss_status rtssi_table_finish(const rtss_table *table, rtss_error *error);
 
 #endif

@@ -16,9 +16,7 @@ typedef struct rtssi_back_end {
     rtss_status (*check)(rtssi_target *target, rtss_error *error);
     rtss_status (*fail)(const rtssi_target *target, int cause, const char *action,
                         rtss_error *error);
-    rtss_status (*pause)(rtssi_target *target, rtssi_stop *stop, int64_t deadline_ns,
-                         rtss_error *error);
-    int64_t (*resume)(rtssi_target *target, rtssi_stop *stop);
+    rtss_status (*pause)(rtssi_target *target, rtssi_stop *stop, rtss_error *error);
     void (*close)(rtssi_target *target);
 } rtssi_back_end;
 

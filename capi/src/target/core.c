@@ -123,21 +123,13 @@ static rtss_status core_fail(const rtssi_target *target, int cause, const char *
                          RTSSI_PID_AND_NAME(target), strerror(cause));
 }
 
-static rtss_status core_pause(rtssi_target *target, rtssi_stop *stop, int64_t deadline_ns,
-                              rtss_error *error)
+static rtss_status core_pause(rtssi_target *target, rtssi_stop *stop, rtss_error *error)
 {
-    (void)deadline_ns, (void)error;
+    (void)error;
     const core *c = (const core *)target;
     stop->threads = c->file.threads;
     stop->count = c->file.thread_count;
     return RTSS_OK;
-}
-
-static int64_t core_resume(rtssi_target *target, rtssi_stop *stop)
-{
-    (void)target;
-    *stop = (rtssi_stop){0};
-    return 0;
 }
 
 static void core_close(rtssi_target *target)
@@ -159,7 +151,6 @@ static const rtssi_back_end core_back_end = {
     .check = core_check,
     .fail = core_fail,
     .pause = core_pause,
-    .resume = core_resume,
     .close = core_close,
 };
 

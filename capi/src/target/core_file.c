@@ -54,10 +54,11 @@ static bool take_thread(rtssi_core_file *core, const char *note, size_t size)
         return true;
     if (!RTSSI_RESERVE(core->threads, core->thread_capacity, core->thread_count + 1))
         return false;
-    rtssi_stopped_thread thread = {.state = RTSSI_THREAD_STOPPED};
+    rtssi_stopped_thread thread = {.hold = RTSSI_THREAD_STOPPED};
     thread.registers.count =
         RTSSI_MIN((size - THREAD_REGISTERS - THREAD_TAIL) / 8, RTSSI_MAX_REGISTERS);
     memcpy(thread.registers.words, note + THREAD_REGISTERS, 8 * thread.registers.count);
+
     core->threads[core->thread_count++] = thread;
     return true;
 }

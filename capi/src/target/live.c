@@ -73,15 +73,9 @@ static rtss_status live_fail(const rtssi_target *target, int cause, const char *
     return rtssi_process_fail(process_of(target), cause, action, error);
 }
 
-static rtss_status live_pause(rtssi_target *target, rtssi_stop *stop, int64_t deadline_ns,
-                              rtss_error *error)
+static rtss_status live_pause(rtssi_target *target, rtssi_stop *stop, rtss_error *error)
 {
-    return rtssi_stop_begin(stop, process_of(target), deadline_ns, error);
-}
-
-static int64_t live_resume(rtssi_target *target, rtssi_stop *stop)
-{
-    return rtssi_stop_end(stop, process_of(target));
+    return rtssi_stop_begin(stop, process_of(target), error);
 }
 
 static void live_close(rtssi_target *target)
@@ -98,7 +92,6 @@ static const rtssi_back_end live_back_end = {
     .check = live_check,
     .fail = live_fail,
     .pause = live_pause,
-    .resume = live_resume,
     .close = live_close,
 };
 

@@ -7,20 +7,23 @@
 /* UPX unpacks a program into anonymous memory, and from release 4 on into one such file a part. */
 #define UNPACKED_PATH "/memfd:upx"
 
-const rtssi_region *rtssi_map_region_at(const rtssi_map *map, uint64_t address)
+const rtssi_region *rtssi_map_region_from(const rtssi_map *map, uint64_t address)
 {
     size_t low = 0;
-    size_t high = map->region_count;
-    while (low < high) {
+    for (size_t high = map->region_count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (address < map->regions[middle].start)
-            high = middle;
-        else if (address >= map->regions[middle].end)
+        if (address >= map->regions[middle].end)
             low = middle + 1;
         else
-            return &map->regions[middle];
+            high = middle;
     }
-    return NULL;
+    return low < map->region_count ? &map->regions[low] : NULL;
+}
+
+const rtssi_region *rtssi_map_region_at(const rtssi_map *map, uint64_t address)
+{
+    const rtssi_region *region = rtssi_map_region_from(map, address);
+    return region && address >= region->start ? region : NULL;
 }
 
 const rtssi_module *rtssi_map_module_at(const rtssi_map *map, uint64_t code_address)

@@ -36,6 +36,8 @@ typedef struct rtssi_map {
 
 /* These return NULL if there is none. */
 const rtssi_region *rtssi_map_region_at(const rtssi_map *map, uint64_t address);
+const rtssi_region *rtssi_map_region_from(const rtssi_map *map,
+                                          uint64_t address); /* Or the next. */
 const rtssi_module *rtssi_map_module_at(const rtssi_map *map, uint64_t code_address);
 const rtssi_module *rtssi_map_program(const rtssi_map *map);
 

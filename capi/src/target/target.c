@@ -69,15 +69,14 @@ uint64_t rtssi_target_room_for_copy(void)
     return rtssi_memory_room();
 }
 
-rtss_status rtssi_target_pause(rtssi_target *target, rtssi_stop *stop, int64_t deadline_ns,
-                               rtss_error *error)
+rtss_status rtssi_target_pause(rtssi_target *target, rtssi_stop *stop, rtss_error *error)
 {
-    return target->back_end->pause(target, stop, deadline_ns, error);
+    return target->back_end->pause(target, stop, error);
 }
 
-int64_t rtssi_target_resume(rtssi_target *target, rtssi_stop *stop)
+rtss_status rtssi_target_resume(rtssi_target *target, rtssi_stop *stop, rtss_error *error)
 {
-    return target->back_end->resume(target, stop);
+    return target->identity.is_running ? rtssi_stop_end(stop, error) : RTSS_OK;
 }
 
 rtss_status rtssi_target_read(rtssi_target *target, const rtssi_range *ranges, size_t count,

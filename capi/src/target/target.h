@@ -65,12 +65,9 @@ int rtssi_target_open_module(const rtssi_target *target, const rtssi_module *mod
 /* The bytes of memory that we could still take, within our cgroups and the machine. */
 uint64_t rtssi_target_room_for_copy(void);
 
-/* Stop its threads, and give their registers. `stop` starts as zeros. Resume after a failure too.
- */
-rtss_status rtssi_target_pause(rtssi_target *target, rtssi_stop *stop, int64_t deadline_ns,
-                               rtss_error *error);
-/* Returns for how long it was stopped, which for a core file is 0. */
-int64_t rtssi_target_resume(rtssi_target *target, rtssi_stop *stop);
+/* As rtssi_stop_begin() and rtssi_stop_end(). A core file is always stopped. */
+rtss_status rtssi_target_pause(rtssi_target *target, rtssi_stop *stop, rtss_error *error);
+rtss_status rtssi_target_resume(rtssi_target *target, rtssi_stop *stop, rtss_error *error);
 
 /* Reading. None of these allocates. */
 

@@ -146,7 +146,7 @@ class Process:
     def pauses(self, seconds: float = 10) -> Table:
         """Watch the collector, and give the share of time in GC and the lengths of the pauses.
 
-        The table covers less time if the process ends, or if a signal is handled on this thread.
+        The table covers less time if the process ends, or if this thread handles SIGINT.
         Meanwhile, other calls on this `Process` wait, and so does `os.fork`.
         """
         span_ns = nanoseconds(seconds, "the time")

@@ -1,12 +1,11 @@
 """Tables, such as a census of the heap."""
 
-import contextlib
-import signal
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, overload
 
+from .._generated.fields import PAUSING_FLAGS
 from .._native._ffi import ffi, lib
 from .._native.errors import InvalidError, last_error
 from .._native.log import listening
@@ -15,7 +14,7 @@ from .._native.text import c_string, decode, encode
 Value = int | float | str | None
 Row = dict[str, Value]
 
-#: The library waits for no longer at a time, so that signals, `close` and `fork` get their turn.
+#: The library waits for no longer at a time, so that `close` and `fork` get their turn.
 _WAIT_NS = 100_000_000
 _FOR_EVER_NS = 2**63 - 1
 _FORMAT_VERSION = 1
@@ -88,51 +87,59 @@ def nanoseconds(seconds: float, what: str) -> int:
     return round(seconds * 1e9)
 
 
-@contextlib.contextmanager
-def _ctrl_z_held() -> Iterator[None]:
-    """Keep Ctrl-Z from stopping us while the target is paused.
+def _run_interruptibly(job: Callable[[], None], cancel: Any) -> None:
+    """Python handles Ctrl-C only while the main thread is outside C, so another does the job."""
+    failures: list[Exception] = []
+    is_over = threading.Event()
 
-    The library blocks the signal in its own thread, but importing numpy starts others.
-    """
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGTSTP) != signal.SIG_DFL:
-        yield
-        return
-    caught = []
-    signal.signal(signal.SIGTSTP, lambda number, _: caught.append(number))
+    def work() -> None:
+        try:
+            job()
+        except Exception as failure:
+            failures.append(failure)
+        finally:
+            is_over.set()
+
+    worker = threading.Thread(target=work, name="rtsstats table")
     try:
-        yield
+        worker.start()
+        is_over.wait()
     finally:
-        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
-        if caught:
-            signal.raise_signal(signal.SIGTSTP)
+        cancel[0] = 1
+        if worker.is_alive():
+            worker.join()
+    if failures:
+        raise failures.pop()
 
 
 def read_table(
-    reader: Any, name: str, *, timeout: float | None, of: str | None = None, **members: int
+    reader: Any, name: str, *, timeout: float | None, **members: int | str | None
 ) -> Table:
     """Make a table. `members` are those of rtss_table_options, and None means no timeout."""
     limit_ns = None if timeout is None else nanoseconds(timeout, "the timeout")
     start_ns = time.monotonic_ns()
-    wanted = c_string(of)
-    # The library limits the pauses of each call, so a table that pauses is made in one call.
-    pauses = name == "retainers" or members.get("flags", 0) & lib.RTSS_TABLE_LIVE
-    wait_ns = (limit_ns or _FOR_EVER_NS) if pauses else _WAIT_NS
-    options = ffi.new("rtss_table_options *", {"wait_ns": wait_ns, "of": wanted, **members})
+    cancel = ffi.new("int *")
+    values = {key: v if isinstance(v, int) else c_string(v) for key, v in members.items()}
+    options = ffi.new("rtss_table_options *", {"cancel": cancel, **values})
     options.size = ffi.sizeof("rtss_table_options")
-    made = ffi.new("rtss_table **")
-    try:
-        with (
-            listening(options, warns=False),
-            _ctrl_z_held() if pauses else contextlib.nullcontext(),
-        ):
-            while status := lib.rtsspy_read_table(reader, encode(name), options, made):
-                is_late = limit_ns is not None and time.monotonic_ns() - start_ns >= limit_ns
-                if status != lib.RTSS_ERR_ABSENT or is_late:
-                    raise last_error()
-        return _copy(made[0])
-    finally:
-        lib.rtss_table_free(made[0])
+    # The library limits the pauses of each call, so a table that pauses is made in one call.
+    pauses = name in PAUSING_FLAGS and not PAUSING_FLAGS[name] & ~options.flags
+    options.wait_ns = (limit_ns or _FOR_EVER_NS) if pauses else _WAIT_NS
+    made = ffi.gc(ffi.new("rtss_table **"), lambda place: lib.rtss_table_free(place[0]))
+
+    def make(_kept: object = values) -> None:
+        while status := lib.rtsspy_read_table(reader, encode(name), options, made):
+            is_late = limit_ns is not None and time.monotonic_ns() - start_ns >= limit_ns
+            if status != lib.RTSS_ERR_ABSENT or is_late or cancel[0]:
+                raise last_error()
+
+    with listening(options, warns=False):
+        # A table that covers a span of time ends at Ctrl-C by itself.
+        if options.span_ns or threading.current_thread() is not threading.main_thread():
+            make()
+        else:
+            _run_interruptibly(make, cancel)
+    return _copy(made[0])
 
 
 def _copy(table: Any) -> Table:

@@ -87,12 +87,14 @@ TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
             "gcs": int,
             "seen": int,
             "gc_share": float,
+            "stopping_share": float,
             "p50_ns": int,
             "p50_at_most_ns": int,
             "p99_ns": int,
             "p99_at_most_ns": int,
             "max_ns": int,
             "max_at_most_ns": int,
+            "max_stopping_ns": int,
         },
         {
             "from_ns": int,
@@ -100,6 +102,12 @@ TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
             "count": int,
         },
     ),
+}
+
+#: The tables that can pause their target, each with the flags that make it do so.
+PAUSING_FLAGS = {
+    "heap": 131072,
+    "retainers": 0,
 }
 
 
@@ -802,7 +810,8 @@ class Fields(View):
     def gc_state(self) -> str | None:
         """What the collector is doing now.
 
-        One of "mutator", "minor", "major", "sharing", "other". Later releases may add words.
+        One of "mutator", "minor", "major", "sharing", "other", "stopping". Later releases may add
+        words.
         """
         return self._word("gc_state", read_uint64(816, self))
 
@@ -1026,7 +1035,8 @@ class Fields(View):
     @property
     @field(read_int64, 1040)
     def observed_gc_ns(self) -> int | None:
-        """An estimate of how much of the observed time was spent in GC.
+        """An estimate of how much of the observed time was spent in GC. Absent while GCs come too
+        often to be sampled.
 
         A counter. Updated: while the source is observed. Since ABI 1.1.
         """
@@ -1034,7 +1044,8 @@ class Fields(View):
     @property
     @field(read_int64, 1048)
     def observed_max_pause_ns(self) -> int | None:
-        """The longest pause seen in the observed time. An estimate, unless the runtime timed it.
+        """The longest pause seen in the observed time, with its wait for threads to stop. An
+        estimate, unless the runtime timed it.
 
         A maximum. Updated: while the source is observed. Since ABI 1.1.
         """

@@ -6,9 +6,6 @@ enum {
     CAP = 0,
     NEAR_WORKSPACE = 192,
     FAR_WORKSPACE = 256, /* In the threaded runtime up to 9.0. */
-    /* In a Capability, after the registers. */
-    NUMBER = 944,
-    DISABLED = 968,
 };
 
 /* The address of a gc_thread's Capability, or 0 if `thread` is no gc_thread. */
@@ -41,12 +38,14 @@ static void count_capabilities(rtssi_ghc_capabilities *c, rtssi_target *target)
     for (; c->count < RTSSI_GHC_MAX_CAPABILITIES; c->count++) {
         thread = rtssi_target_follow(target, array + sizeof thread * c->count);
         uint64_t capability = capability_of(target, c->generations, thread);
-        unsigned char raw[DISABLED - NUMBER + 1];
-        if (!capability || !rtssi_target_peek(target, capability + NUMBER, raw, sizeof raw) ||
-            rtssi_load32(raw) != c->count || raw[DISABLED - NUMBER] > 1)
+        unsigned char raw[GHC_CAP_DISABLED - GHC_CAP_NUMBER + 1];
+        if (!capability ||
+            !rtssi_target_peek(target, capability + GHC_CAP_NUMBER, raw, sizeof raw) ||
+            rtssi_load32(raw) != c->count || raw[GHC_CAP_DISABLED - GHC_CAP_NUMBER] > 1)
             break;
         c->gc_threads[c->count] = thread;
-        if (!raw[DISABLED - NUMBER]) {
+        c->addresses[c->count] = capability;
+        if (!raw[GHC_CAP_DISABLED - GHC_CAP_NUMBER]) {
             c->enabled++;
             last_enabled = capability;
         } else if (!first_disabled) {
@@ -60,11 +59,11 @@ static void count_capabilities(rtssi_ghc_capabilities *c, rtssi_target *target)
     }
     add_sign(c, array + sizeof thread * c->count, sizeof thread, thread);
     if (c->enabled > 1)
-        add_sign(c, last_enabled + DISABLED, 1, 0);
+        add_sign(c, last_enabled + GHC_CAP_DISABLED, 1, 0);
     if (first_disabled) {
         uint64_t is_true = 0;
         memset(&is_true, 1, 1); /* The first byte, in either byte order. */
-        add_sign(c, first_disabled + DISABLED, 1, is_true);
+        add_sign(c, first_disabled + GHC_CAP_DISABLED, 1, is_true);
     }
 }
 
@@ -94,6 +93,28 @@ void rtssi_ghc_find_capabilities(const rtssi_ghc_bss *bss, rtssi_target *target,
     struct search search = {target, capabilities};
     if (rtssi_ghc_bss_any_pointer(bss, target, near, sizeof(uint64_t), take_array, &search))
         count_capabilities(capabilities, target);
+}
+
+size_t rtssi_ghc_stamp_ranges(const rtssi_ghc_capabilities *capabilities, uint64_t release,
+                              bool threaded, rtssi_ghc_stamps *stamps, rtssi_range *ranges)
+{
+    const rtssi_ghc_thread_layout *layout = rtssi_ghc_thread_layout_of(release);
+    uint64_t started = threaded ? layout->threaded_gc_start_elapsed : layout->gc_start_elapsed;
+    for (size_t i = 0; i < capabilities->count; i++)
+        ranges[i] = (rtssi_range){capabilities->gc_threads[i] + started -
+                                      offsetof(rtssi_ghc_stamps, started_ns),
+                                  &stamps[i], sizeof *stamps};
+    return capabilities->count;
+}
+
+rtssi_ghc_stamps rtssi_ghc_latest_stamps(const rtssi_ghc_stamps *stamps, size_t count)
+{
+    rtssi_ghc_stamps latest = {0};
+    for (size_t i = 0; i < count; i++) {
+        latest.asked_ns = RTSSI_MAX(latest.asked_ns, stamps[i].asked_ns);
+        latest.started_ns = RTSSI_MAX(latest.started_ns, stamps[i].started_ns);
+    }
+    return latest;
 }
 
 size_t rtssi_ghc_sign_ranges(const rtssi_ghc_capabilities *capabilities,

@@ -13,7 +13,7 @@ typedef struct rtssi_ghc_capabilities {
     uint64_t generations; /* The address that each gc_thread refers to. */
     /* Both are 0 if they are not known. setNumCapabilities disables the last, and frees none. */
     uint32_t count, enabled;
-    uint64_t gc_threads[RTSSI_GHC_MAX_CAPABILITIES];
+    uint64_t addresses[RTSSI_GHC_MAX_CAPABILITIES], gc_threads[RTSSI_GHC_MAX_CAPABILITIES];
 
     /* A few words of which one changes whenever those numbers do, so that a read is one call. */
     size_t sign_count;
@@ -27,6 +27,19 @@ typedef struct rtssi_ghc_capabilities {
 void rtssi_ghc_find_capabilities(const rtssi_ghc_bss *bss, rtssi_target *target, uint64_t near,
                                  const rtssi_ghc_generations *generations,
                                  rtssi_ghc_capabilities *capabilities);
+
+/* When a capability last asked for a GC, and last started one. GHC notes both without timing too.
+ */
+typedef struct rtssi_ghc_stamps {
+    int64_t asked_ns, started_ns;
+} rtssi_ghc_stamps;
+
+/* Add the ranges that read the stamps of each capability, and return how many they are. */
+size_t rtssi_ghc_stamp_ranges(const rtssi_ghc_capabilities *capabilities, uint64_t release,
+                              bool threaded, rtssi_ghc_stamps *stamps, rtssi_range *ranges);
+
+/* The latest of each kind. While the request is the later one, a GC waits for threads to stop. */
+rtssi_ghc_stamps rtssi_ghc_latest_stamps(const rtssi_ghc_stamps *stamps, size_t count);
 
 /* Add the ranges that read the signs into `values`, and return how many they are. */
 size_t rtssi_ghc_sign_ranges(const rtssi_ghc_capabilities *capabilities,

@@ -1,26 +1,9 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "runtimes/ghc/generations.h"
 
-/* Offsets in GHC's struct generation_ that every release shares. */
-enum {
-    NUMBER = 0,
-    N_BLOCKS = 16,
-    N_WORDS = 24,
-    N_LARGE_BLOCKS = 40,
-    N_LARGE_WORDS = 48,
-    N_COMPACT_BLOCKS = 72,
-    MAX_BLOCKS = 96,
-    THREADS = 104,
-    WEAK_PTR_LIST = 112,
-    TO = 120, /* The next older generation. The oldest points to itself. */
-    COLLECTIONS = 128,
-    /* The threaded runtime has a lock in the middle, so this counts from the end. */
-    OLD_BLOCKS_FROM_END = 80,
-    /* The two ints `mark` and `compact` follow the lock, or without one the counts. */
-    THREADED_MARK_FROM_END = 88,
-    PLAIN_MARK = 140,
-    PLAIN_SIZE = 232,
-};
+/* The two ints `mark` and `compact` follow the threaded runtime's lock, or else the counts. */
+#define THREADED_MARK_FROM_END (GHC_GEN_OLD_BLOCKS_FROM_END + 8)
+#define PLAIN_SIZE 232
 #define MIN_GENERATION_SIZE 216
 
 struct search {
@@ -33,14 +16,14 @@ struct search {
 static uint32_t count_generations(rtssi_target *target, uint64_t array, uint64_t size)
 {
     for (uint32_t number = 1; number < RTSSI_GHC_MAX_GENERATIONS; number++) {
-        unsigned char raw[TO + 8];
+        unsigned char raw[GHC_GEN_OLDER + 8];
         uint64_t address = array + number * size;
         if (!rtssi_target_peek(target, address, raw, sizeof raw) ||
-            rtssi_load32(raw + NUMBER) != number)
+            rtssi_load32(raw + GHC_GEN_NUMBER) != number)
             return 0;
-        if (rtssi_load64(raw + TO) == address)
+        if (rtssi_load64(raw + GHC_GEN_OLDER) == address)
             return number + 1;
-        if (rtssi_load64(raw + TO) != address + size)
+        if (rtssi_load64(raw + GHC_GEN_OLDER) != address + size)
             return 0;
     }
     return 0;
@@ -50,9 +33,9 @@ static bool take_array(uint64_t variable, uint64_t array, const unsigned char *r
 {
     (void)variable;
     struct search *search = context;
-    uint64_t size = rtssi_load64(raw + TO) - array;
+    uint64_t size = rtssi_load64(raw + GHC_GEN_OLDER) - array;
     /* An empty list of threads ends in a static closure, so it is never NULL. */
-    if (rtssi_load32(raw + NUMBER) != 0 || rtssi_load64(raw + THREADS) == 0)
+    if (rtssi_load32(raw + GHC_GEN_NUMBER) != 0 || rtssi_load64(raw + GHC_GEN_THREADS) == 0)
         return false;
     if (size == 0)
         search->found = (rtssi_ghc_generations){array, 1, search->usual_size};
@@ -66,7 +49,8 @@ rtssi_ghc_generations rtssi_ghc_find_generations(const rtssi_ghc_bss *bss, rtssi
                                                  uint64_t near, uint32_t usual_size)
 {
     struct search search = {.target = target, .usual_size = usual_size};
-    bool found = rtssi_ghc_bss_any_pointer(bss, target, near, TO + 8, take_array, &search);
+    bool found =
+        rtssi_ghc_bss_any_pointer(bss, target, near, GHC_GEN_OLDER + 8, take_array, &search);
     return found ? search.found : (rtssi_ghc_generations){0};
 }
 
@@ -74,19 +58,20 @@ rtssi_ghc_generation rtssi_ghc_generation_at(const rtssi_ghc_generations *genera
                                              const rtssi_ghc_generations_copy *copy, size_t index)
 {
     const unsigned char *raw = copy->bytes + index * generations->size;
-    size_t mark =
-        generations->size > PLAIN_SIZE ? generations->size - THREADED_MARK_FROM_END : PLAIN_MARK;
+    size_t mark = generations->size > PLAIN_SIZE ? generations->size - THREADED_MARK_FROM_END
+                                                 : GHC_GEN_PLAIN_MARK;
     return (rtssi_ghc_generation){
-        .blocks = rtssi_load64(raw + N_BLOCKS),
-        .words = rtssi_load64(raw + N_WORDS),
-        .large_blocks = rtssi_load64(raw + N_LARGE_BLOCKS),
-        .large_words = rtssi_load64(raw + N_LARGE_WORDS),
-        .compact_blocks = rtssi_load64(raw + N_COMPACT_BLOCKS),
-        .max_blocks = rtssi_load64(raw + MAX_BLOCKS),
-        .threads = rtssi_load64(raw + THREADS),
-        .weak_pointers = rtssi_load64(raw + WEAK_PTR_LIST),
-        .collections = rtssi_load32(raw + COLLECTIONS),
-        .is_being_collected = rtssi_load64(raw + generations->size - OLD_BLOCKS_FROM_END) != 0,
+        .blocks = rtssi_load64(raw + GHC_GEN_BLOCKS),
+        .words = rtssi_load64(raw + GHC_GEN_WORDS),
+        .large_blocks = rtssi_load64(raw + GHC_GEN_LARGE_BLOCKS),
+        .large_words = rtssi_load64(raw + GHC_GEN_LARGE_WORDS),
+        .compact_blocks = rtssi_load64(raw + GHC_GEN_COMPACT_BLOCKS),
+        .max_blocks = rtssi_load64(raw + GHC_GEN_MAX_BLOCKS),
+        .threads = rtssi_load64(raw + GHC_GEN_THREADS),
+        .weak_pointers = rtssi_load64(raw + GHC_GEN_WEAK_POINTERS),
+        .collections = rtssi_load32(raw + GHC_GEN_COLLECTIONS),
+        .is_being_collected =
+            rtssi_load64(raw + generations->size - GHC_GEN_OLD_BLOCKS_FROM_END) != 0,
         .is_marked = rtssi_load32(raw + mark) != 0,
         .is_compacted = rtssi_load32(raw + mark + 4) != 0,
     };
@@ -98,8 +83,8 @@ bool rtssi_ghc_are_generations(const rtssi_ghc_generations *generations,
     for (size_t i = 0; i < generations->count; i++) {
         const unsigned char *raw = copy->bytes + i * generations->size;
         uint64_t older = RTSSI_MIN(i + 1, generations->count - 1);
-        if (rtssi_load32(raw + NUMBER) != i ||
-            rtssi_load64(raw + TO) != generations->address + older * generations->size)
+        if (rtssi_load32(raw + GHC_GEN_NUMBER) != i ||
+            rtssi_load64(raw + GHC_GEN_OLDER) != generations->address + older * generations->size)
             return false;
     }
     return generations->count > 0;

@@ -38,24 +38,20 @@ static uint64_t find_major_time(const rtssi_ghc_program *program)
 typedef struct copy {
     unsigned char stats[RTSSI_GHC_MAX_SIZE];
     rtssi_ghc_generations_copy generations;
-    int64_t starts_ns[RTSSI_GHC_MAX_CAPABILITIES];
+    rtssi_ghc_stamps stamps[RTSSI_GHC_MAX_CAPABILITIES];
     int64_t major_time_ns;
     uint32_t gcs_after;
 } copy;
 
 static bool take_copy(const rtssi_ghc_program *program, const rtssi_ghc_glancer *glancer, copy *c)
 {
-    const rtssi_ghc_thread_layout *layout = rtssi_ghc_thread_layout_of(program->release);
-    uint64_t start =
-        program->threaded ? layout->threaded_gc_start_elapsed : layout->gc_start_elapsed;
+
     rtssi_range ranges[4 + RTSSI_GHC_MAX_CAPABILITIES];
     size_t count = 0;
     ranges[count++] = (rtssi_range){program->stats_address, c->stats, program->layout->size};
     ranges[count++] = rtssi_ghc_generations_range(&program->generations, &c->generations);
-    /* The thread that leads a GC notes its start, with or without timing. */
-    for (size_t i = 0; i < program->capabilities.count; i++)
-        ranges[count++] = (rtssi_range){program->capabilities.gc_threads[i] + start,
-                                        &c->starts_ns[i], sizeof(int64_t)};
+    count += rtssi_ghc_stamp_ranges(&program->capabilities, program->release, program->threaded,
+                                    c->stamps, ranges + count);
     c->major_time_ns = 0;
     if (glancer->major_time_address)
         ranges[count++] =
@@ -115,13 +111,21 @@ bool rtssi_ghc_glance(const rtssi_ghc_program *program, rtssi_ghc_glancer *glanc
         .is_collecting = rtssi_ghc_is_collecting(&program->generations, &c.generations),
         .total_pause_ns = (int64_t)(total_ns + (layout->totals_lag ? last_ns : 0)),
         .last_pause_ns = (int64_t)last_ns,
+        .last_wait_ns = program->threaded && last_ns
+                            ? (int64_t)rtssi_load64(c.stats + layout->last_gc_sync_ns)
+                            : 0,
+        .threads = rtssi_load32(c.stats + layout->last_gc_threads),
     };
     /* If a GC ended during the copy, the other parts may be of either side of it. */
     if (glance->gcs != c.gcs_after)
         return true;
     glance->is_collecting |= is_finishing(program, glancer, &c);
-    for (size_t i = 0; i < program->capabilities.count; i++)
-        glance->started_ns = RTSSI_MAX(glance->started_ns, c.starts_ns[i]);
+    rtssi_ghc_stamps stamps = rtssi_ghc_latest_stamps(c.stamps, program->capabilities.count);
+    bool was_asked = program->threaded && stamps.asked_ns > 0;
+    glance->started_ns = was_asked ? stamps.asked_ns : stamps.started_ns;
+    glance->is_stopping = was_asked && stamps.asked_ns > stamps.started_ns;
+    glance->is_collecting |= glance->is_stopping;
+    glance->wait_ns = was_asked ? rtssi_less(stamps.started_ns, stamps.asked_ns) : 0;
     add_major_time(program, glancer, &c, glance);
     return true;
 }

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* GHC's struct layouts, from abi/ghc-layouts.json. No other code tests a GHC version. */
+/* GHC's struct layouts, from abi/ghc-*.json. No other code tests a GHC version. */
 #ifndef RTSSI_GHC_LAYOUT_H
 #define RTSSI_GHC_LAYOUT_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "ghc_constants.h"
 
 #define RTSSI_GHC_MAX_SIZE 512
 
@@ -34,7 +36,7 @@ typedef struct rtssi_ghc_layout {
     bool totals_lag;      /* The total times of the GCs leave out the last GC. */
     uint16_t size;
     uint16_t gc_allocated_bytes, gc_elapsed_ns, elapsed_ns;
-    uint16_t last_gc_elapsed_ns;
+    uint16_t last_gc_elapsed_ns, last_gc_sync_ns, last_gc_threads;
     uint16_t init_elapsed_ns; /* 0 if there is no such member. */
     uint16_t unwritten_time;  /* A member of `gc` that GHC leaves at zero; 0 if there is none. */
     const rtssi_ghc_move *moves;
@@ -62,9 +64,12 @@ typedef struct rtssi_ghc_heap_layout {
     uint16_t generation_size, threaded_generation_size;
     /* Offsets in a thread, which GHC calls a TSO. That of the label is 0 if there is none. */
     uint16_t tso_size, tso_why_blocked, tso_block_info, tso_id, tso_cap, tso_trec, tso_label;
-    uint16_t tso_stack_words;
-    bool has_srt_tables;  /* Code names its static closures by a bitmap over a table. */
-    bool has_dense_slots; /* The nonmoving collector has a size of slot for each small size. */
+    uint16_t tso_exceptions, tso_queues, tso_stack_words;
+    /* In GcFlags: how many small sizes of the nonmoving collector have a slot each. 0 if none has.
+     */
+    uint16_t dense_classes_flag;
+    bool has_srt_tables; /* Code names its static closures by a bitmap over a table. */
+
     bool has_info_map, info_map_is_inline;
 } rtssi_ghc_heap_layout;
 

@@ -8,6 +8,8 @@
 #include "runtimes/ghc/derive.h"
 #include "runtimes/ghc/shutdown.h"
 
+#define LATE_SEARCHES 3
+
 typedef enum quality {
     NONSENSE,
     TORN,    /* The runtime was in mid-update. */
@@ -73,11 +75,41 @@ static rtss_status read_flags(rtssi_ghc_remote *r, rtss_error *error)
     return RTSS_OK;
 }
 
+static bool is_located(const rtssi_ghc_program *program, bool needs_heap)
+{
+    return program->flags_address && (!needs_heap || program->capabilities.count > 0);
+}
+
+/* The program may have built its heap after we took the snapshot of its mappings. */
+static rtss_status locate_afresh(rtssi_ghc_program *program, bool needs_heap, rtss_error *error)
+{
+    rtssi_target *target = program->target;
+    rtss_status status = rtssi_target_begin_search(target, *rtssi_target_log(target), error);
+    return status == RTSS_OK ? rtssi_ghc_locate(program, needs_heap, error) : status;
+}
+
+static bool has_collected(const rtssi_ghc_program *program)
+{
+    uint32_t gcs = 0; /* It opens every layout. */
+    return rtssi_target_peek(program->target, program->stats_address, &gcs, sizeof gcs) && gcs > 0;
+}
+
+/* A C program may call hs_init() at any time. Its first GC shows that it has. */
+static void locate_late(rtssi_ghc_remote *r)
+{
+    if (r->searches_left == 0 || is_located(&r->program, true) || !has_collected(&r->program))
+        return;
+    r->searches_left--;
+    locate_afresh(&r->program, true, NULL);
+    rtssi_target_end_search(r->program.target);
+}
+
 static rtss_status remote_read(void *state, rtss_stats *stats, rtss_error *error)
 {
     rtssi_ghc_remote *r = state;
     rtssi_ghc_storage_copy copy;
     quality result = NONSENSE;
+    locate_late(r);
     /* The runtime frees its storage as it shuts down, and the statistics outlast that. */
     bool has_storage = read_patiently(r, &copy, stats, &result, NULL) == RTSS_OK;
     rtss_status status = has_storage ? RTSS_OK : read_patiently(r, NULL, stats, &result, error);
@@ -101,25 +133,6 @@ static rtss_status remote_read(void *state, rtss_stats *stats, rtss_error *error
     rtssi_ghc_derive_times(r->program.layout, RTSS_TIMES_AT_LAST_GC, stats);
     rtssi_ghc_derive(&r->program, r->flags, has_storage ? &copy : NULL, stats, &r->previous);
     return RTSS_OK;
-}
-
-static bool has_collected(const rtssi_ghc_program *program)
-{
-    uint32_t gcs = 0; /* It opens every layout. */
-    return rtssi_target_peek(program->target, program->stats_address, &gcs, sizeof gcs) && gcs > 0;
-}
-
-static bool is_located(const rtssi_ghc_program *program, bool needs_heap)
-{
-    return program->flags_address && (!needs_heap || program->capabilities.count > 0);
-}
-
-/* The program may have built its heap after we took the snapshot of its mappings. */
-static rtss_status locate_afresh(rtssi_ghc_program *program, bool needs_heap, rtss_error *error)
-{
-    rtssi_target *target = program->target;
-    rtss_status status = rtssi_target_begin_search(target, *rtssi_target_log(target), error);
-    return status == RTSS_OK ? rtssi_ghc_locate(program, needs_heap, error) : status;
 }
 
 static rtss_status locate(rtssi_ghc_remote *r, const rtssi_request *request, rtss_error *error)
@@ -174,12 +187,14 @@ static rtss_status remote_open(rtssi_opening *opening, rtss_error *error)
                    "series, which %s",
                    program.anchors.version,
                    r->layout_is_settled ? "passed the checks" : "will be checked at its first GC");
+    r->searches_left = request->purpose == RTSSI_FOR_LAST_STATE ? 0 : LATE_SEARCHES;
     return status;
 }
 
 static bool remote_glance(void *state, rtssi_glance *glance)
 {
     rtssi_ghc_remote *r = state;
+    locate_late(r);
     return rtssi_ghc_glance(&r->program, &r->glancer, glance);
 }
 

@@ -11,6 +11,7 @@ typedef struct rtssi_ghc_remote {
     rtssi_ghc_program program;
     uint64_t lock_address;
     bool layout_is_settled, flags_are_final;
+    unsigned searches_left; /* For the heap of a runtime that had not started when it was opened. */
     rtssi_ghc_flags flags;
     rtss_stats previous;
     rtssi_ghc_glancer glancer;

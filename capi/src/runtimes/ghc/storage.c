@@ -1,19 +1,22 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "runtimes/ghc/storage.h"
 
-#define BLOCK_BYTES UINT64_C(4096)
 /* The estimate misses young data and counts whole blocks, which tells in a smaller heap. */
 #define MIN_ESTIMATE (16 * RTSSI_MIB)
 
 size_t rtssi_ghc_storage_ranges(const rtssi_ghc_program *program, rtssi_ghc_storage_copy *copy,
                                 rtssi_range *ranges)
 {
+    copy->stamp_count = 0;
     if (!program->generations.address)
         return 0;
     ranges[0] = rtssi_ghc_generations_range(&program->generations, &copy->generations);
     if (!program->threaded)
         return 1;
-    return 1 + rtssi_ghc_sign_ranges(&program->capabilities, copy->signs, ranges + 1);
+    size_t count = 1 + rtssi_ghc_sign_ranges(&program->capabilities, copy->signs, ranges + 1);
+    copy->stamp_count = rtssi_ghc_stamp_ranges(&program->capabilities, program->release, true,
+                                               copy->stamps, ranges + count);
+    return count + copy->stamp_count;
 }
 
 static void add_settings(const rtssi_ghc_flags *flags, const rtssi_ghc_capabilities *capabilities,
@@ -25,9 +28,10 @@ static void add_settings(const rtssi_ghc_flags *flags, const rtssi_ghc_capabilit
         return;
     RTSSI_SET(stats, generations, flags->generations);
     if (flags->max_heap_blocks > 0)
-        RTSSI_SET(stats, heap_limit_bytes, flags->max_heap_blocks * BLOCK_BYTES);
+        RTSSI_SET(stats, heap_limit_bytes, flags->max_heap_blocks * GHC_BLOCK_SIZE);
     if (capabilities->count > 0)
-        RTSSI_SET(stats, nursery_bytes, flags->nursery_blocks * BLOCK_BYTES * capabilities->count);
+        RTSSI_SET(stats, nursery_bytes,
+                  flags->nursery_blocks * GHC_BLOCK_SIZE * capabilities->count);
     if (flags->nonmoving)
         RTSSI_SET(stats, collector, RTSS_COLLECTOR_NONMOVING);
 }
@@ -42,7 +46,7 @@ static bool is_capped(const rtssi_ghc_flags *flags, const rtssi_ghc_generation *
         return true;
     /* As in the runtime's resizeGenerations(). */
     uint64_t reserve = RTSSI_MAX((uint64_t)(flags->free_percent * flags->max_heap_blocks / 200),
-                                 stats->nursery_bytes / BLOCK_BYTES);
+                                 stats->nursery_bytes / GHC_BLOCK_SIZE);
     uint64_t shares = (uint64_t)(flags->generations - 1) * 2 - oldest->is_compacted;
     return reserve >= flags->max_heap_blocks ||
            oldest->max_blocks >= (flags->max_heap_blocks - reserve) / shares;
@@ -60,7 +64,8 @@ static void estimate_live(const rtssi_ghc_flags *flags, const rtssi_ghc_generati
     if (flags->old_factor == 0 || oldest->max_blocks <= flags->min_old_blocks ||
         oldest->max_blocks > UINT32_MAX || is_capped(flags, oldest, stats))
         return;
-    uint64_t estimate = (uint64_t)((double)(oldest->max_blocks * BLOCK_BYTES) / flags->old_factor);
+    uint64_t estimate =
+        (uint64_t)((double)(oldest->max_blocks * GHC_BLOCK_SIZE) / flags->old_factor);
     bool is_contradicted =
         is_far_above(estimate, stats->max_live_bytes) ||
         (RTSS_HAS(stats, major_live_bytes) && (is_far_above(estimate, stats->major_live_bytes) ||
@@ -75,10 +80,11 @@ static void add_old_generation(const rtssi_ghc_flags *flags, const rtssi_ghc_gen
     /* A major GC empties the generation, and counts it up again. */
     if (!oldest->is_being_collected)
         RTSSI_SET(stats, old_bytes,
-                  (oldest->blocks + oldest->large_blocks + oldest->compact_blocks) * BLOCK_BYTES);
+                  (oldest->blocks + oldest->large_blocks + oldest->compact_blocks) *
+                      GHC_BLOCK_SIZE);
     else if (RTSS_HAS(previous, old_bytes))
         RTSSI_SET(stats, old_bytes, previous->old_bytes);
-    RTSSI_SET(stats, next_major_gc_bytes, oldest->max_blocks * BLOCK_BYTES);
+    RTSSI_SET(stats, next_major_gc_bytes, oldest->max_blocks * GHC_BLOCK_SIZE);
     estimate_live(flags, oldest, stats);
 }
 
@@ -98,13 +104,16 @@ void rtssi_ghc_add_storage(rtssi_ghc_program *program, const rtssi_ghc_flags *fl
     rtssi_ghc_generation oldest =
         rtssi_ghc_generation_at(generations, &copy->generations, generations->count - 1);
     bool is_collecting = rtssi_ghc_is_collecting(generations, &copy->generations);
+    rtssi_ghc_stamps stamps = rtssi_ghc_latest_stamps(copy->stamps, copy->stamp_count);
+    uint64_t between =
+        stamps.asked_ns > stamps.started_ns ? RTSS_GC_STATE_STOPPING : RTSS_GC_STATE_MUTATOR;
     /* That collector keeps its old data apart, so the generation shows neither it nor its GCs. */
     if (flags->nonmoving) {
-        RTSSI_SET(stats, gc_state, is_collecting ? RTSS_GC_STATE_OTHER : RTSS_GC_STATE_MUTATOR);
+        RTSSI_SET(stats, gc_state, is_collecting ? RTSS_GC_STATE_OTHER : between);
         return;
     }
     uint64_t kind = oldest.is_being_collected ? RTSS_GC_STATE_MAJOR : RTSS_GC_STATE_MINOR;
-    RTSSI_SET(stats, gc_state, is_collecting ? kind : RTSS_GC_STATE_MUTATOR);
+    RTSSI_SET(stats, gc_state, is_collecting ? kind : between);
     if (oldest.is_compacted)
         RTSSI_SET(stats, collector, RTSS_COLLECTOR_COMPACTING);
     else

@@ -6,12 +6,14 @@
 #include "runtimes/ghc/decode.h"
 #include "runtimes/ghc/program.h"
 
-#define RTSSI_GHC_MAX_STORAGE_RANGES (1 + RTSSI_GHC_MAX_SIGNS)
+#define RTSSI_GHC_MAX_STORAGE_RANGES (1 + RTSSI_GHC_MAX_SIGNS + RTSSI_GHC_MAX_CAPABILITIES)
 
 /* What one read copies. */
 typedef struct rtssi_ghc_storage_copy {
     rtssi_ghc_generations_copy generations;
     uint64_t signs[RTSSI_GHC_MAX_SIGNS];
+    rtssi_ghc_stamps stamps[RTSSI_GHC_MAX_CAPABILITIES];
+    size_t stamp_count;
 } rtssi_ghc_storage_copy;
 
 /* Add the ranges that fill a copy, and return how many they are. */

@@ -8,7 +8,7 @@ from typing import Any
 
 from . import declarations, targets
 from .model import CheckError, Interface, members_of
-from .parse import Headers
+from .parse import Headers, appendix_start, parse
 
 Layout = dict[str, Any]
 STRUCTS = "RTSStats", "GCDetails"
@@ -21,8 +21,8 @@ _C_TYPES = {
 }
 
 
-def _table() -> Any:
-    return json.loads(Path(__file__).with_name("ghc-layouts.json").read_bytes())
+def _table(name: str = "layouts") -> Any:
+    return json.loads(Path(__file__).with_name(f"ghc-{name}.json").read_bytes())
 
 
 def _numbers(version: str) -> tuple[int, ...]:
@@ -115,6 +115,46 @@ def _struct(interface: Interface, typedef: str) -> dict[str, Any]:
     return {"size": record["size"], "fields": fields}
 
 
+def _evaluate(header: Path, target: str, expressions: list[str], way: str) -> list[int | None]:
+    """The values of C expressions over GHC's headers; None for one that does not compile."""
+    headers = Headers([header, header.with_name("DerivedConstants.h")], [], [way])
+    lines = [f"enum {{ rtss_{i} = {expression} }};\n" for i, expression in enumerate(expressions)]
+    unit = parse(headers, target, "".join(lines))
+    failed = {error.location.line - appendix_start(headers) for error in unit.diagnostics}
+    values = {
+        member.spelling: member.enum_value
+        for node in unit.cursor.get_children()
+        if node.location.file and node.location.file.name == unit.spelling
+        for member in node.get_children()
+        if member.spelling.startswith("rtss_")
+    }
+    return [None if i in failed else values.get(f"rtss_{i}") for i in range(len(expressions))]
+
+
+def _heap_differences(header: Path, target: str, version: str) -> list[dict[str, Any]]:
+    """A row for each offset or constant that the readers of a heap assume, and that differs."""
+    data, release = _table("constants"), _numbers(version)
+    row: dict[str, int] = {}
+    for change in _table()["heap"]:
+        row |= change if _numbers(change["first"]) <= release else {}
+    assumed = {name: (row.get(name, 0), text) for name, text in data["heap_members"].items()}
+    for group in data["constants"].values():
+        for name, (value, text, *first) in group.items():
+            if text and _numbers(first[0] if first else "0") <= release:
+                assumed[name] = value, text
+
+    rows = []
+    for way in "NOT_THREADED", "THREADED_RTS":
+        names = [n for n in assumed if n.startswith("threaded_") == (way == "THREADED_RTS")]
+        found = _evaluate(header, target, [assumed[name][1] for name in names], way)
+        for name, now in zip(names, found, strict=True):
+            was = assumed[name][0]
+            if now != was and not (now is None and was == 0 and name in row):
+                change = "removed" if now is None else "moved"
+                rows.append({"name": name, "change": change, "from": was, "to": now})
+    return rows
+
+
 def verify(compiler: str) -> dict[str, Any]:
     """Hold the tables against a compiler. The result has the entries to add, if it disagrees."""
     version = _ask(compiler, "--numeric-version")
@@ -123,7 +163,8 @@ def verify(compiler: str) -> dict[str, Any]:
         r"\d+(\.\d+){1,3}", version
     ):
         raise CheckError(f"{compiler} is not a GHC for a 64-bit machine: give the path of one")
-    interface = declarations.read(Headers([_rts_header(compiler)], [], []), [target])[target]
+    header = _rts_header(compiler)
+    interface = declarations.read(Headers([header], [], []), [target])[target]
     actual = {struct: _struct(interface, struct) for struct in STRUCTS}
     offsets = {name: offset for name, _, offset in _struct(interface, "GC_FLAGS")["fields"]}
     flags = {name: offsets.get(name) for name in _FLAGS}
@@ -143,9 +184,11 @@ def verify(compiler: str) -> dict[str, Any]:
         }
     if not earlier or flags != {name: earlier[-1][name] for name in _FLAGS}:
         entries["gc_flags"] = {"first": version, **flags}
+    if heap := _heap_differences(header, target, version):
+        entries["heap"] = {"first": version} | {row["name"]: row["to"] for row in heap}
     return {
         "version": version,
         "layout": known and known["name"],
-        "differences": rows,
+        "differences": rows + heap,
         "entries": entries,
     }

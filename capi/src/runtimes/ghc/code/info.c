@@ -8,7 +8,7 @@
 #define CODE_ALIGNMENT 4
 #define MAX_FIELDS 65535
 #define MAX_OBJECT_WORDS (UINT64_C(1) << 40)
-#define COMPACT_WORDS 10
+#define MAX_FRAME_WORDS 65536
 
 /* What lies before an info pointer. */
 typedef struct raw_table {
@@ -17,6 +17,10 @@ typedef struct raw_table {
     uint32_t type;
     int32_t srt;
 } raw_table;
+
+_Static_assert(sizeof(raw_table) - offsetof(raw_table, layout) == GHC_INFO_LAYOUT &&
+                   sizeof(raw_table) - offsetof(raw_table, type) == GHC_INFO_TYPE,
+               "not GHC's table");
 
 /* A type such as CONSTR_2_0 names its counts of pointers and of other words. */
 static bool has_counts_of_type(const rtssi_ghc_info *info, uint32_t pointers, uint32_t others)
@@ -27,13 +31,27 @@ static bool has_counts_of_type(const rtssi_ghc_info *info, uint32_t pointers, ui
            (pointers == counts[variant][0] && others == counts[variant][1]);
 }
 
+/* A frame's layout is a bitmap of its words, or the way to a large one. Both give their length. */
+static uint32_t frame_size(const rtssi_ghc_program *program, const rtssi_ghc_info *info)
+{
+    if (info->type == GHC_RET_BCO || info->type == GHC_RET_FUN)
+        return 0;
+    uint64_t length =
+        info->type == GHC_RET_BIG
+            ? rtssi_target_follow(program->target, rtssi_ghc_info_offset(info, info->layout))
+            : info->layout % (1 << GHC_SMALL_BITMAP_SHIFT);
+    return length < MAX_FRAME_WORDS ? 1 + (uint32_t)length : 0;
+}
+
 /* False if no info table could look like this. */
 static bool take_size(const rtssi_ghc_program *program, rtssi_ghc_info *info)
 {
     uint32_t pointers = rtssi_ghc_pointer_count(info);
     uint32_t others = (uint32_t)(info->layout >> 32);
-    if (rtssi_ghc_is_frame(info->type))
+    if (rtssi_ghc_is_frame(info->type)) {
+        info->frame_words = frame_size(program, info);
         return true;
+    }
     if (info->family == GHC_INVALID || pointers > MAX_FIELDS || others > MAX_FIELDS)
         return false;
     switch (info->family) {
@@ -42,7 +60,7 @@ static bool take_size(const rtssi_ghc_program *program, rtssi_ghc_info *info)
         info->words = 1 + pointers + others;
         return has_counts_of_type(info, pointers, others);
     case GHC_THUNK: /* It has a spare word for its result. */
-        info->words = 2 + pointers + others;
+        info->words = GHC_THUNK_PAYLOAD + pointers + others;
         return has_counts_of_type(info, pointers, others);
     case GHC_BLOCKING_QUEUE:
     case GHC_MVAR:
@@ -54,20 +72,20 @@ static bool take_size(const rtssi_ghc_program *program, rtssi_ghc_info *info)
         info->words = 1 + pointers + others;
         return true;
     case GHC_THUNK_SELECTOR:
-        info->words = 3;
+        info->words = GHC_SELECTEE + 1;
         return true;
     case GHC_IND:
     case GHC_BLACKHOLE:
-        info->words = 2;
+        info->words = GHC_INDIRECTEE + 1;
         return true;
     case GHC_TSO:
         info->words = rtssi_ghc_heap_layout_of(program->release)->tso_size / 8;
         return true;
     case GHC_TREC_CHUNK:
-        info->words = 3 + GHC_TREC_ENTRIES * (program->threaded ? 4 : 3);
+        info->words = GHC_TREC_HEADER + GHC_TREC_ENTRIES * (program->threaded ? 4 : 3);
         return true;
     case GHC_COMPACT_NFDATA:
-        info->words = COMPACT_WORDS;
+        info->words = GHC_COMPACT_WORDS;
         return true;
     default:
         return true;
@@ -127,23 +145,23 @@ uint64_t rtssi_ghc_varying_size(const rtssi_ghc_info *info, const uint64_t *obje
     memcpy(w, object, (size_t)RTSSI_MIN(readable, RTSSI_COUNT(w)) * sizeof *w);
     switch (info->family) {
     case GHC_ARR_WORDS:
-        return w[1] < MAX_OBJECT_WORDS ? 2 + (w[1] + 7) / 8 : 0;
+        return w[1] < MAX_OBJECT_WORDS ? GHC_BYTES_PAYLOAD + (w[1] + 7) / 8 : 0;
     case GHC_MUT_ARR_PTRS: /* The count of pointers, and then that with its table of cards. */
-        return w[1] <= w[2] && w[2] < MAX_OBJECT_WORDS ? 3 + w[2] : 0;
+        return w[1] <= w[2] && w[2] < MAX_OBJECT_WORDS ? GHC_ARRAY_PAYLOAD + w[2] : 0;
     case GHC_SMALL_MUT_ARR_PTRS:
-        return w[1] < MAX_OBJECT_WORDS ? 2 + w[1] : 0;
+        return w[1] < MAX_OBJECT_WORDS ? GHC_SMALL_ARRAY_PAYLOAD + w[1] : 0;
     case GHC_PAP:
-        return 3 + (w[1] >> 32);
+        return GHC_PAP_PAYLOAD + (w[1] >> 32);
     case GHC_AP:
-        return 4 + (w[2] >> 32);
+        return GHC_AP_PAYLOAD + (w[2] >> 32);
     case GHC_AP_STACK:
-        return w[2] < MAX_OBJECT_WORDS ? 4 + w[2] : 0;
+        return w[2] < MAX_OBJECT_WORDS ? GHC_AP_STACK_PAYLOAD + w[2] : 0;
     case GHC_STACK:
-        return 3 + (uint64_t)(uint32_t)w[1];
+        return GHC_STACK_HEADER + (uint64_t)(uint32_t)w[GHC_STACK_SIZE];
     case GHC_BCO:
-        return w[4] >> 32 > 5 ? w[4] >> 32 : 0;
+        return w[4] >> 32 > GHC_BCO_BITMAP ? w[4] >> 32 : 0;
     case GHC_CONTINUATION:
-        return w[3] < MAX_OBJECT_WORDS ? 4 + w[3] : 0;
+        return w[3] < MAX_OBJECT_WORDS ? GHC_CONTINUATION_STACK + w[3] : 0;
     default:
         return 0;
     }

@@ -11,7 +11,6 @@
 #include "runtimes/ghc/program.h"
 
 #define RTSSI_GHC_MAX_INFO_TABLES 1000000
-#define GHC_TREC_ENTRIES 16 /* In one chunk of a transaction's record. */
 
 typedef struct rtssi_ghc_info {
     uint64_t address;
@@ -20,6 +19,7 @@ typedef struct rtssi_ghc_info {
     uint64_t extra[3]; /* The words before the standard table, nearest first. */
     int32_t srt;       /* Leads to the static closures that the code uses; 0 if there are none. */
     uint32_t words;    /* The size of its objects, or 0 if that differs from one to the next. */
+    uint32_t frame_words; /* The same for its frames. */
     uint8_t type, family; /* Both GHC_INVALID if there is no info table at the address. */
     bool srt_is_visited;
 } rtssi_ghc_info;
@@ -32,6 +32,17 @@ typedef struct rtssi_ghc_infos {
     rtssi_index index;
     const char *fault; /* Why a table could not be kept, or NULL. */
 } rtssi_ghc_infos;
+
+/* The objects of a program: as they are now, or in a copy. */
+typedef struct rtssi_ghc_memory {
+    rtssi_ghc_infos *infos;
+    /* Give the first `count` words at an address. */
+    bool (*read)(void *context, uint64_t address, uint64_t *words, size_t count);
+    void *context;
+} rtssi_ghc_memory;
+
+/* A pointer has a tag in its low bits. */
+#define GHC_UNTAGGED(pointer) ((pointer) & ~UINT64_C(7))
 
 void rtssi_ghc_infos_release(rtssi_ghc_infos *infos);
 

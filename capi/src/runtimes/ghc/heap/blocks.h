@@ -10,9 +10,9 @@
 
 #define RTSSI_GHC_MAX_HEAP_TIB 4
 
-#define GHC_DESCRIPTOR_SIZE UINT64_C(64)
-#define GHC_BLOCKS_IN_MEGABLOCK 256U
-#define GHC_FIRST_BLOCK 4U /* The descriptors take the place of the blocks before it. */
+#define GHC_BLOCKS_IN_MEGABLOCK ((unsigned)(GHC_MEGABLOCK_SIZE / GHC_BLOCK_SIZE))
+/* The descriptors take the place of the blocks before the first. */
+#define GHC_USABLE_BLOCKS (GHC_BLOCKS_IN_MEGABLOCK - GHC_FIRST_BLOCK)
 #define GHC_DESCRIPTORS_SIZE (GHC_FIRST_BLOCK * GHC_BLOCK_SIZE)
 
 /* What a group of blocks holds. */
@@ -74,6 +74,25 @@ typedef rtss_status rtssi_ghc_megablock_visitor(uint64_t megablock, const rtssi_
 rtss_status rtssi_ghc_visit_megablocks(const rtssi_ghc_heap *heap,
                                        rtssi_ghc_megablock_visitor *visit, void *context,
                                        rtss_error *error);
+
+/*
+ * The runtime's own count of the blocks in its old generations. A census or a mark that finds a
+ * number far from it has misread the heap. Start it as {UINT64_MAX}.
+ */
+typedef struct rtssi_ghc_block_count {
+    uint64_t least, most;
+} rtssi_ghc_block_count;
+
+/* Widen the count to allow for what the runtime says now. Call it before and after the walk. */
+rtss_status rtssi_ghc_count_blocks(rtssi_ghc_heap *heap, rtssi_ghc_block_count *count,
+                                   rtss_error *error);
+
+/* How many blocks a group adds to that count. */
+uint64_t rtssi_ghc_old_blocks_of(const rtssi_ghc_heap *heap, const rtssi_ghc_group *group);
+
+/* Refuse the heap unless `found`, give or take `margin`, fits the count. */
+rtss_status rtssi_ghc_check_blocks(const rtssi_ghc_heap *heap, rtssi_ghc_block_count count,
+                                   uint64_t found, uint64_t margin, rtss_error *error);
 
 /* The parts of one megablock to copy, each to its own offset in `copy`. Start it with no ranges. */
 typedef struct rtssi_ghc_copy_plan {

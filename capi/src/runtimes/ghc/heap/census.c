@@ -13,7 +13,6 @@
 #define ALWAYS_WALKED 64
 #define SAMPLES 2000
 #define MEGABLOCKS_PER_CHECK 64
-#define USABLE_BLOCKS (GHC_BLOCKS_IN_MEGABLOCK - GHC_FIRST_BLOCK)
 
 /* A few objects may be caught while the program writes to them. More means a wrong layout. */
 #define UNPARSED_ALLOWANCE (16 * GHC_BLOCK_SIZE)
@@ -26,6 +25,7 @@ typedef struct census {
     size_t count, capacity;
     unsigned char *copy; /* Room for one megablock. */
     uint64_t described;  /* The megablock whose descriptors are in that copy. */
+    double old_blocks;   /* Found so far. */
     bool is_sampled;
 } census;
 
@@ -34,8 +34,10 @@ static const uint64_t *copy_of(const census *c, const rtssi_ghc_group *group)
     return (const uint64_t *)(const void *)(c->copy + group->start % GHC_MEGABLOCK_SIZE);
 }
 
-static rtss_status count_group(census *c, const rtssi_ghc_group *group, rtss_error *error)
+static rtss_status count_group(census *c, const rtssi_ghc_group *group, double weight,
+                               rtss_error *error)
 {
+    c->old_blocks += weight * (double)rtssi_ghc_old_blocks_of(c->scan.heap, group);
     rtssi_range range = {group->start, c->copy + group->start % GHC_MEGABLOCK_SIZE,
                          (size_t)rtssi_ghc_scan_length(group)};
     if (range.length > 0 && rtssi_target_gather(c->scan.heap->target, &range, 1) == 0)
@@ -50,7 +52,7 @@ static rtss_status list_megablock(uint64_t megablock, const rtssi_ghc_group *fir
 {
     census *c = context;
     if (first->space != GHC_UNUSED && rtssi_ghc_megablocks_of(first) > 1)
-        return count_group(c, first, error);
+        return count_group(c, first, 1, error);
     if (!RTSSI_RESERVE(c->megablocks, c->capacity, c->count + 1))
         return RTSSI_FAIL_MEMORY(error);
     c->megablocks[c->count++] = (uint32_t)((megablock - c->scan.heap->start) / GHC_MEGABLOCK_SIZE);
@@ -89,8 +91,10 @@ static rtss_status walk_megablock(census *c, size_t index, rtss_error *error)
         if (rtssi_ghc_scan_length(&group) > 0)
             rtssi_ghc_plan_copy(&plan, &group, rtssi_ghc_scan_length(&group));
     status = rtssi_target_read(c->scan.heap->target, plan.ranges, plan.count, error);
-    while (status == RTSS_OK && rtssi_ghc_next_group(&all, &group))
+    while (status == RTSS_OK && rtssi_ghc_next_group(&all, &group)) {
+        c->old_blocks += (double)rtssi_ghc_old_blocks_of(c->scan.heap, &group);
         rtssi_ghc_scan_group(&c->scan, &group, copy_of(c, &group));
+    }
     return status;
 }
 
@@ -103,7 +107,8 @@ static rtss_status walk(census *c, rtss_error *error)
         if (status != RTSS_OK || (i + 1) % MEGABLOCKS_PER_CHECK != 0)
             continue;
         rtssi_log_line(&heap->log, RTSS_LOG_PROGRESS, "walked %zu of %zu MiB", i + 1, c->count);
-        status = rtssi_ghc_guard_check(heap, &c->guard, error);
+        status = rtssi_is_cancelled(heap->options) ? RTSS_ERR_ABSENT
+                                                   : rtssi_ghc_guard_check(heap, &c->guard, error);
     }
     rtssi_ghc_tally_end_part(&c->scan.tally);
     return status;
@@ -122,17 +127,17 @@ static double random_fraction(uint64_t *state)
  */
 static rtss_status sample_block(census *c, uint64_t place, double stratum, rtss_error *error)
 {
-    uint64_t block = GHC_FIRST_BLOCK + place % USABLE_BLOCKS;
+    uint64_t block = GHC_FIRST_BLOCK + place % GHC_USABLE_BLOCKS;
     rtssi_ghc_groups groups;
-    rtss_status status = describe(c, (size_t)(place / USABLE_BLOCKS), block, &groups, error);
+    rtss_status status = describe(c, (size_t)(place / GHC_USABLE_BLOCKS), block, &groups, error);
     if (status != RTSS_OK)
         return status;
     rtssi_ghc_group group;
     do
         group = rtssi_ghc_step(&groups);
     while (groups.block <= block);
-    status = count_group(c, &group, error);
     /* A group of many blocks is as many times as likely to be picked. */
+    status = count_group(c, &group, stratum / group.blocks, error);
     rtssi_ghc_tally_end_sample(&c->scan.tally, stratum / group.blocks);
     return status;
 }
@@ -141,7 +146,7 @@ static rtss_status sample_block(census *c, uint64_t place, double stratum, rtss_
 static rtss_status sample(census *c, rtss_error *error)
 {
     rtssi_ghc_tally_end_part(&c->scan.tally);
-    uint64_t blocks = (uint64_t)c->count * USABLE_BLOCKS;
+    uint64_t blocks = (uint64_t)c->count * GHC_USABLE_BLOCKS;
     double stratum = (double)blocks / SAMPLES;
     uint64_t state = (uint64_t)rtssi_clock(CLOCK_MONOTONIC) | 1;
     rtss_status status = RTSS_OK;
@@ -172,8 +177,12 @@ static rtss_status try_census(rtssi_ghc_heap *heap, void *context, rtss_error *e
     c->scan = (rtssi_ghc_scan){.heap = heap};
     c->count = 0;
     c->described = 0;
+    c->old_blocks = 0;
+    rtssi_ghc_block_count expected = {UINT64_MAX, 0};
     rtss_status status =
         rtssi_ghc_guard_start(heap, &c->guard, rtssi_ghc_first_old_generation(heap), error);
+    if (status == RTSS_OK)
+        status = rtssi_ghc_count_blocks(heap, &expected, error);
     if (status == RTSS_OK)
         status = rtssi_ghc_heap_measure(heap, heap->log, error);
     if (status == RTSS_OK)
@@ -182,7 +191,15 @@ static rtss_status try_census(rtssi_ghc_heap *heap, void *context, rtss_error *e
     if (status == RTSS_OK)
         status = c->is_sampled ? sample(c, error) : walk(c, error);
     if (status == RTSS_OK)
-        status = rtssi_ghc_guard_check(heap, &c->guard, error);
+        status = rtssi_ghc_count_blocks(heap, &expected, error);
+    /* A GC explains a megablock that has gone, too. */
+    if ((status == RTSS_OK || status == RTSS_ERR_BAD_DATA) &&
+        rtssi_ghc_guard_check(heap, &c->guard, NULL) == RTSS_ERR_ABSENT)
+        return RTSS_ERR_ABSENT;
+    /* A sample errs by 1.1% of all blocks at most, as a standard deviation. */
+    uint64_t margin = c->is_sampled ? (uint64_t)c->count * GHC_USABLE_BLOCKS / 16 : 0;
+    if (status == RTSS_OK)
+        status = rtssi_ghc_check_blocks(heap, expected, (uint64_t)c->old_blocks, margin, error);
     return status == RTSS_OK ? check_parsed(&c->scan, error) : status;
 }
 

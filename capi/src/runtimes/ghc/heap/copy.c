@@ -4,7 +4,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "table/table.h"
+
 #define TIMED_MEGABLOCKS 32
+#define LINKER_REACH (UINT64_C(1) << 31)
 /* The header of its block, and the object that stands for the region. */
 #define COMPACT_HEADER_LENGTH 128
 /* The deadline is checked between pieces. Linux would also cut a read short at 2 GiB. */
@@ -12,8 +15,12 @@
 
 static bool is_module_data(const rtssi_map *map, const rtssi_region *region)
 {
-    if (!region->writable || !region->path[0])
+    if (!region->writable)
         return false;
+    /* GHC's own linker loads packages into anonymous memory near the program, after its .bss. */
+    if (!region->path[0])
+        return region->end <= LINKER_REACH && region > map->regions &&
+               !(region[-1].path[0] == '/' && region[-1].end == region->start);
     for (size_t i = 0; i < map->module_count; i++)
         if (map->modules[i].inode == region->inode &&
             strcmp(map->modules[i].path, region->path) == 0)
@@ -72,18 +79,14 @@ rtss_status rtssi_ghc_copy_measure(rtssi_ghc_heap *heap, uint64_t *bytes, rtss_e
 
 typedef struct copying {
     rtssi_ghc_copy *copy;
-    int64_t deadline_ns;
+    const rtssi_stop *stop;
     size_t most_slots;
 } copying;
 
-static rtss_status check_deadline(const copying *c, rtss_error *error)
+static rtss_status check_stop(const copying *c, rtss_error *error)
 {
-    if (rtssi_clock(CLOCK_MONOTONIC) < c->deadline_ns)
-        return RTSS_OK;
-    return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
-                      "the heap of process %d (%s) was not copied within the longest pause "
-                      "allowed, so it runs on: raise --max-pause, or take a census instead",
-                      RTSSI_PID_AND_NAME(c->copy->heap->target));
+    return rtssi_is_cancelled(c->copy->heap->options) ? RTSS_ERR_ABSENT
+                                                      : rtssi_stop_check(c->stop, error);
 }
 
 static rtss_status copy_in_pieces(const copying *c, const rtssi_range *whole, rtss_error *error)
@@ -92,7 +95,7 @@ static rtss_status copy_in_pieces(const copying *c, const rtssi_range *whole, rt
     for (size_t done = 0; done < whole->length && status == RTSS_OK; done += PIECE_LENGTH) {
         rtssi_range piece = {whole->address + done, (unsigned char *)whole->into + done,
                              RTSSI_MIN(whole->length - done, PIECE_LENGTH)};
-        status = check_deadline(c, error);
+        status = check_stop(c, error);
         if (status == RTSS_OK)
             status = rtssi_target_read(c->copy->heap->target, &piece, 1, error);
     }
@@ -106,9 +109,10 @@ static rtss_status copy_megablock(uint64_t megablock, const rtssi_ghc_group *fir
     rtssi_ghc_copy *copy = c->copy;
     rtssi_ghc_heap *heap = copy->heap;
     size_t slots = slots_for(heap, first);
-    if (slots > c->most_slots - copy->slot_count)
+    copy->is_full = slots > c->most_slots - copy->slot_count;
+    if (copy->is_full)
         return RTSS_ERR_ABSENT;
-    rtss_status status = check_deadline(c, error);
+    rtss_status status = check_stop(c, error);
     if (status != RTSS_OK)
         return status;
     unsigned char *slot = copy->pool + copy->slot_count * GHC_MEGABLOCK_SIZE;
@@ -123,6 +127,7 @@ static rtss_status copy_megablock(uint64_t megablock, const rtssi_ghc_group *fir
     rtssi_ghc_group group;
     for (rtssi_ghc_groups all = rtssi_ghc_groups_in(heap, megablock, slot);
          rtssi_ghc_next_group(&all, &group);) {
+        copy->old_blocks += rtssi_ghc_old_blocks_of(heap, &group);
         size_t block = rtssi_ghc_block_at(group.start);
         memset(slot + block, (int)group.space,
                RTSSI_MIN(group.blocks, GHC_BLOCKS_IN_MEGABLOCK - block));
@@ -142,6 +147,7 @@ static rtss_status copy_megablocks(copying c, rtss_error *error)
     rtssi_ghc_copy *copy = c.copy;
     free(copy->slot_of);
     copy->slot_count = 0;
+    copy->old_blocks = 0;
     copy->slot_of = calloc((size_t)((copy->heap->end - copy->heap->start) / GHC_MEGABLOCK_SIZE) + 1,
                            sizeof *copy->slot_of);
     return copy->slot_of ? rtssi_ghc_visit_megablocks(copy->heap, copy_megablock, &c, error)
@@ -198,20 +204,20 @@ rtss_status rtssi_ghc_copy_prepare(rtssi_ghc_copy *copy, uint64_t bytes, uint64_
         copy->pool[at] = 1;
 
     int64_t start_ns = rtssi_clock(CLOCK_MONOTONIC);
-    status =
-        copy_megablocks((copying){copy, INT64_MAX, RTSSI_MIN(capacity, TIMED_MEGABLOCKS)}, error);
+    status = copy_megablocks(
+        (copying){copy, &(rtssi_stop){0}, RTSSI_MIN(capacity, TIMED_MEGABLOCKS)}, error);
     int64_t slot_ns =
         (rtssi_clock(CLOCK_MONOTONIC) - start_ns) / (int64_t)RTSSI_MAX(copy->slot_count, 1);
     *estimate_ns = slot_ns * (int64_t)(bytes / GHC_MEGABLOCK_SIZE);
+    copy->is_full = false;
     return status == RTSS_ERR_ABSENT ? RTSS_OK : status;
 }
 
-rtss_status rtssi_ghc_copy_take(rtssi_ghc_copy *copy, int64_t deadline_ns, rtss_error *error)
+rtss_status rtssi_ghc_copy_take(rtssi_ghc_copy *copy, const rtssi_stop *stop, rtss_error *error)
 {
     rtss_status status = copy_statics(copy, error);
-    return status == RTSS_OK
-               ? copy_megablocks((copying){copy, deadline_ns, copy->slot_capacity}, error)
-               : status;
+    return status == RTSS_OK ? copy_megablocks((copying){copy, stop, copy->slot_capacity}, error)
+                             : status;
 }
 
 void rtssi_ghc_copy_release(rtssi_ghc_copy *copy)

@@ -30,6 +30,8 @@ typedef struct rtssi_ghc_copy {
     rtssi_ghc_statics *statics; /* In order of address. */
     size_t statics_count;
     uint64_t statics_bytes;
+    uint64_t old_blocks;
+    bool is_full; /* The heap has outgrown the pool. */
 } rtssi_ghc_copy;
 
 /* How many bytes a copy would take now. */
@@ -42,8 +44,8 @@ rtss_status rtssi_ghc_copy_measure(rtssi_ghc_heap *heap, uint64_t *bytes, rtss_e
 rtss_status rtssi_ghc_copy_prepare(rtssi_ghc_copy *copy, uint64_t bytes, uint64_t most_bytes,
                                    int64_t *estimate_ns, rtss_error *error);
 
-/* RTSS_ERR_ABSENT if the heap has outgrown the pool; RTSS_ERR_NO_STATS at the deadline. */
-rtss_status rtssi_ghc_copy_take(rtssi_ghc_copy *copy, int64_t deadline_ns, rtss_error *error);
+/* RTSS_ERR_ABSENT if the pool is full; or as rtssi_stop_check(). */
+rtss_status rtssi_ghc_copy_take(rtssi_ghc_copy *copy, const rtssi_stop *stop, rtss_error *error);
 
 void rtssi_ghc_copy_release(rtssi_ghc_copy *copy);
 

@@ -4,7 +4,9 @@
 #include <inttypes.h>
 
 #include "runtimes/ghc/heap/blocks.h"
+#include "table/table.h"
 
+#define RESERVATION (RTSSI_MIB * RTSSI_MIB) /* Unless +RTS -xr asks for more. */
 #define RETRY_SLEEP_NS (200 * RTSSI_US)
 
 static rtss_status refuse_build(const rtssi_ghc_program *program, rtss_error *error)
@@ -49,7 +51,9 @@ rtss_status rtssi_ghc_heap_open(rtssi_ghc_heap *heap, rtssi_ghc_program *program
             "the generations of process %d (%s) were not found: it may be starting or "
             "ending, or have more than %d",
             RTSSI_PID_AND_NAME(heap->target), RTSSI_GHC_MAX_GENERATIONS);
-    heap->nonmoving = rtssi_ghc_decode_flags(program->flags_layout, flags).nonmoving;
+    heap->flags = rtssi_ghc_decode_flags(program->flags_layout, flags);
+    if (heap->layout->dense_classes_flag)
+        heap->dense_classes = rtssi_load32(flags + heap->layout->dense_classes_flag) & UINT16_MAX;
     return RTSS_OK;
 }
 
@@ -67,7 +71,7 @@ static bool may_be_heap(const rtssi_region *region)
 
 /*
  * The runtime reserves one range of addresses, which +RTS -xb can move, and makes it writable as
- * the heap grows. The kernel may show the writable part as several regions.
+ * the heap grows. The writable part may be several regions, with holes between them.
  */
 rtss_status rtssi_ghc_heap_measure(rtssi_ghc_heap *heap, rtssi_log log, rtss_error *error)
 {
@@ -76,17 +80,14 @@ rtss_status rtssi_ghc_heap_measure(rtssi_ghc_heap *heap, rtssi_log log, rtss_err
         return status;
     const rtssi_map *map = rtssi_target_map(heap->target);
     heap->start = heap->end = 0;
-    for (size_t first = 0, last = 0; first < map->region_count && !heap->end; first = ++last) {
-        if (!may_be_heap(&map->regions[first]))
+    for (const rtssi_region *r = map->regions; r < map->regions + map->region_count; r++) {
+        if (!may_be_heap(r) || !(r->start == heap->end || r->start == RTSSI_GHC_HEAP_ADDRESS ||
+                                 rtssi_ghc_is_megablock(heap->target, r->start)))
             continue;
-        bool has_megablock = rtssi_ghc_is_megablock(heap->target, map->regions[first].start);
-        while (last + 1 < map->region_count && may_be_heap(&map->regions[last + 1]) &&
-               map->regions[last + 1].start == map->regions[last].end)
-            has_megablock |= rtssi_ghc_is_megablock(heap->target, map->regions[++last].start);
-        if (has_megablock || map->regions[first].start == RTSSI_GHC_HEAP_ADDRESS) {
-            heap->start = map->regions[first].start;
-            heap->end = map->regions[last].end;
-        }
+        if (heap->end && r->start != heap->end && r->start - heap->start >= RESERVATION)
+            break;
+        heap->start = heap->end ? heap->start : r->start;
+        heap->end = r->end;
     }
     RTSSI_STEP(heap->target, "its heap is from 0x%" PRIx64 " to 0x%" PRIx64, heap->start,
                heap->end);
@@ -145,6 +146,8 @@ rtss_status rtssi_ghc_heap_retry(rtssi_ghc_heap *heap, rtssi_ghc_attempt *attemp
             return rtssi_ghc_heap_refuse(heap, heap->infos.fault, error);
         if (status != RTSS_ERR_ABSENT)
             return status;
+        if (rtssi_is_cancelled(heap->options))
+            return rtssi_fail_cancelled(error);
         if (!rtssi_target_identity(heap->target)->is_running)
             return RTSSI_FAIL(error, RTSS_ERR_BAD_DATA,
                               "process %d (%s) was in the middle of a GC when this core was taken, "

@@ -8,16 +8,14 @@
 #include "runtimes/ghc/code/info.h"
 #include "runtimes/ghc/decode.h"
 
-#define GHC_BLOCK_SIZE UINT64_C(4096)
-#define GHC_MEGABLOCK_SIZE RTSSI_MIB
-
 typedef struct rtssi_ghc_heap {
     rtssi_target *target;
     const rtssi_ghc_program *program;
     const rtssi_ghc_heap_layout *layout;
     const rtss_table_options *options;
     rtssi_log log;
-    bool nonmoving;
+    rtssi_ghc_flags flags;
+    unsigned dense_classes; /* How many small sizes of the nonmoving collector have a slot each. */
 
     uint64_t start, end; /* The megablocks that the runtime has used so far. */
     rtssi_ghc_infos infos;
@@ -61,7 +59,7 @@ rtss_status rtssi_ghc_guard_check(rtssi_ghc_heap *heap, const rtssi_ghc_guard *g
 /* The youngest generation whose data a minor GC leaves where it is; with -G1, the only one. */
 uint32_t rtssi_ghc_first_old_generation(const rtssi_ghc_heap *heap);
 
-/* Call `attempt` until its result is other than RTSS_ERR_ABSENT, or the options' wait is over. */
+/* Call `attempt` for as long as it gives RTSS_ERR_ABSENT, within the options' wait. */
 typedef rtss_status rtssi_ghc_attempt(rtssi_ghc_heap *heap, void *context, rtss_error *error);
 rtss_status rtssi_ghc_heap_retry(rtssi_ghc_heap *heap, rtssi_ghc_attempt *attempt, void *context,
                                  rtss_error *error);

@@ -11,6 +11,7 @@
 #include "core/array.h"
 #include "runtimes/ghc/heap/pointers.h"
 #include "runtimes/ghc/heap/scan.h"
+#include "table/table.h"
 
 #define ROOT 0
 #define MAX_RUN ((UINT32_C(1) << 31) - 1)
@@ -18,17 +19,6 @@
  */
 #define WILD_POINTERS_OF_A_RUNNING_THREAD 100
 #define PROGRESS_BYTES (64 * RTSSI_MIB)
-
-/* In words. */
-enum {
-    CAF_LINK = 2,
-    CAF_SAVED_INFO = 3,
-    COMPACT_SIZE = 1,
-    WEAK_KEY = 2,
-    WEAK_VALUE = 3, /* The finalizer follows. */
-    WEAK_LINK = 5,
-    WHITEHOLE_SIZE = 4,
-};
 
 /* The low bits of a CAF's link, where the runtime keeps it for good, as GHCi does. */
 #define CAF_IS_KEPT 3
@@ -45,6 +35,12 @@ typedef struct list {
     size_t count, capacity;
 } list;
 
+/* A weak pointer keeps its value and its finalizer only once its key is known to be live. */
+typedef struct waiting_weak {
+    uint64_t address;
+    uint32_t next; /* The place of another with the same key. */
+} waiting_weak;
+
 typedef struct marker {
     rtssi_ghc_snapshot *snapshot;
     const rtssi_ghc_copy *copy;
@@ -52,7 +48,10 @@ typedef struct marker {
     rtssi_ghc_pointer_finder finder;
     run *runs;
     size_t run_count, run_capacity;
-    list roots, weak_pointers; /* Addresses. The keys of the latter are not yet known to be live. */
+    list roots, weak_pointers; /* Addresses. The keys of the latter are still to be looked at. */
+    waiting_weak *waiting;
+    size_t waiting_count, waiting_capacity;
+    rtssi_index waiting_by_key;
     uint32_t node_count, lowest_thread_id;
     uint64_t wild_pointers, marked_bytes;
     int64_t budget; /* Objects that overlap could make us follow more pointers than there are. */
@@ -94,15 +93,15 @@ static uint64_t size_of(const marker *m, const rtssi_ghc_object *object)
     const rtssi_ghc_info *info = rtssi_ghc_info_of(m->copy, object);
     uint64_t size = rtssi_ghc_size(info, object->words, object->readable);
     if (object->family == GHC_COMPACT_NFDATA)
-        size = object->words[COMPACT_SIZE];
+        size = object->words[GHC_COMPACT_SIZE];
     if (object->family == GHC_ARR_WORDS || object->family == GHC_COMPACT_NFDATA)
         return size <= (m->copy->heap->end - m->copy->heap->start) / 8 ? size : 0;
     if (object->family == GHC_WHITEHOLE)
-        size = WHITEHOLE_SIZE;
+        size = GHC_MVAR_WORDS;
     else if (!object->block && size == 0)
         size = object->family == GHC_FUN_STATIC ? 1 + (uint64_t)rtssi_ghc_pointer_count(info)
                : object->family == GHC_THUNK_STATIC || object->family == GHC_IND_STATIC
-                   ? CAF_SAVED_INFO + 1
+                   ? GHC_CAF_SAVED_INFO + 1
                    : 0;
     return size <= object->readable ? size : 0;
 }
@@ -138,6 +137,13 @@ static uint64_t count(marker *m, const rtssi_ghc_object *object, uint64_t size)
     return 8 * size;
 }
 
+static void wake_weak_pointers(marker *m, uint64_t key)
+{
+    for (uint32_t i = rtssi_index_find(&m->waiting_by_key, key); i != RTSSI_NO_PLACE;
+         i = m->waiting[i].next)
+        add_to(m, &m->weak_pointers, m->waiting[i].address);
+}
+
 static void count_and_follow(marker *m, const rtssi_ghc_object *object, uint64_t size,
                              uint32_t from, uint32_t kind)
 {
@@ -153,7 +159,8 @@ static void count_and_follow(marker *m, const rtssi_ghc_object *object, uint64_t
                      ? (int64_t)size
                      : 0;
     push(m, rtssi_ghc_pointers_of(&m->finder, object, size), node);
-    if (object->family == GHC_WEAK && size > WEAK_LINK)
+    wake_weak_pointers(m, object->address);
+    if (object->family == GHC_WEAK && size > GHC_WEAK_LINK)
         add_to(m, &m->weak_pointers, object->address);
 }
 
@@ -181,7 +188,8 @@ static void follow(marker *m, uint64_t pointer, uint32_t from, bool is_guess)
 
 static bool can_go_on(const marker *m)
 {
-    return m->budget >= 0 && !m->lacks_memory && !m->finder.lacks_memory;
+    return m->budget >= 0 && !rtssi_is_cancelled(m->copy->heap->options) && !m->lacks_memory &&
+           !m->finder.lacks_memory;
 }
 
 static void follow_runs(marker *m)
@@ -201,9 +209,9 @@ static char *copy_label(const marker *m, uint64_t pointer)
     rtssi_ghc_object label;
     if (rtssi_ghc_object_at(m->copy, pointer, &label) != GHC_FOUND || label.family != GHC_ARR_WORDS)
         return NULL;
-    uint64_t length =
-        RTSSI_MIN(RTSSI_MIN(label.words[1], RTSSI_GHC_MAX_LABEL), 8 * (label.readable - 2));
-    return strndup((const char *)(label.words + 2), (size_t)length);
+    uint64_t length = RTSSI_MIN(RTSSI_MIN(label.words[1], RTSSI_GHC_MAX_LABEL),
+                                8 * (label.readable - GHC_BYTES_PAYLOAD));
+    return strndup((const char *)(label.words + GHC_BYTES_PAYLOAD), (size_t)length);
 }
 
 static void start_at_thread(marker *m, const rtssi_ghc_object *object, uint64_t size)
@@ -234,7 +242,7 @@ static void start_at_static(marker *m, const rtssi_ghc_object *object, uint64_t 
     uint32_t node = ROOT;
     if (object->family == GHC_IND_STATIC) {
         rtssi_ghc_infos *infos = &m->copy->heap->infos;
-        const rtssi_ghc_info *code = rtssi_ghc_info_at(infos, object->words[CAF_SAVED_INFO]);
+        const rtssi_ghc_info *code = rtssi_ghc_info_at(infos, object->words[GHC_CAF_SAVED_INFO]);
         node = add_node(m, ROOT, code ? (uint32_t)(code - infos->items) : object->info, 0);
     }
     push(m, rtssi_ghc_pointers_of(&m->finder, object, size), node);
@@ -281,9 +289,9 @@ static void queue_threads(marker *m, uint64_t address)
 
 static void queue_kept_cafs(marker *m, const rtssi_ghc_statics *statics)
 {
-    for (uint64_t i = 0; i + CAF_SAVED_INFO < (statics->end - statics->start) / 8; i++) {
+    for (uint64_t i = 0; i + GHC_CAF_SAVED_INFO < (statics->end - statics->start) / 8; i++) {
         const uint64_t *w = statics->words + i;
-        if (!rtssi_ghc_is_in_heap(m->copy->heap, w[1]) || w[CAF_LINK] % 4 != CAF_IS_KEPT)
+        if (!rtssi_ghc_is_in_heap(m->copy->heap, w[1]) || w[GHC_CAF_LINK] % 4 != CAF_IS_KEPT)
             continue;
         const rtssi_ghc_info *info = rtssi_ghc_info_at(&m->copy->heap->infos, w[0]);
         if (info && info->type == GHC_IND_STATIC)
@@ -294,41 +302,48 @@ static void queue_kept_cafs(marker *m, const rtssi_ghc_statics *statics)
 static void follow_weak_list(marker *m, uint64_t address, uint32_t node)
 {
     rtssi_ghc_object weak;
-    for (; rtssi_ghc_object_at(m->copy, address, &weak) == GHC_FOUND && weak.readable > WEAK_LINK &&
-           can_go_on(m);
+    for (; rtssi_ghc_object_at(m->copy, address, &weak) == GHC_FOUND &&
+           weak.readable > GHC_WEAK_LINK && can_go_on(m);
          m->budget--) {
         if (!weak.is_marked)
             follow(m, address, node, false);
         follow_runs(m);
-        address = weak.words[WEAK_LINK];
+        address = weak.words[GHC_WEAK_LINK];
     }
 }
 
-/* A weak pointer keeps its value and its finalizer only if its key is live. True if any more was.
- */
-static bool follow_weak_values(marker *m)
+static void wait_for_key(marker *m, uint64_t weak, uint64_t key)
 {
-    list *waiting = &m->weak_pointers;
-    size_t still_waiting = 0;
-    uint32_t node = ROOT;
-    for (size_t i = 0; i < waiting->count && can_go_on(m); i++, m->budget--) {
+    uint32_t place = (uint32_t)m->waiting_count;
+    uint32_t first = rtssi_index_find(&m->waiting_by_key, key);
+    if (!RTSSI_RESERVE(m->waiting, m->waiting_capacity, m->waiting_count + 1) ||
+        (first == RTSSI_NO_PLACE && !rtssi_index_add(&m->waiting_by_key, key, place))) {
+        m->lacks_memory = true;
+        return;
+    }
+    m->waiting[m->waiting_count++] = (waiting_weak){weak, RTSSI_NO_PLACE};
+    if (first != RTSSI_NO_PLACE) {
+        m->waiting[place].next = m->waiting[first].next;
+        m->waiting[first].next = place;
+    }
+}
+
+static void follow_weak_values(marker *m, uint32_t node)
+{
+    for (; m->weak_pointers.count > 0 && can_go_on(m); m->budget--) {
         rtssi_ghc_object weak;
         rtssi_ghc_object key;
-        if (rtssi_ghc_object_at(m->copy, waiting->items[i], &weak) != GHC_FOUND)
+        if (rtssi_ghc_object_at(m->copy, m->weak_pointers.items[--m->weak_pointers.count], &weak) !=
+            GHC_FOUND)
             continue;
-        if (rtssi_ghc_resolve(m->copy, weak.words[WEAK_KEY], &key) == GHC_FOUND && key.block &&
+        if (rtssi_ghc_resolve(m->copy, weak.words[GHC_WEAK_KEY], &key) == GHC_FOUND && key.block &&
             !key.is_marked) {
-            waiting->items[still_waiting++] = waiting->items[i];
+            wait_for_key(m, weak.address, key.address);
             continue;
         }
-        node = node != ROOT ? node : add_node(m, ROOT, GHC_WEAK_POINTERS_NODE, 0);
-        push(m, (rtssi_ghc_pointers){weak.words + WEAK_VALUE, 2, false}, node);
+        push(m, (rtssi_ghc_pointers){weak.words + GHC_WEAK_VALUE, 2, false}, node);
         follow_runs(m);
     }
-    bool found_more = still_waiting < waiting->count;
-    waiting->count = still_waiting;
-    follow_all(m);
-    return found_more && can_go_on(m);
 }
 
 static void mark_from_roots(marker *m)
@@ -351,8 +366,14 @@ static void mark_from_roots(marker *m)
     uint32_t node = add_node(m, ROOT, GHC_WEAK_POINTERS_NODE, 0);
     for (uint32_t i = 0; i < generations; i++)
         follow_weak_list(m, rtssi_ghc_heap_generation(heap, i).weak_pointers, node);
-    while (follow_weak_values(m))
-        continue;
+    for (uint32_t i = 0; i < heap->program->capabilities.count; i++)
+        follow_weak_list(m, m->snapshot->new_weak_pointers[i], node);
+    follow_all(m);
+    /* The graph's nodes are in the order of the search, so each round needs one of its own. */
+    while (m->weak_pointers.count > 0 && can_go_on(m)) {
+        follow_weak_values(m, add_node(m, ROOT, GHC_WEAK_POINTERS_NODE, 0));
+        follow_all(m);
+    }
     rtssi_ghc_tally_end_part(&m->marks->tally);
 }
 
@@ -384,12 +405,16 @@ rtss_status rtssi_ghc_mark(rtssi_ghc_snapshot *snapshot, rtssi_ghc_marks *marks,
     free(m.runs);
     free(m.roots.items);
     free(m.weak_pointers.items);
+    free(m.waiting);
+    rtssi_index_release(&m.waiting_by_key);
     free(m.finder.statics);
 
     rtssi_log_line(&copy->heap->log, RTSS_LOG_STEP,
                    "the mark found %" PRIu64 " bytes, %zu running threads and %" PRIu64
                    " wild pointers",
                    m.marked_bytes, snapshot->running.count, m.wild_pointers);
+    if (rtssi_is_cancelled(copy->heap->options))
+        return RTSS_ERR_ABSENT;
     *damage = find_damage(&m);
     if (m.lacks_memory || m.finder.lacks_memory)
         return RTSSI_FAIL_MEMORY(error);

@@ -1,12 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "runtimes/ghc/heap/objects.h"
 
-#define TAG_MASK UINT64_C(7)
 /* Past this many, an indirection counts as an object. That ends a cycle of them too. */
 #define MAX_HOPS 64
 /* No object in the heap is shorter, and this many words of any object may be read unchecked. */
 #define MIN_WORDS 2
-#define COMPACT_OWNER 1
 
 static inline rtssi_ghc_finding locate(const rtssi_ghc_copy *copy, uint64_t address,
                                        rtssi_ghc_object *object)
@@ -41,13 +39,14 @@ static uint64_t owner_of(const rtssi_ghc_object *inside)
     size_t block = rtssi_ghc_block_at(inside->address);
     while (block > GHC_FIRST_BLOCK && !(slot[block] & GHC_STARTS_GROUP))
         block--;
-    return rtssi_load64(slot + block * GHC_BLOCK_SIZE + UINT64_C(8) * COMPACT_OWNER) & ~TAG_MASK;
+    return GHC_UNTAGGED(
+        rtssi_load64(slot + block * GHC_BLOCK_SIZE + UINT64_C(8) * GHC_COMPACT_OWNER));
 }
 
 static inline rtssi_ghc_finding find(const rtssi_ghc_copy *copy, uint64_t pointer,
                                      rtssi_ghc_object *object)
 {
-    rtssi_ghc_finding finding = locate(copy, pointer & ~TAG_MASK, object);
+    rtssi_ghc_finding finding = locate(copy, GHC_UNTAGGED(pointer), object);
     if (finding == GHC_FOUND && object->block && (*object->block & GHC_SPACE_MASK) == GHC_COMPACT)
         finding = locate(copy, owner_of(object), object);
     if (finding != GHC_FOUND)
@@ -73,15 +72,31 @@ rtssi_ghc_finding rtssi_ghc_object_at(const rtssi_ghc_copy *copy, uint64_t point
     return find(copy, pointer, object);
 }
 
+static bool read_words(void *context, uint64_t address, uint64_t *words, size_t count)
+{
+    const rtssi_ghc_copy *copy = context;
+    rtssi_ghc_object object;
+    if (find(copy, address, &object) != GHC_FOUND || object.readable < count)
+        return false;
+    memcpy(words, object.words, count * sizeof *words);
+    words[0] = rtssi_ghc_info_of(copy, &object)->address; /* A mark may have taken its place. */
+    return true;
+}
+
+rtssi_ghc_memory rtssi_ghc_memory_of(const rtssi_ghc_copy *copy)
+{
+    return (rtssi_ghc_memory){&copy->heap->infos, read_words, (void *)copy};
+}
+
 /* The value of an indirection or a black hole. One that a thread is still evaluating has none: 0.
  */
 static uint64_t value_of(const rtssi_ghc_copy *copy, const rtssi_ghc_object *object)
 {
     if (object->family != GHC_IND && object->family != GHC_BLACKHOLE)
         return 0;
-    uint64_t value = object->words[1];
+    uint64_t value = object->words[GHC_INDIRECTEE];
     rtssi_ghc_object owner;
-    bool is_unfinished = object->family == GHC_BLACKHOLE && (value & TAG_MASK) == 0 &&
+    bool is_unfinished = object->family == GHC_BLACKHOLE && value == GHC_UNTAGGED(value) &&
                          find(copy, value, &owner) == GHC_FOUND &&
                          (owner.family == GHC_TSO || owner.family == GHC_BLOCKING_QUEUE);
     return is_unfinished ? 0 : value;
@@ -91,7 +106,7 @@ static uint64_t value_of(const rtssi_ghc_copy *copy, const rtssi_ghc_object *obj
 static uint64_t selected_by(const rtssi_ghc_copy *copy, const rtssi_ghc_object *selector)
 {
     uint64_t field = rtssi_ghc_info_of(copy, selector)->layout;
-    uint64_t pointer = selector->readable > 2 ? selector->words[2] : 0;
+    uint64_t pointer = selector->readable > GHC_SELECTEE ? selector->words[GHC_SELECTEE] : 0;
     rtssi_ghc_object record;
     for (int hops = 0; hops < MAX_HOPS && pointer && find(copy, pointer, &record) == GHC_FOUND;
          hops++) {

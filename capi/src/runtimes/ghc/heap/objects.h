@@ -34,6 +34,8 @@ rtssi_ghc_finding rtssi_ghc_object_at(const rtssi_ghc_copy *copy, uint64_t point
 rtssi_ghc_finding rtssi_ghc_resolve(const rtssi_ghc_copy *copy, uint64_t pointer,
                                     rtssi_ghc_object *object);
 
+rtssi_ghc_memory rtssi_ghc_memory_of(const rtssi_ghc_copy *copy);
+
 static inline void rtssi_ghc_set_mark(const rtssi_ghc_object *object, uint32_t node)
 {
     object->words[0] = GHC_MARK | (uint64_t)object->info << 32 | node;

@@ -2,16 +2,13 @@
 #include "runtimes/ghc/heap/pointers.h"
 
 #include "core/array.h"
+#include "runtimes/ghc/code/frames.h"
 #include "runtimes/ghc/threads/tso.h"
 
-#define SMALL_BITMAP_SHIFT 6
 #define MAX_LARGE_BITMAP_WORDS 1024
-#define BCO_BITMAP 5 /* The word with its length. The bits follow. */
-#define STACK_POINTER 2
-#define STACK_HEADER 3
+
 /* Running code stores words below its stack pointer before it moves that. */
 #define WORDS_BELOW_POINTER 8
-#define MAX_UNFRAMED_WORDS 256
 
 static void add_static(rtssi_ghc_pointer_finder *f, uint64_t pointer)
 {
@@ -66,96 +63,54 @@ static void add_srt(rtssi_ghc_pointer_finder *f, rtssi_ghc_info *info)
         add_static(f, info->srt == 1 ? outside : rtssi_ghc_info_offset(info, (uint32_t)info->srt));
 }
 
-typedef struct frame {
-    uint64_t size;    /* In words, with the return address. 0 if there is no frame. */
-    uint64_t leading; /* How many words after that address are pointers in any case. */
-    const uint64_t
-        *bits; /* For the rest, set where a word is no pointer. NULL if that is unknown. */
-    uint64_t storage[MAX_LARGE_BITMAP_WORDS];
-} frame;
-
-static void read_bytecode_frame(const rtssi_ghc_copy *copy, uint64_t pointer, frame *result)
+/* For the words after a frame's first: set where one is no pointer. NULL if that is not known. */
+static const uint64_t *bitmap_of(const rtssi_ghc_copy *copy, const rtssi_ghc_info *frame,
+                                 uint64_t *storage)
 {
-    rtssi_ghc_object bco;
-    if (rtssi_ghc_object_at(copy, pointer, &bco) != GHC_FOUND || bco.family != GHC_BCO ||
-        bco.readable <= BCO_BITMAP + 1 ||
-        bco.words[BCO_BITMAP] / 64 >= bco.readable - BCO_BITMAP - 1)
-        return;
-    result->size = 2 + bco.words[BCO_BITMAP];
-    result->leading = 1;
-    result->bits = bco.words + BCO_BITMAP + 1;
-}
-
-static void read_frame(const rtssi_ghc_copy *copy, const uint64_t *at, const uint64_t *end,
-                       frame *result)
-{
-    const rtssi_ghc_info *info = rtssi_ghc_info_at(&copy->heap->infos, *at);
-    result->size = result->leading = 0;
-    result->bits = result->storage;
-    if (!info || !rtssi_ghc_is_frame(info->type))
-        return;
-    uint64_t second = at + 1 < end ? at[1] : 0;
-    if (info->type == GHC_RET_BCO) {
-        read_bytecode_frame(copy, second, result);
-    } else if (info->type == GHC_RET_FUN) { /* A count, a function and its arguments, all in use. */
-        result->size = 3 + (uint64_t)(uint32_t)second;
-        result->bits = NULL;
-    } else if (info->type == GHC_RET_BIG) {
-        result->size =
-            1 + read_large_bitmap(copy->heap->target, rtssi_ghc_info_offset(info, info->layout),
-                                  result->storage);
-    } else {
-        result->size = 1 + info->layout % (1 << SMALL_BITMAP_SHIFT);
-        result->storage[0] = info->layout >> SMALL_BITMAP_SHIFT;
-    }
-    if (result->size > (uint64_t)(end - at))
-        result->size = 0;
+    storage[0] = frame->layout >> GHC_SMALL_BITMAP_SHIFT;
+    if (frame->type == GHC_RET_BIG)
+        return read_large_bitmap(copy->heap->target, rtssi_ghc_info_offset(frame, frame->layout),
+                                 storage) +
+                           1 ==
+                       frame->frame_words
+                   ? storage
+                   : NULL;
+    return frame->frame_words ? storage : NULL;
 }
 
 /* Move the pointers of the frames from `at` to `end` down to `to`, and return where they end. */
 static uint64_t *gather_frames(rtssi_ghc_pointer_finder *f, uint64_t *to, const uint64_t *at,
                                const uint64_t *end)
 {
-    frame next;
-    for (; at < end; at += next.size) {
-        read_frame(f->copy, at, end, &next);
-        if (next.size == 0) {
+    rtssi_ghc_memory memory = rtssi_ghc_memory_of(f->copy);
+    uint64_t storage[MAX_LARGE_BITMAP_WORDS];
+    for (uint64_t size; at < end; at += size) {
+        size = rtssi_ghc_frame_size(&memory, at, end);
+        if (size == 0) {
             f->broken_stacks++;
             break;
         }
-        add_srt(f, rtssi_ghc_info_at(&f->copy->heap->infos, *at));
-        for (uint64_t i = 1; i < next.size; i++) {
+        rtssi_ghc_info *frame = rtssi_ghc_info_at(memory.infos, *at);
+        add_srt(f, frame);
+        const uint64_t *bits = bitmap_of(f->copy, frame, storage);
+        for (uint64_t i = 1; i < size; i++) {
             rtssi_ghc_object object;
-            if (next.bits ? i <= next.leading || !has_bit(next.bits, i - 1 - next.leading)
-                          : rtssi_ghc_object_at(f->copy, at[i], &object) == GHC_FOUND)
+            if (bits ? !has_bit(bits, i - 1)
+                     : rtssi_ghc_object_at(f->copy, at[i], &object) == GHC_FOUND)
                 *to++ = at[i];
         }
     }
     return to;
 }
 
-/* The end of the frame at `at`, if frames follow it right up to `end`; else NULL. */
-static uint64_t *skip_first_frame(const rtssi_ghc_copy *copy, uint64_t *at, const uint64_t *end)
-{
-    frame next;
-    uint64_t *second = NULL;
-    for (; at < end; at += next.size) {
-        read_frame(copy, at, end, &next);
-        if (next.size == 0)
-            return NULL;
-        second = second ? second : at + next.size;
-    }
-    return second;
-}
-
 /* The top of a running thread's stack is half built, so there we take every word for a pointer. */
 static rtssi_ghc_pointers gather_running_stack(rtssi_ghc_pointer_finder *f, uint64_t *bottom,
                                                uint64_t *top, uint64_t *end)
 {
-    uint64_t *framed = NULL;
-    for (uint64_t *at = top; !framed && at < end && at - top < MAX_UNFRAMED_WORDS; at++)
-        framed = skip_first_frame(f->copy, at, end);
-    framed = framed ? framed : end;
+    rtssi_ghc_memory memory = rtssi_ghc_memory_of(f->copy);
+    uint64_t *framed = top + (rtssi_ghc_first_frame(&memory, top, end) - top);
+    if (framed < end) /* Even its first frame may be in the making. */
+        framed += rtssi_ghc_frame_size(&memory, framed, end);
     uint64_t *first = top - RTSSI_MIN(top - bottom, WORDS_BELOW_POINTER);
     for (const uint64_t *at = first; at < framed; at++) {
         rtssi_ghc_info *info = rtssi_ghc_info_at(&f->copy->heap->infos, *at);
@@ -169,7 +124,7 @@ static rtssi_ghc_pointers gather_running_stack(rtssi_ghc_pointer_finder *f, uint
 static rtssi_ghc_pointers gather_stack(rtssi_ghc_pointer_finder *f, const rtssi_ghc_object *stack,
                                        uint64_t size)
 {
-    uint64_t pointer = stack->words[STACK_POINTER];
+    uint64_t pointer = stack->words[GHC_STACK_POINTER];
     bool is_running = false;
     for (size_t i = 0; i < f->running->count; i++) {
         const rtssi_ghc_running_thread *thread = &f->running->threads[i];
@@ -178,22 +133,22 @@ static rtssi_ghc_pointers gather_stack(rtssi_ghc_pointer_finder *f, const rtssi_
             pointer = thread->stack_pointer;
     }
     uint64_t offset = (pointer - stack->address) / 8;
-    if (offset < STACK_HEADER || offset > size) {
+    if (offset < GHC_STACK_HEADER || offset > size) {
         f->broken_stacks++;
         return (rtssi_ghc_pointers){0};
     }
     uint64_t *top = stack->words + offset;
     uint64_t *end = stack->words + size;
     if (is_running)
-        return gather_running_stack(f, stack->words + STACK_HEADER, top, end);
+        return gather_running_stack(f, stack->words + GHC_STACK_HEADER, top, end);
     return (rtssi_ghc_pointers){top, (uint64_t)(gather_frames(f, top, top, end) - top), false};
 }
 
 /* A computation that was interrupted, or a continuation: `leading` pointers, and then frames. */
 static rtssi_ghc_pointers gather_saved_frames(rtssi_ghc_pointer_finder *f, uint64_t *words,
-                                              uint64_t size, uint64_t leading)
+                                              uint64_t size, uint64_t header, uint64_t leading)
 {
-    uint64_t *frames = words + 4;
+    uint64_t *frames = words + header;
     uint64_t count = (uint64_t)(gather_frames(f, frames, frames, words + size) - frames);
     return (rtssi_ghc_pointers){frames - leading, leading + count, false};
 }
@@ -221,10 +176,10 @@ static rtssi_ghc_pointers guessed(const uint64_t *words, uint64_t count)
 /* The chunk before it, a count, and the entries. Each opens with a TVar and two of its values. */
 static rtssi_ghc_pointers gather_transaction(uint64_t *words, uint64_t size)
 {
-    uint64_t entries = RTSSI_MIN(words[2], GHC_TREC_ENTRIES);
-    uint64_t stride = (size - 3) / GHC_TREC_ENTRIES;
+    uint64_t entries = RTSSI_MIN(words[GHC_TREC_COUNT], GHC_TREC_ENTRIES);
+    uint64_t stride = (size - GHC_TREC_HEADER) / GHC_TREC_ENTRIES;
     for (uint64_t i = 0; i < entries; i++)
-        memmove(words + 2 + 3 * i, words + 3 + stride * i, 3 * sizeof *words);
+        memmove(words + 2 + 3 * i, words + GHC_TREC_HEADER + stride * i, 3 * sizeof *words);
     return counted(words + 1, 1 + 3 * entries);
 }
 
@@ -240,30 +195,30 @@ rtssi_ghc_pointers rtssi_ghc_pointers_of(rtssi_ghc_pointer_finder *finder,
         return counted(w + 1, RTSSI_MIN(rtssi_ghc_pointer_count(info), size - 1));
     case GHC_THUNK:
         add_srt(finder, info);
-        return counted(w + 2, rtssi_ghc_pointer_count(info));
+        return counted(w + GHC_THUNK_PAYLOAD, rtssi_ghc_pointer_count(info));
     case GHC_THUNK_STATIC:
         add_srt(finder, info);
         return counted(w, 0);
     case GHC_THUNK_SELECTOR:
-        return counted(w + 2, 1);
+        return counted(w + GHC_SELECTEE, 1);
     case GHC_IND:
     case GHC_IND_STATIC:
     case GHC_BLACKHOLE:
-        return counted(w + 1, 1);
+        return counted(w + GHC_INDIRECTEE, 1);
     case GHC_BCO:
         return counted(w + 1, 3);
     case GHC_PAP: /* A function and its arguments. */
-        return guessed(w + 2, size - 2);
+        return guessed(w + GHC_PAP_FUNCTION, size - GHC_PAP_FUNCTION);
     case GHC_AP:
-        return guessed(w + 3, size - 3);
+        return guessed(w + GHC_AP_FUNCTION, size - GHC_AP_FUNCTION);
     case GHC_AP_STACK:
-        return gather_saved_frames(finder, w, size, 1);
+        return gather_saved_frames(finder, w, size, GHC_AP_STACK_PAYLOAD, 1);
     case GHC_CONTINUATION:
-        return gather_saved_frames(finder, w, size, 0);
+        return gather_saved_frames(finder, w, size, GHC_CONTINUATION_STACK, 0);
     case GHC_MUT_ARR_PTRS:
-        return counted(w + 3, w[1]);
+        return counted(w + GHC_ARRAY_PAYLOAD, w[1]);
     case GHC_SMALL_MUT_ARR_PTRS:
-        return counted(w + 2, size - 2);
+        return counted(w + GHC_SMALL_ARRAY_PAYLOAD, size - GHC_SMALL_ARRAY_PAYLOAD);
     case GHC_TSO:
         return gather_thread(finder->copy->heap, w);
     case GHC_STACK:

@@ -4,7 +4,7 @@
 #define RTSSI_GHC_POINTERS_H
 
 #include "runtimes/ghc/heap/objects.h"
-#include "runtimes/ghc/heap/running.h"
+#include "runtimes/ghc/threads/running.h"
 
 typedef struct rtssi_ghc_pointers {
     const uint64_t *words;

@@ -1,24 +1,12 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "runtimes/ghc/heap/scan.h"
 
-/* GHC's LARGE_OBJECT_THRESHOLD, in words. */
-#define LARGE_OBJECT_WORDS (GHC_BLOCK_SIZE * 8 / 10 / 8)
-
-/* A nonmoving segment opens with two links, the first free slot, and a mark byte for each slot. */
-#define SEGMENT_SIZE (8 * GHC_BLOCK_SIZE)
-#define SEGMENT_NEXT_FREE 16
-#define SEGMENT_MARKS 18
-#define SEGMENT_HEADER 24
-#define DENSE_CLASSES 16 /* The default of +RTS --nonmoving-dense-allocator-count. */
-
-/* A block of a compact region opens with three pointers. The second leads to the region's own
- * object. */
-#define COMPACT_OWNER 1
-#define COMPACT_HEADER 24
+#define SEGMENT_SIZE (GHC_SEGMENT_BLOCKS * GHC_BLOCK_SIZE)
+#define COMPACT_HEADER (UINT64_C(8) * GHC_COMPACT_BLOCK_WORDS)
 
 bool rtssi_ghc_is_large_size(uint64_t words)
 {
-    return words >= LARGE_OBJECT_WORDS;
+    return words >= GHC_LARGE_OBJECT_WORDS;
 }
 
 uint64_t rtssi_ghc_scan_length(const rtssi_ghc_group *group)
@@ -76,28 +64,33 @@ static void scan_ordinary(rtssi_ghc_scan *scan, const rtssi_ghc_group *group, co
     }
 }
 
-/* 0 if the class is unknown. */
-static uint64_t slot_size(const rtssi_ghc_heap_layout *layout, unsigned class)
+/* The dense classes have a size for each number of words, and the rest double. 0 if unknown. */
+static uint64_t slot_size(const rtssi_ghc_heap *heap, unsigned class)
 {
-    const unsigned largest_power = 12;
-    if (layout->has_dense_slots && class < DENSE_CLASSES)
+    if (class < heap->dense_classes)
         return UINT64_C(8) * (class + 1);
-    unsigned power = layout->has_dense_slots ? class - DENSE_CLASSES + 8 : class;
-    return power >= 3 && power <= largest_power ? UINT64_C(1) << power : 0;
+    uint64_t size = 1;
+    while (heap->dense_classes > 0 && size < UINT64_C(8) * (heap->dense_classes + 1))
+        size *= 2;
+    for (unsigned i = heap->dense_classes; i < class && size <= GHC_BLOCK_SIZE; i++)
+        size *= 2;
+    return size >= 8 && size <= GHC_BLOCK_SIZE ? size : 0;
 }
 
 static void scan_segment(rtssi_ghc_scan *scan, const rtssi_ghc_group *group, const uint64_t *words)
 {
     const unsigned char *bytes = (const unsigned char *)words;
-    uint64_t size = slot_size(scan->heap->layout, group->slot_class);
-    if (size == 0) /* It has never been used. */
+    uint64_t size = slot_size(scan->heap, group->slot_class);
+    if (size == 0) {
+        note_unparsed(scan, group, SEGMENT_SIZE);
         return;
-    uint64_t slots = (SEGMENT_SIZE - SEGMENT_HEADER) / (size + 1);
-    uint64_t next_free = rtssi_load32(bytes + SEGMENT_NEXT_FREE) & UINT16_MAX;
-    const uint64_t *slot = words + (SEGMENT_HEADER + slots + 7) / 8;
+    }
+    uint64_t slots = (SEGMENT_SIZE - GHC_SEGMENT_HEADER) / (size + 1);
+    uint64_t next_free = rtssi_load32(bytes + GHC_SEGMENT_NEXT_FREE) & UINT16_MAX;
+    const uint64_t *slot = words + (GHC_SEGMENT_HEADER + slots + 7) / 8;
     for (uint64_t i = 0; i < slots; i++, slot += size / 8) {
         unsigned family;
-        if ((i < next_free || bytes[SEGMENT_MARKS + i]) &&
+        if ((i < next_free || bytes[GHC_SEGMENT_MARKS + i]) &&
             !count_object(scan, slot, size / 8, &family))
             note_unparsed(scan, group, size);
     }
@@ -158,5 +151,5 @@ void rtssi_ghc_scan_group(rtssi_ghc_scan *scan, const rtssi_ghc_group *group, co
         scan_pinned(scan, group, words);
     else
         rtssi_ghc_tally_add(&scan->tally, GHC_COMPACT_LINE,
-                            words[COMPACT_OWNER] == group->start + COMPACT_HEADER, group->used);
+                            words[GHC_COMPACT_OWNER] == group->start + COMPACT_HEADER, group->used);
 }

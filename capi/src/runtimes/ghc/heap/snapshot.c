@@ -7,6 +7,10 @@
 #include "runtimes/ghc/threads/threads.h"
 
 #define MB UINT64_C(1000000)
+/* After a pause that was in vain, the program runs for this many times as long. */
+#define REST 10
+#define MAX_REST_NS (200 * RTSSI_MS)
+#define CAPABILITY_TAIL_WORDS 48
 #define FIXED_NEED (16 * RTSSI_MIB)
 /* The heap may grow between our measuring it and the pause. */
 #define GROWTH_ALLOWANCE(bytes) ((bytes) / 8 + 8 * RTSSI_MIB)
@@ -87,9 +91,29 @@ static rtss_status prepare(rtssi_ghc_snapshot *snapshot, rtss_error *error)
     return status == RTSS_OK && is_running(heap) ? announce(snapshot, estimate_ns, error) : status;
 }
 
+/*
+ * The head of that list moves from release to release. But it is the first member of a capability,
+ * after its registers, that can lead to a weak pointer.
+ */
+static uint64_t find_new_weak_pointers(rtssi_ghc_heap *heap, uint64_t capability)
+{
+    uint64_t words[CAPABILITY_TAIL_WORDS];
+    if (!rtssi_target_peek(heap->target, capability + GHC_CAP_NUMBER, words, sizeof words))
+        return 0;
+    for (size_t i = 0; i < RTSSI_COUNT(words); i++) {
+        const rtssi_ghc_info *info =
+            rtssi_ghc_is_in_heap(heap, words[i])
+                ? rtssi_ghc_info_at(&heap->infos, rtssi_target_follow(heap->target, words[i]))
+                : NULL;
+        if (info && info->type == GHC_WEAK)
+            return words[i];
+    }
+    return 0;
+}
+
 /* This logs nothing, since the caller's function might block while the program is stopped. */
-static rtss_status take_paused(rtssi_ghc_snapshot *snapshot, const rtssi_stop *stop,
-                               int64_t deadline_ns, rtss_error *error)
+static rtss_status take_paused(rtssi_ghc_snapshot *snapshot, rtssi_ghc_block_count *expected,
+                               rtss_error *error)
 {
     rtssi_ghc_heap *heap = snapshot->copy.heap;
     rtssi_ghc_guard guard;
@@ -97,15 +121,16 @@ static rtss_status take_paused(rtssi_ghc_snapshot *snapshot, const rtssi_stop *s
     if (status == RTSS_OK)
         status = rtssi_ghc_heap_measure(heap, (rtssi_log){0}, error);
     if (status == RTSS_OK)
-        status = rtssi_ghc_copy_stable_table(heap, &snapshot->stable, error);
+        status = rtssi_ghc_find_running(heap, &snapshot->stop, &snapshot->running, error);
     if (status == RTSS_OK)
-        status = rtssi_ghc_find_running(heap, stop, &snapshot->running, error);
-    if (status != RTSS_OK)
-        return status;
-    status = rtssi_ghc_copy_take(&snapshot->copy, deadline_ns, error);
-    if (status == RTSS_ERR_ABSENT) /* The next try starts with a larger pool. */
-        rtssi_ghc_copy_release(&snapshot->copy);
-    return status;
+        status = rtssi_ghc_count_blocks(heap, expected, error);
+    if (status == RTSS_OK)
+        status = rtssi_ghc_copy_stable_table(heap, &snapshot->stable, error);
+    const rtssi_ghc_capabilities *capabilities = &heap->program->capabilities;
+    for (uint32_t i = 0; i < capabilities->count && status == RTSS_OK; i++)
+        snapshot->new_weak_pointers[i] = find_new_weak_pointers(heap, capabilities->addresses[i]);
+    return status == RTSS_OK ? rtssi_ghc_copy_take(&snapshot->copy, &snapshot->stop, error)
+                             : status;
 }
 
 rtss_status rtssi_ghc_snapshot_take(rtssi_ghc_snapshot *snapshot, rtss_error *error)
@@ -121,15 +146,21 @@ rtss_status rtssi_ghc_snapshot_take(rtssi_ghc_snapshot *snapshot, rtss_error *er
     if (status != RTSS_OK)
         return status;
 
-    int64_t allowed_ns = heap->options->max_pause_ns - snapshot->paused_ns;
-    int64_t now_ns = rtssi_clock(CLOCK_MONOTONIC);
-    int64_t deadline_ns =
-        is_running(heap) ? now_ns + RTSSI_MIN(allowed_ns, INT64_MAX - now_ns) : INT64_MAX;
-    rtssi_stop stop = {0};
-    status = rtssi_target_pause(heap->target, &stop, deadline_ns, error);
+    rtssi_stop *stop = &snapshot->stop;
+    rtssi_ghc_block_count expected = {UINT64_MAX, 0};
+    stop->max_ns = heap->options->max_pause_ns - snapshot->paused_ns;
+    status = rtssi_target_pause(heap->target, stop, error);
     if (status == RTSS_OK)
-        status = take_paused(snapshot, &stop, deadline_ns, error);
-    snapshot->paused_ns += rtssi_target_resume(heap->target, &stop);
+        status = take_paused(snapshot, &expected, error);
+    rtss_status held = rtssi_target_resume(heap->target, stop, error);
+    status = held == RTSS_OK ? status : held;
+    snapshot->paused_ns += stop->paused_ns;
+    if (status == RTSS_OK)
+        return rtssi_ghc_check_blocks(heap, expected, snapshot->copy.old_blocks, 0, error);
+    if (snapshot->copy.is_full) /* The next try starts with a larger pool. */
+        rtssi_ghc_copy_release(&snapshot->copy);
+    if (status == RTSS_ERR_ABSENT)
+        rtssi_nap(RTSSI_MIN(REST * stop->paused_ns, MAX_REST_NS));
     return status;
 }
 

@@ -4,14 +4,17 @@
 #define RTSSI_GHC_SNAPSHOT_H
 
 #include "runtimes/ghc/heap/copy.h"
-#include "runtimes/ghc/heap/running.h"
 #include "runtimes/ghc/heap/stable.h"
+#include "runtimes/ghc/threads/running.h"
 
 /* Start it as zeros, with `copy.heap` and `memory_percent` set. */
 typedef struct rtssi_ghc_snapshot {
     rtssi_ghc_copy copy;
     rtssi_ghc_stable_table stable;
     rtssi_ghc_running running;
+    /* For each capability, the weak pointers that it has made since the last GC; or 0. */
+    uint64_t new_weak_pointers[RTSSI_GHC_MAX_CAPABILITIES];
+    rtssi_stop stop;
     unsigned memory_percent; /* What the whole job will take, as a share of the copy. */
     int64_t paused_ns;       /* Over all tries. */
     bool has_warned;

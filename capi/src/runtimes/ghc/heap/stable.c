@@ -65,7 +65,7 @@ typedef struct search {
 
 static bool is_static_closure(rtssi_ghc_heap *heap, uint64_t pointer)
 {
-    uint64_t address = pointer & ~UINT64_C(7);
+    uint64_t address = GHC_UNTAGGED(pointer);
     return is_in_file_data(heap, address) &&
            rtssi_ghc_info_at(&heap->infos, rtssi_target_follow(heap->target, address));
 }

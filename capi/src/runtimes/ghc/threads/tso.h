@@ -8,24 +8,8 @@
 #define RTSSI_GHC_MAX_TSO_WORDS 17
 #define RTSSI_GHC_MAX_LABEL 200
 
-/* Values of why_blocked, from rts/Constants.h. */
-enum {
-    GHC_NOT_BLOCKED = 0,
-    GHC_ON_MVAR = 1,
-    GHC_ON_BLACKHOLE = 2,
-    GHC_ON_READ = 3,
-    GHC_ON_WRITE = 4,
-    GHC_ON_DELAY = 5,
-    GHC_ON_STM = 6,
-    GHC_IN_C_CALL = 10,
-    GHC_IN_INTERRUPTIBLE_C_CALL = 11,
-    GHC_ON_THROW_TO = 12,
-    GHC_MIGRATING = 13,
-    GHC_ON_MVAR_READ = 14,
-};
-
 typedef struct rtssi_ghc_tso {
-    uint64_t link;        /* The next in the queue that it is on. */
+
     uint64_t global_link; /* The next of its generation. */
     uint64_t stack, capability;
     uint64_t blocked_on; /* An object, or 0 if it waits for something else. */

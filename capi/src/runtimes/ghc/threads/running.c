@@ -4,16 +4,16 @@
  * So the system thread that runs it has the limit in a register or on its C stack, beside the
  * pointer.
  */
-#include "runtimes/ghc/heap/running.h"
+#include "runtimes/ghc/threads/running.h"
 
 #include <stdlib.h>
 
 #include "core/array.h"
 #include "runtimes/ghc/threads/tso.h"
 
-#define CURRENT_TSO 896 /* The offset of r.rCurrentTSO in a Capability. */
-#define STACK_HEADER 24
-#define RESERVED_STACK_WORDS 21 /* The limit is this far above the stack's lowest word. */
+#define POLL_NS (100 * RTSSI_US)
+/* For a thread that is to be seen but has not stopped, as when it waits for a processor. */
+#define PATIENCE_NS (20 * RTSSI_MS)
 #define C_STACK_WORDS ((size_t)16 * 1024)
 
 typedef struct chunk {
@@ -52,6 +52,8 @@ static bool find_runner(rtssi_target *target, const rtssi_stop *stop, const chun
                         uint64_t *c_stack, rtssi_ghc_running_thread *thread)
 {
     for (size_t i = 0; i < stop->count; i++) {
+        if (stop->threads[i].hold != RTSSI_THREAD_STOPPED)
+            continue;
         const rtssi_registers *r = &stop->threads[i].registers;
         size_t depth = c_stack ? read_c_stack(target, r, c_stack) : 0;
         uint64_t pointer = find_pointer(c, r->words, r->count, true);
@@ -67,25 +69,54 @@ static bool find_runner(rtssi_target *target, const rtssi_stop *stop, const chun
 }
 
 /* False if the capability runs no thread. */
-static bool find_current(rtssi_ghc_heap *heap, uint64_t gc_thread, rtssi_ghc_running_thread *thread,
-                         chunk *c)
+static bool find_current(rtssi_ghc_heap *heap, uint64_t capability,
+                         rtssi_ghc_running_thread *thread, chunk *c)
 {
-    uint64_t capability = rtssi_target_follow(heap->target, gc_thread);
-    uint64_t address = rtssi_target_follow(heap->target, capability + CURRENT_TSO);
+
+    uint64_t address = rtssi_target_follow(heap->target, capability + GHC_CAP_CURRENT_TSO);
     uint64_t words[RTSSI_GHC_MAX_TSO_WORDS];
     if (!rtssi_ghc_is_in_heap(heap, address) ||
         !rtssi_target_peek(heap->target, address, words, heap->layout->tso_size))
         return false;
     rtssi_ghc_tso tso = rtssi_ghc_decode_tso(heap->layout, words);
-    uint64_t size = (uint32_t)rtssi_target_follow(heap->target, tso.stack + 8);
-    uint64_t start = tso.stack + STACK_HEADER;
-    *c = (chunk){start, start + UINT64_C(8) * RESERVED_STACK_WORDS, start + 8 * size};
+    uint64_t size =
+        (uint32_t)rtssi_target_follow(heap->target, tso.stack + UINT64_C(8) * GHC_STACK_SIZE);
+    uint64_t start = tso.stack + UINT64_C(8) * GHC_STACK_HEADER;
+    *c = (chunk){start, start + UINT64_C(8) * GHC_RESERVED_STACK_WORDS, start + 8 * size};
     *thread = (rtssi_ghc_running_thread){.tso = address, .stack = tso.stack};
     return tso.capability == capability && tso.why_blocked != GHC_IN_C_CALL &&
            tso.why_blocked != GHC_IN_INTERRUPTIBLE_C_CALL;
 }
 
-rtss_status rtssi_ghc_find_running(rtssi_ghc_heap *heap, const rtssi_stop *stop,
+static bool has_thread(const rtssi_stop *stop, rtssi_hold hold)
+{
+    for (size_t i = 0; i < stop->count; i++)
+        if (stop->threads[i].hold == hold)
+            return true;
+    return false;
+}
+
+/* Without a runner the thread is still in the scheduler, unless some system thread is unseen. */
+static rtss_status await_runner(rtssi_target *target, rtssi_stop *stop, const chunk *c,
+                                uint64_t *c_stack, rtssi_ghc_running_thread *thread)
+{
+    for (int64_t start_ns = rtssi_clock(CLOCK_MONOTONIC);; rtssi_nap(POLL_NS)) {
+        bool is_stopping = has_thread(stop, RTSSI_THREAD_STOPPING);
+        if (find_runner(target, stop, c, NULL, thread) ||
+            find_runner(target, stop, c, c_stack, thread))
+            return RTSS_OK;
+        if (!is_stopping)
+            break;
+        if (rtssi_clock(CLOCK_MONOTONIC) - start_ns >= PATIENCE_NS)
+            return RTSS_ERR_ABSENT;
+    }
+    if (!has_thread(stop, RTSSI_THREAD_LEFT_ASLEEP))
+        return RTSS_OK;
+    stop->wakes_sleepers = true; /* One of them may be in an unsafe foreign call. */
+    return RTSS_ERR_ABSENT;
+}
+
+rtss_status rtssi_ghc_find_running(rtssi_ghc_heap *heap, rtssi_stop *stop,
                                    rtssi_ghc_running *running, rtss_error *error)
 {
     const rtssi_ghc_capabilities *capabilities = &heap->program->capabilities;
@@ -97,15 +128,15 @@ rtss_status rtssi_ghc_find_running(rtssi_ghc_heap *heap, const rtssi_stop *stop,
         free(c_stack);
         return RTSSI_FAIL_MEMORY(error);
     }
-    for (uint32_t i = 0; i < capabilities->count; i++) {
+    rtss_status status = RTSS_OK;
+    for (uint32_t i = 0; i < capabilities->count && status == RTSS_OK; i++) {
         rtssi_ghc_running_thread *thread = &running->threads[running->count];
         chunk c;
-        if (!find_current(heap, capabilities->gc_threads[i], thread, &c))
+        if (!find_current(heap, capabilities->addresses[i], thread, &c))
             continue;
         running->count++;
-        if (!find_runner(heap->target, stop, &c, NULL, thread))
-            find_runner(heap->target, stop, &c, c_stack, thread);
+        status = await_runner(heap->target, stop, &c, c_stack, thread);
     }
     free(c_stack);
-    return RTSS_OK;
+    return status;
 }

@@ -20,7 +20,8 @@ typedef struct rtssi_ghc_running {
     size_t count, capacity;
 } rtssi_ghc_running;
 
-rtss_status rtssi_ghc_find_running(rtssi_ghc_heap *heap, const rtssi_stop *stop,
+/* RTSS_ERR_ABSENT if the registers of one are not to be had in this stop. */
+rtss_status rtssi_ghc_find_running(rtssi_ghc_heap *heap, rtssi_stop *stop,
                                    rtssi_ghc_running *running, rtss_error *error);
 
 #endif

@@ -73,6 +73,7 @@ foreach folder : [
   '_saved',
   'abi',
   'abi/_checker',
+  'abi/_checker/rules',
 ]
   caches += folder / '__pycache__'
 endforeach

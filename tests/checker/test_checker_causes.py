@@ -68,6 +68,7 @@ def test_patterns(abi, pair, waivers):
 
 def test_one_line_accepts_tail_padding_for_a_family_of_structs(abi, pair, waivers):
     headers = pair(
+        "#define DECLARE_OPTS(type, name) struct type name = {.sz = sizeof(struct type)}\n"
         "struct a_opts { size_t sz; int a; «|int b;» size_t :0; };\n"
         "struct b_opts { size_t sz; char a; «|char b, c;» size_t :0; };\n"
         "struct c_opts { size_t sz; char a; «|char inner;» int z; };"

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from rtsstats.abi._checker import targets
+from support.host import ROOT
 
 ONE = "--target=x86-64"
 
@@ -71,7 +72,7 @@ def test_a_target_without_system_headers(abi, pair, monkeypatch):
 @pytest.mark.parametrize(
     ("was", "now", "message"),
     [
-        ('"format_version": 1', '"format_version": 2', "upgrade rtsstats"),
+        ('"format_version": 2', '"format_version": 3', "upgrade rtsstats"),
         ('"rtsstats-abi"', '"other"', "not a baseline"),
         ('"library": null', '"library": {}', "damaged"),
         ('"library": null\n}', "", "damaged"),
@@ -170,11 +171,46 @@ def test_comparing_two_sets_of_defines(abi, pair):
 def test_what_was_not_compared_is_named(abi, pair, tmp_path):
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/part.h").write_text("int g(void);")
-    headers = pair('#include <part.h>\n#define NAME "«a|b»"')
+    headers = pair("#include <part.h>\nint f(void);")
     assert abi.output("check", *headers, "-I", tmp_path / "lib").splitlines()[0] == (
-        f"Not checked: the headers in {tmp_path}/lib that both sides include; "
-        "the text of macros that are not integers."
+        f"Not checked: the headers in {tmp_path}/lib that both sides include."
     )
+
+
+def test_an_order_of_bytes_that_clang_cannot_see_is_named(abi, pair):
+    attribute = '__attribute__((scalar_storage_order("«big|little»-endian")))'
+    headers = pair(f"struct\n#ifndef __clang__\n{attribute}\n#endif\ns {{ int a; }};")
+    assert abi.output("check", *headers).startswith("Not checked: scalar_storage_order")
+
+
+def test_a_baseline_of_an_earlier_release_says_what_it_lacks(abi):
+    release = ROOT / "abi/baselines/1.1"
+    headers = release / "include/rtsstats"
+    argv = release / "librtsstats.json", headers, "--exclude=gcstats.h", "--only", "rtss_*"
+    first, last = abi.output("check", *argv).splitlines()
+    assert "bodies, values other than integer constants, attributes" in first
+    assert last.startswith("Compatible. ")
+
+
+def test_a_header_that_needs_another_first(abi, pair):
+    old, new = pair("«int|float» f(FILE *);")
+    assert "give -include stdio.h" in abi.refusal("check", old, new)
+    assert list(abi.findings(old, new, "-include", "stdio.h")) == ["result:f"]
+    assert "-include gone.h: 'gone.h' file not" in abi.refusal("dump", old, "-include", "gone.h")
+
+
+def test_each_side_includes_its_own_file_first(abi, pair):
+    old, new = pair("number f(void);")
+    for header, c_type in (old, "int"), (new, "float"):
+        header.with_name("config.h").write_text(f"typedef {c_type} number;")
+    for name in "config.h", old.with_name("config.h"), new.with_name("config.h"):
+        assert list(abi.findings(old, new, "-include", name)) == ["retyped:number"]
+
+
+def test_macros_that_expand_without_end(abi, pair):
+    doubling = "".join(f"#define M{i + 1}(x) M{i}(M{i}(x))\n" for i in range(40))
+    headers = pair(f"#define M0(x) x x\n{doubling}#define TOP(x) M40(x) + «1|2»")
+    assert list(abi.findings(*headers, ONE)) == ["body:TOP"]
 
 
 def slots(tree):
@@ -187,7 +223,8 @@ def slots(tree):
 def test_fuzzed_baselines_give_a_verdict_or_one_line(abi, pair):
     old, new = pair(
         "#define N 1\n#define S\nenum e { A }; typedef union { long a; } u; extern u v;\n"
-        "struct s { int size, b : 3; u c[2]; }; static enum e f(struct s all[], ...);"
+        "struct s { int size, b : 3; u c[2]; }; static enum e f(struct s all[], ...);\n"
+        "#define M(x) g(x, 1)\nint g(u a, char b[2]) __attribute__((nonnull));"
     )
     good, fuzzed = abi.dump(old, "--target=x86-64,i386"), new.with_suffix(".json")
     values = [None, True, -1, 2**70, 1.5, "", " ", "struct s", "enum e", "\x1b", [], {}, [[]]]

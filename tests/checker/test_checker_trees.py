@@ -1,6 +1,7 @@
 """Two folders of headers, and a revision in git."""
 
 import os
+import shlex
 
 import pytest
 
@@ -58,6 +59,23 @@ def test_a_header_that_does_not_compile_must_be_excluded(abi, trees):
     folders = trees(TREE | {"lib/cxx.h": "class C {};"})
     assert "--exclude" in abi.refusal("check", *folders)
     assert set(abi.findings(*folders, "--exclude", "cxx.h")) == FOUND
+
+
+def test_one_run_names_every_header_that_does_not_compile(abi, trees):
+    bad = {
+        "a_open.h": "struct s { int a;",
+        "b_missing.h": "#include <windows.h>",
+        "c_arm.h": "#ifdef __arm__\n#error no\n#endif",
+        "d_new.h": "«|class C {};»",
+        "e_outer.h": '#include "f [inner].h"',
+        "f [inner].h": "FILE *open_it(void);",
+    }
+    folders = trees(TREE | bad)
+    message = abi.refusal("check", *folders)
+    assert "6 headers do not compile" in message
+    assert "give -include stdio.h" in message
+    options = shlex.split(message.rpartition(" give ")[2])
+    assert set(abi.findings(*folders, *options)) == FOUND
 
 
 def git(*arguments):

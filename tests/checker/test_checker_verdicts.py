@@ -120,6 +120,33 @@ def test_a_function_that_leaves_the_header_but_stays_exported(abi, pair, tmp_pat
         assert abi.findings(before, new, "--library", one)["removed:g"]["breaks"] == "binary"
 
 
+def test_a_function_that_was_never_exported(abi, pair, tmp_path):
+    one = library(tmp_path / "a.so", F, "")
+    libraries = "--old-library", one, "--library", one
+    old, new = pair("void f(void); «void g(void);|»")
+    assert abi.findings(old, new, *libraries)["removed:g"]["breaks"] == "source"
+    for header in old, new:  # Now the header seems to serve a second library, which may have g.
+        header.write_text(header.read_text() + "void h(void);")
+    assert abi.findings(old, new, *libraries)["removed:g"]["breaks"] == "binary"
+
+
+def test_dropped_symbol_versions_are_one_finding(abi, pair, tmp_path):
+    was = library(tmp_path / "a.so", F + G + "void h(void) {}", "V1 { f; h; }; V2 { g; } V1;")
+    argv = *pair("void f(void);"), "--old-library", was
+    argv += "--library", library(tmp_path / "b.so", F + G, "")
+    assert list(abi.findings(*argv)) == ["removed:symbol-versions", "removed:h@V1"]
+    for waivers in "removed:symbol-versions Agreed\nremoved:h@V1 Gone", "removed:*@V? Agreed":
+        (tmp_path / "waivers").write_text(waivers)
+        assert "Compatible" in abi.output("check", *argv, "--waivers", tmp_path / "waivers")
+
+
+def test_growth_without_evidence_names_its_waiver(abi, pair, tmp_path):
+    headers = pair("struct s { int size«|, a; long long b»; };")
+    assert "waive growth:s." in abi.findings(*headers)["added:s.a"]["message"]
+    (tmp_path / "waivers").write_text("growth:s Callers set the size")
+    assert "Compatible" in abi.output("check", *headers, "--waivers", tmp_path / "waivers")
+
+
 def test_a_lost_symbol_is_a_note_only_if_no_header_mentions_it(abi, pair, tmp_path):
     old, new = pair("void f(void);")
     was, now = library(tmp_path / "a.so", F + G, ""), library(tmp_path / "b.so", F, "")

@@ -1,5 +1,7 @@
 """Pairs of headers, each with what the change breaks. The verdicts are model-labelled."""
 
+# ruff: noqa: E501 (a pair is one line)
+
 import re
 from typing import NamedTuple
 
@@ -122,7 +124,7 @@ macro-octal none: #define N «8|010»
 versioned-appended note added:s.b: struct s { int iVersion; void *a; «|void *b;» };
 versioned-by-enum note: enum x_version { V }; struct s { enum x_version age; «|int b;» };
 versioned-inserted binary moved:s.a: struct s { int version; «|int b;» int a; };
-versioned-embedded binary: struct s { int version; «|int b;» }; struct o { struct s s; };
+versioned-embedded binary: struct s { int iVersion; «|int b;» }; struct o { struct s s; };
 versioned-not-raised binary: #define S_VERSION 1\nstruct s { int version; «|int b;» };
 versioned-raised note: #define S_VERSION «1|2»\nstruct s { int version; «|int b;» };
 same-layout source: struct r { struct r *a, *b; }; struct s { «void *l[2]|struct r l»; };
@@ -137,6 +139,104 @@ variable-made-const binary retyped:v: extern «|const» int v;
 array-made-const binary retyped:v: extern «|const» int v[2];
 variable-points-to-const source retyped:v: extern «|const» char *v;
 variable-loses-const source retyped:v: extern «const|» int v;
+union-class binary passing:u: union u { double d; «|int64_t l;» }; void f(union u);
+union-class-by-pointer none: union u { double d; «|int64_t l;» }; void f(union u *);
+union-class-kept none: union u { int64_t l; «|double d;» }; union u f(union u);
+class-of-holder binary passing:s: union u { float f; «|int i;» }; struct s { union u u; } f(void);
+class-in-callback binary passing:u: union u { float f; «|int i;» }; typedef void (*t)(union u);
+reserved-class binary passing:s: struct s { float x; «int reserved|float y»; }; void f(struct s);
+size-is-data binary added:s.b: struct s { uint64_t size, a«|, b»; }; void f(struct s *);
+size-cleared binary: struct s { int size«|, b»; }; void *z(void *, int);\n#define Z(p) z(p, sizeof(struct s))
+size-of-another binary: struct s { int size«|, b»; }; struct o { int size; };\n#define I {sizeof(struct o)}
+size-in-initialiser none: typedef struct { int size«|, b»; } s;\n#define I { .size = (int)sizeof(s) }
+size-through-macros none: struct s { int len«|, b»; };\n#define Z(t) {sizeof(t)}\n#define I Z(struct s)
+size-in-inline none: struct s { int sz«|, b»; }; static inline void i(struct s *p) { p->sz = sizeof *p; }
+size-of-a-local none: struct s { int sz«|, b»; }; static struct s i(void) { struct s v = {sizeof v}; return v; }
+size-of-any-type none: struct s { int size«|, b»; };\n#define INIT(p) ((p)->size = sizeof(*(p)))
+size-as-argument none: struct s { int size«|, b»; }; int i(struct s *, int);\n#define I(p) i(p, sizeof(struct s))
+version-is-data binary added:pkg.b: #define LIB_VERSION «1|2»\nstruct pkg { int version«|, b»; };
+version-enum-is-data binary: enum ip_version { V4 }; struct s { enum ip_version v; «|int b;» };
+version-listed note: #define S_VERSION_1 1\n«|#define S_VERSION_2 2»\nstruct s { int version«|, b»; };
+version-initialised note: enum { ABI_VER = «1|2» }; struct s { int version«|, b»; };\n#define S_INIT {ABI_VER}
+static-const binary changed:A: static const int A = «1|2», B = «2|1»;
+static-const-respelt none: static const int A = «16|1 << 4»;
+static-const-to-enum binary changed:A: «static const int A = 1;|enum { A = 2 };»
+static-const-version note: static const int X_VERSION = «1|2»;
+static-float binary body:A: static const double A = «0.5|0.25», B = 1;
+static-struct binary body:A: struct s { int a, b; }; static const struct s A = {«1, 2|2, 1»};
+static-string binary body:A: static const char A[] = "«ab|cd»";
+pointer-macro binary body:P: #define P ((void *)«0|-1»)
+pointer-macro-to-callback binary body:P: typedef void (*t)(void);\n#define P ((t)«-1|-2»)
+float-macro-respelt none: #define F «0.5|(5e-1)»
+string-macro binary body:KEY: #define KEY "«name|title»"
+string-macro-version note body:X_VERSION: #define X_VERSION "«1.0|1.1»"
+string-macro-list note: #define METHODS "«a|b,a»"
+string-macro-message note: #define HELP "«no such|unknown» file"
+initialiser-value binary body:I: #define I { «1, 0|2, 0, 0» }
+initialiser-designated binary: #define I { «.a = 1, .b = 2|.b = 1, .a = 2» }
+initialiser-longer note body:I: #define I { 1«|, 0» }
+macro-command binary body:M: int c(void *, int, long);\n#define M(h, m) c(h, «33|34», m)
+macro-command-recast binary: int c(int, long);\n#define M(m) «c(33, m)|(void)c(34, (long)(m))»
+macro-command-named binary: int c(int);\nenum { A, B };\n#define M() c(«A|B»)
+macro-arguments-swapped binary: int c(int, int);\n#define M(a, b) c(«a, b|b, a»)
+macro-laid-out none: #define M(«a) a+0x10|b) ((b) /* more */ + \\n 16)»
+macro-number-named none: int c(int);\n#define A 3\n#define M() c(«3|A»)
+macro-rewritten note body:M: int c(int), d(int);\n#define M(a) «c|d»(a)
+macro-gains-parameter source signature:M: #define M(a«|, b») a
+macro-to-inline binary: int c(int);\n«#define m() c(1)|static inline int m(void) { return c(2); }»
+macro-to-function note body:m: int c(int);\n«#define m() c(1)|int m(void);»
+macro-undefined-after-use binary: #define K «1|2»\nstatic inline int f(void) { return K; }\n#undef K
+inline-value binary body:f: static inline int f(int *p) { return *p & «1|2»; }
+inline-laid-out none: static inline int f(int «a) {return a;|b)\n{\n  return b; // Same.\n»}
+inline-rewritten note body:f: static inline int f(int a) { «|if (!a) return 0;» return a; }
+array-parameter binary bound-1:f: void f(unsigned char out[«32|64»]);
+array-parameter-static binary bound-1:f: void f(char [static «4|8»]);
+array-parameter-stated note bound-1:f: void f(char «*a|a[4]»);
+array-parameter-of-callback binary bound-1:s.f: struct s { void (*f)(char a[«4|8»]); };
+parameters-swapped binary swapped:f: void f(«int w, int h|int height, int width»);
+parameters-of-callback binary swapped:t: typedef void (*t)(«char *dst, char *src|char *src, char *dst»);
+parameters-of-inner-callback binary swapped:f.1: void f(void (*g)(«int x, int y|int y, int x»));
+parameter-unit binary unit-1:f: void f(int timeout_«ms|ns»);
+parameter-unit-camel-case binary: void f(int wait«Seconds|Millis»);
+parameter-unit-alone binary: void f(int «nbytes|nbits»);
+parameter-unit-respelt none: void f(int timeout_«ms|msec», char *«s|bytes»);
+nonnull binary nonnull:f: int f(char *p) «|__attribute__((nonnull))»;
+nonnull-more binary nonnull:f: int f(char *, char *) __attribute__((__nonnull__(1«|, 2»)));
+nonnull-on-parameter binary nonnull:f: int f(char *p «|__attribute__((nonnull))»);
+nonnull-respelt none: int f(int, char *) __attribute__((nonnull«|(2)»));
+nonnull-dropped none: int f(char *p) «__attribute__((nonnull))|»;
+nonnull-redeclared binary: «|int f(char *) __attribute__((nonnull));» int f(char *);
+noreturn-lost binary noreturn:f: «_Noreturn|» void f(void);
+noreturn-attribute-lost binary noreturn:f: void f(void) «__attribute__((noreturn))|»;
+noreturn-respelt none: «_Noreturn|__attribute__((noreturn))» void f(void);
+noreturn-gained note noreturn:f: «|_Noreturn» void f(void);
+result-may-be-null binary returns-nonnull:f: «__attribute__((returns_nonnull))|» char *f(void);
+no-longer-pure binary pure:f: «__attribute__((pure))|» int f(void);
+regparm binary regparm:f: #ifdef __i386__\n«|__attribute__((regparm(3)))»\n#endif\nint f(int);
+order-attribute binary byte-order:s: struct «|__attribute__((scalar_storage_order("big-endian")))» s { int a; };
+order-pragma binary byte-order:s: «|#pragma scalar_storage_order big-endian»\nstruct s { int a; };
+order-typedef binary byte-order:s.a: typedef int __be32, __le32; struct s { __«be|le»32 a; };
+order-of-parameter binary byte-order:f: typedef int be32, le32; void f(«be|le»32);
+order-in-name binary renamed:s.port_be: struct s { short port_«be|le»; };
+rename-revalue binary changed:M_READ: enum e { «M_READ, M_WRITE|MODE_WRITE, MODE_READ» };
+rename-keeps-values source renamed:M_READ: enum e { «M_READ, M_WRITE|MODE_READ, MODE_WRITE» };
+rename-revalue-anonymous binary: enum { «M_READ, M_WRITE|MODE_WRITE, MODE_READ» };
+rename-revalue-with-tag binary: enum «e { M_READ, M_WRITE|g { MODE_WRITE, MODE_READ» };
+rename-revalue-macros binary: #define «M_READ 1|MODE_READ 2»\n#define «M_WRITE 2|MODE_WRITE 1»
+rename-revalue-one binary changed:M_READ: enum e { M_NONE, «M_READ|M_OTHER, M_READ_ONLY» };
+rename-all-revalue binary: enum e { «A, B|X = 10, Y» }; void f(enum e);
+void-to-int note result:f: «void|int» f(int);
+void-to-double binary result:f: «void|double» f(int);
+void-to-struct binary result:f: struct s { long a[4]; }; «void|struct s» f(int);
+void-to-int-in-callback binary: typedef «void|int» (*t)(int);
+last-code note changed:M_LASTMSGCODE: enum m { M_NONE, E_A, «|E_B,» M_LASTMSGCODE };
+last-name binary: enum m { P_FIRSTNAME, «|P_MIDDLENAME,» P_LASTNAME };
+opaque-typo source: «|#include <sys/socket.h>»\nstruct c { struct «sockadr|sockaddr» *a; };
+opaque-typo-in-function source: struct «hnd|handle»; void f(struct «hnd|handle» *);
+opaque-exchanged binary parameter-1:f: struct a; struct b; void f(struct «a|b» *);
+export-macro note removed:X_EXPORT: #define X_«EXPORT|API»\nX_«EXPORT|API» int f(void);
+export-macro-filled none: #define API «|__attribute__((visibility("default")))»\nAPI int f(void);
+feature-macro source removed:X_HAS_THREADS: «#define X_HAS_THREADS|»\nint f(void);
 """
 
 
@@ -158,10 +258,10 @@ class Pair(NamedTuple):
 
 def sides(text):
     """The old and the new header that a text with «old|new» stands for."""
-    text = text.replace("SIZED", "struct s { uint32_t size, a;").replace(r"\n", "\n")
+    text = text.replace("SIZED", "struct s { uint32_t struct_size, a;").replace(r"\n", "\n")
     includes = "#include <stddef.h>\n" * ("size_t" in text)
     includes += "#include <stdint.h>\n" * bool(re.search(r"int\d+_t", text))
-    return [includes + re.sub(r"«(.*?)\|(.*?)»", side, text) + "\n" for side in (r"\1", r"\2")]
+    return [includes + re.sub(r"(?s)«(.*?)\|(.*?)»", side, text) + "\n" for side in (r"\1", r"\2")]
 
 
 def _from_line(line):

@@ -8,11 +8,12 @@ import json
 from pathlib import Path
 from typing import Any
 
+from . import evidence
 from .model import Baseline, CheckError, Interface, require_file
 from .targets import TARGETS
 
 FORMAT = "rtsstats-abi"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_MIB = 256
 MAX_DEPTH = 100
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} deep"
@@ -22,22 +23,28 @@ _OPTIONAL_LISTS = "array_sizes", "private_symbols"
 
 #: For each kind of declaration, the members that it must have and those that it may.
 _DECLARATIONS = {
-    **dict.fromkeys(["struct", "union"], ("", "tagless size align members")),
+    **dict.fromkeys(
+        ["struct", "union"],
+        ("", "tagless size align members unnamed signatures byte_orders holds_own_size versions"),
+    ),
     "enum": ("", "tagless type"),
-    "typedef": ("type", ""),
-    "function": ("returns parameters", "symbol convention arrays"),
-    "variable": ("type", "symbol"),
+    "typedef": ("type", "signatures byte_orders"),
+    "function": ("returns parameters", "symbol convention arrays signatures body"),
+    "variable": ("type", "symbol signatures byte_orders body value"),
     "constant": ("value", "enum"),
-    "macro": ("", ""),
+    "macro": ("", "body arity variadic decorates"),
 }
 _LIBRARY = {"library": ("soname", ""), "symbol": ("", "size")}
 _TYPES = {
-    **dict.fromkeys(["size", "align", "value", "convention"], (int,)),
-    **dict.fromkeys(["type", "returns", "enum"], (str,)),
+    **dict.fromkeys(["size", "align", "value", "convention", "arity"], (int,)),
+    **dict.fromkeys(["type", "returns", "enum", "body"], (str,)),
     **dict.fromkeys(["symbol", "soname"], (str, type(None))),
-    **dict.fromkeys(["members", "parameters", "arrays"], (list,)),
-    "tagless": (bool,),
+    **dict.fromkeys(["members", "unnamed", "parameters", "arrays"], (list,)),
+    **dict.fromkeys(["signatures", "byte_orders", "versions"], (dict,)),
+    **dict.fromkeys(["tagless", "variadic", "decorates", "holds_own_size"], (bool,)),
 }
+#: What format 1 cannot compare.
+_DETAILS = {"body", "arity", "variadic", "signatures", "byte_orders", "unnamed"}
 
 
 def dumps(baseline: Baseline) -> str:
@@ -134,7 +141,7 @@ def load(path: Path) -> Baseline:
 
 
 def _decode(document: Any) -> Baseline:
-    _require(document["format_version"] == FORMAT_VERSION, "its format_version is wrong")
+    _require(document["format_version"] >= 1, "its format_version is wrong")
     document = {name: [] for name in _OPTIONAL_LISTS} | document
     for name in ("targets", "defines", "only", *_OPTIONAL_LISTS):
         _require(_is_list_of(document[name], str), f"its {name} are not a list of names")
@@ -151,7 +158,24 @@ def _decode(document: Any) -> Baseline:
     if library is not None:
         _require(len(_checked(library, _LIBRARY)) > 1, "its library has no symbols")
     lists = {name: document[name] for name in ("defines", "only", *_OPTIONAL_LISTS)}
-    return Baseline(interfaces, library=library, **lists)
+    has_details = document["format_version"] > 1
+    for interface in () if has_details else interfaces.values():
+        evidence.mark_versions(interface)
+    return Baseline(interfaces, library=library, has_details=has_details, **lists)
+
+
+def make_comparable(old: Baseline, new: Baseline) -> None:
+    """If one side has format 1, take from the other what the first cannot be compared with."""
+    if old.has_details and new.has_details:
+        return
+    for target, was in old.targets.items():
+        now = new.targets[target]
+        for key, declaration in (*was.items(), *now.items()):
+            for name in _DETAILS | ({"value"} if key.startswith("variable ") else set()):
+                declaration.pop(name, None)
+        for key in () if old.has_details else was.keys() & now.keys():
+            if "holds_own_size" in now[key]:  # The new headers must speak for the old ones.
+                was[key]["holds_own_size"] = True
 
 
 def _checked(interface: Interface, kinds: dict[str, tuple[str, str]]) -> Interface:
@@ -165,7 +189,12 @@ def _checked(interface: Interface, kinds: dict[str, tuple[str, str]]) -> Interfa
             and required <= declaration.keys() <= required | optional
             and all(type(value) in _TYPES[member] for member, value in declaration.items())
             and all(_is_list_of(declaration.get(m, []), str) for m in ("parameters", "arrays"))
-            and all(map(_is_member, declaration.get("members", [])))
+            and all(
+                map(_is_member, declaration.get("members", []) + declaration.get("unnamed", []))
+            )
+            and all(map(_is_signature, declaration.get("signatures", {}).values()))
+            and _is_list_of(list(declaration.get("byte_orders", {}).values()), str)
+            and _is_list_of(list(declaration.get("versions", {}).values()), int)
         )
         if sound and kind in ("struct", "union"):
             sound = len({member in declaration for member in ("size", "align", "members")}) == 1
@@ -175,6 +204,12 @@ def _checked(interface: Interface, kinds: dict[str, tuple[str, str]]) -> Interfa
 
 def _is_member(member: Any) -> bool:
     return len(member) in (4, 6) and _is_list_of(member[:2], str) and _is_list_of(member[2:], int)
+
+
+def _is_signature(signature: Any) -> bool:
+    orders = list(signature.get("byte_orders", {}).values())
+    lists = signature.get("names", []), signature.get("attributes", []), orders
+    return all(_is_list_of(each, str) for each in lists)
 
 
 def _is_list_of(value: Any, kind: type) -> bool:

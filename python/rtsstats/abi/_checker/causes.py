@@ -2,7 +2,7 @@
 
 import re
 
-from .findings import Finding
+from .findings import SYMBOL_VERSIONS, Finding
 
 
 def fold(findings: list[Finding], written_types: dict[str, str], strict: bool) -> list[Finding]:
@@ -16,6 +16,10 @@ def fold(findings: list[Finding], written_types: dict[str, str], strict: bool) -
     for finding in findings:
         is_typedef = finding.subject.startswith("typedef ")
         finding.waiver_covers_consequences = is_typedef and bool(written_types) and not strict
+        if finding.subject == SYMBOL_VERSIONS:  # It says no more and no less than its parts.
+            finding.waiver_covers_consequences = True
+            waivers = [f.waiver for f in findings if f.worst.cause == SYMBOL_VERSIONS]
+            finding.waiver = finding.waiver or (waivers[0] if all(waivers) else None)
     for finding in findings:
         root = causes.root_of(finding)
         is_left_over = root.waiver and not finding.waiver and not root.waiver_covers_consequences
@@ -37,7 +41,7 @@ class _Causes:
         self._direct: dict[Finding, Finding | None] = {}
         for finding in findings:
             change = finding.worst
-            if change.kind not in ("moved", "realigned"):
+            if change.kind not in ("moved", "realigned", "passing"):
                 self._by_subject.setdefault(change.subject, finding)
             if change.text.startswith("was appended to"):  # It stands for the struct's growth.
                 self._by_subject.setdefault(change.subject.rpartition(".")[0], finding)

@@ -5,13 +5,19 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from . import baseline, causes, sources
-from .compare import compare, compare_symbols, with_holders
 from .findings import NO_TARGET, Breaks, Change, Finding, gather
-from .model import Baseline, CheckError, Interface, is_chosen, narrow, symbol_name
+from .model import Baseline, CheckError, Interface, is_chosen, narrow
+from .rules import symbols
+from .rules.compare import Context, compare
+from .rules.growth import with_holders
 from .sources import Source
 from .waivers import Waivers
 
 _NAMED_FILES = 5
+_NOT_IN_FORMAT_1 = (
+    "bodies, values other than integer constants, attributes, the order of bytes, and the names "
+    "and bounds of parameters, which a baseline from rtsstats 1.0 or 1.1 lacks: dump it again"
+)
 
 
 @dataclass
@@ -54,7 +60,7 @@ def _narrowed(source: Baseline, only: list[str], name: object) -> dict[str, Inte
             )
     narrowed = {t: with_holders(i, only) if only else i for t, i in source.targets.items()}
     for target, interface in narrowed.items():
-        if all(key.startswith("macro ") for key in interface):
+        if all(key.startswith("macro ") and not d.get("body") for key, d in interface.items()):
             raise CheckError(
                 f"{name} declares nothing for {target}, so there is nothing to compare: "
                 "check the file, -D and --target"
@@ -84,10 +90,9 @@ def _load_both(old: Source, new: Source, request: Request) -> tuple[Baseline, Ba
             _keep_targets(loaded, request.targets, source)
             if source.defines or not request.compare_defines:
                 _require_defines(loaded, source)
-    return (
-        stored[0] or sources.read(old, request.targets),
-        stored[1] or sources.read(new, request.targets),
-    )
+    unread = [source for source, loaded in zip((old, new), stored, strict=True) if not loaded]
+    read = iter(sources.read_all(unread, request.targets))
+    return stored[0] or next(read), stored[1] or next(read)
 
 
 def _keep_targets(stored: Baseline, targets: list[str], source: Source) -> None:
@@ -147,6 +152,10 @@ def _unchecked(old: Baseline, new: Baseline, only: list[str], source: Source) ->
     notes = [f"names other than {' '.join(only)}"] if only else []
     if bool(old.library) != bool(new.library):
         notes.append("the library's symbols, which only one side has")
+    if not (old.has_details and new.has_details):
+        notes.append(_NOT_IN_FORMAT_1)
+    if old.hides_byte_order or new.hides_byte_order:
+        notes.append("scalar_storage_order, which the headers keep from clang")
     if source.excluded:
         notes.append(f"headers called {' '.join(source.excluded)}")
     if unread := [header for header, was_read in old.tree.items() if not was_read]:
@@ -159,10 +168,11 @@ def _unchecked(old: Baseline, new: Baseline, only: list[str], source: Source) ->
 
 
 def _changes(old: Baseline, new: Baseline, promised: dict[str, Interface]) -> list[Finding]:
-    array_sizes = {*old.array_sizes, *new.array_sizes}
-    exported = set(map(symbol_name, new.library or {}))
-    changes = {t: compare(promised[t], new.targets[t], array_sizes, exported) for t in promised}
-    changes[NO_TARGET] = compare_symbols(old, new)
+    context = Context(
+        {*old.array_sizes, *new.array_sizes}, symbols.names(new), symbols.never_exported(old, new)
+    )
+    changes = {t: compare(promised[t], new.targets[t], t, context) for t in promised}
+    changes[NO_TARGET] = symbols.compare(old, new)
     if new.tree and not old.only:
         gone = (header for header in old.tree if header not in new.tree)
         changes[NO_TARGET] += (
@@ -173,6 +183,7 @@ def _changes(old: Baseline, new: Baseline, promised: dict[str, Interface]) -> li
 
 def check(old_source: Source, new_source: Source, request: Request) -> Verdict:
     sources.mirror_includes(old_source, new_source)
+    sources.mirror_preludes(old_source, new_source)
     old, new = _load_both(old_source, new_source, request)
     only = request.only or old.only
     _require_scope(old, only, old_source)
@@ -183,15 +194,16 @@ def check(old_source: Source, new_source: Source, request: Request) -> Verdict:
     _add_libraries(old, new, (old_source, new_source), bool(request.only))
 
     old.only = only
+    baseline.make_comparable(old, new)
     findings = _changes(old, new, promised)
     unused = request.waivers.apply(findings)
     written_types = old.written_types or new.written_types
     findings = causes.fold(findings, written_types, strict=request.fail_on == "note")
 
-    symbols = old.library if old.library and new.library else {}
-    keys = {key for interface in (*promised.values(), symbols) for key in interface}
+    exports = old.library if old.library and new.library else {}
+    keys = {key for interface in (*promised.values(), exports) for key in interface}
     checked = Counter(sorted(key.split()[0] for key in keys if not key.startswith("library ")))
     unchecked = _unchecked(old, new, only, old_source)
-    if checked.pop("macro", 0):
-        unchecked.append("the text of macros that are not integers")
+    if not (old.has_details and new.has_details):
+        checked.pop("macro", None)
     return Verdict(findings, request.fail_on, list(promised), dict(checked), unchecked, unused)

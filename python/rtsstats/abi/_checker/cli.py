@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import io
 import json
 import sys
@@ -55,6 +56,14 @@ def _add_header_options(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="NAME[=VALUE]",
         help="define a macro",
+    )
+    parser.add_argument(
+        "-include",
+        dest="preludes",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="include this before the headers",
     )
     parser.add_argument(
         "--only",
@@ -191,6 +200,7 @@ def _dump(args: argparse.Namespace) -> int:
     if args.library and args.output.resolve() == args.library.resolve():
         raise CheckError(f"{args.output} is the library itself: give -o another file")
     source = Source(args.headers, args.includes, args.defines, args.library, args.excluded)
+    source.preludes = args.preludes
     text = baseline.dumps(dump(source, Request(args.targets, args.only)))
     with _writing(args.output):
         write_whole(args.output, text)
@@ -217,6 +227,7 @@ def _sides(args: argparse.Namespace) -> tuple[Source, Source]:
 
 def _check(args: argparse.Namespace) -> int:
     old, new = _sides(args)
+    old.preludes = new.preludes = args.preludes
     request = Request(args.targets, args.only, args.compare_defines)
     request.fail_on = "note" if args.strict else args.fail_on or "source"
     if args.waivers:
@@ -270,6 +281,19 @@ def _ghc(args: argparse.Namespace) -> int:
     return 1 if result.get("entries") else 0
 
 
+@contextlib.contextmanager
+def _without_collections() -> Iterator[None]:
+    """Python's collector would spend a fifth of the time on objects that are all still in use."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collections()
 def main(argv: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A waiver's reason may not fit the locale.
         sys.stdout.reconfigure(errors="backslashreplace")

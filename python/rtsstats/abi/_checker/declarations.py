@@ -1,16 +1,14 @@
 """From libclang's syntax tree to an interface."""
 
-import contextlib
-import gc
 import os
-from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
 from clang.cindex import Cursor, CursorKind, LinkageKind, TLSKind, TranslationUnit, Type, TypeKind
 
-from . import libclang, targets
+from . import evidence, libclang, targets, trees
+from .details import Details, order_of
 from .macros import Macros
-from .model import CheckError, Declaration, Interface
+from .model import TAGGED_TYPE, CheckError, Declaration, Interface, types_in
 from .parse import MAIN_FILE, Headers, kind_of, parse
 
 MAX_TYPE_DEPTH = 100
@@ -32,26 +30,28 @@ _BUILTIN_FOLDER = f"{targets.BUILTIN_HEADERS}/"
 _C_CONVENTION = 1  # CXCallingConv_C
 
 
+class _Shared(NamedTuple):
+    """What the reading of one target leaves for the next."""
+
+    macros: Macros
+    details: Details
+    #: The functions, by how clang prints them, each with the tagged types that it names.
+    functions: dict[tuple[str, str, int], tuple[Declaration, set[str]]]
+
+
 def read(headers: Headers, target_names: list[str]) -> dict[str, Interface]:
     """What the headers, and those that they include from outside the system, declare."""
-    macros = Macros(headers)
-    return {target: _read_target(headers, target, macros) for target in target_names}
+    shared = _Shared(Macros(headers), Details(headers), {})
+    interfaces = {name: _read_target(headers, name, shared) for name in target_names}
+    words_in_code = trees.words_in_code(headers.own_files)
+    for interface in interfaces.values():
+        evidence.mark_sizes(interface)
+        evidence.mark_versions(interface)
+        evidence.mark_decorations(interface, words_in_code)
+    return interfaces
 
 
-@contextlib.contextmanager
-def _without_collections() -> Iterator[None]:
-    """Python's collector would spend a fifth of the time on cursors that are all still in use."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_collections()
-def _read_target(headers: Headers, target: str, macros: Macros) -> Interface:
+def _read_target(headers: Headers, target: str, shared: _Shared) -> Interface:
     unit = parse(headers, target)
     files = {inclusion.include.name for inclusion in unit.get_includes()}
     headers.files_read.update(files)
@@ -68,11 +68,15 @@ def _read_target(headers: Headers, target: str, macros: Macros) -> Interface:
         else:
             cursors.append(placed.cursor)
     tags = {c.type.spelling for c in cursors if kind_of(c) in _KEYWORDS}
-    reader = _Reader(own_system_files, tags, headers.written_types)
+    reader = _Reader(
+        own_system_files, tags, headers.written_types, shared, targets.TARGETS[target].bits
+    )
     for cursor in cursors:
         reader.declare(cursor)
     headers.own_files.update(placed.file for placed in own if placed.file)
-    return dict(sorted((macros.read(target, unit, definitions) | reader.finish()).items()))
+    declared = reader.finish()
+    used = {word for d in declared.values() if "body" in d for word in d["body"].split()}
+    return dict(sorted((shared.macros.read(target, unit, definitions, used) | declared).items()))
 
 
 def _own_system_files(headers: Headers, unit: TranslationUnit, files: set[str]) -> set[str]:
@@ -93,7 +97,15 @@ def _is_own(file: str | None, is_system: bool, own_system_files: set[str]) -> bo
 
 
 class _Reader:
-    def __init__(self, own_system_files: set[str], tags: set[str], written: dict[str, str]) -> None:
+    def __init__(
+        self,
+        own_system_files: set[str],
+        tags: set[str],
+        written: dict[str, str],
+        shared: _Shared,
+        bits: int,
+    ) -> None:
+        self._details, self._functions, self._bits = shared.details, shared.functions, bits
         self._own_system_files, self._tags, self._written = own_system_files, tags, written
         self._interface: Interface = {}
         self._keys: dict[int, str] = {}
@@ -104,33 +116,61 @@ class _Reader:
         self._depth = self._deepest = 0
 
     def declare(self, cursor: Cursor) -> None:
-        name, kind = cursor.spelling, kind_of(cursor)
+        name, kind = libclang.name(cursor), kind_of(cursor)
         if kind == CursorKind.FUNCTION_DECL:
-            function = cursor.type.get_canonical()
-            self._interface[f"function {name}"] = {
-                "returns": self._spell(function.get_result(), f"{name}.result"),
-                "parameters": self._parameters(function, name),
-                **_symbol(cursor),
-                **_convention(function),
-                **self._arrays(cursor),
-            }
-            self._remember(f"function {name}", cursor.type)
+            self._add_function(cursor, name)
         elif kind == CursorKind.VAR_DECL:
             storage = "" if cursor.tls_kind == TLSKind.NONE else " thread_local"
-            self._interface[f"variable {name}"] = {
-                "type": self._spell(cursor.type, name) + storage,
-                **_symbol(cursor),
-            }
-            self._remember(f"variable {name}", cursor.type)
+            declaration = {"type": self._spell(cursor.type, name) + storage, **_symbol(cursor)}
+            self._add(f"variable {name}", declaration | self._value(cursor), cursor, cursor.type)
         elif kind == CursorKind.TYPEDEF_DECL:
-            self._interface[f"typedef {name}"] = {
-                "type": self._spell(cursor.underlying_typedef_type, name)
-            }
-            self._remember(f"typedef {name}", cursor.underlying_typedef_type)
+            written = cursor.underlying_typedef_type
+            self._add(f"typedef {name}", {"type": self._spell(written, name)}, cursor, written)
         elif kind in _KEYWORDS and not _is_tagless(cursor):
             self._refer(cursor, name)
         elif kind == CursorKind.ENUM_DECL:
             self._add_enumerators(cursor, {})
+
+    def _add_function(self, cursor: Cursor, name: str) -> None:
+        key = f"function {name}"
+        printed, canonical = libclang.printed(cursor), libclang.canonical_spelling(cursor)
+        # Most of a large header is functions, and most of those are the same on every target.
+        likeness = printed, canonical, self._bits if "long" in canonical else 0
+        known, tags = self._functions.get(likeness, (None, set()))
+        is_plain = not ("[" in printed or key in self._interface or libclang.is_definition(cursor))
+        if known and is_plain and all(tag in self._waiting for tag in tags):
+            self._interface[key] = dict(known)
+            return
+        function = cursor.type.get_canonical()
+        declaration = {
+            "returns": self._spell(function.get_result(), f"{name}.result"),
+            "parameters": self._parameters(function, name),
+            **_symbol(cursor),
+            **_convention(function),
+            **self._arrays(cursor),
+        }
+        if libclang.is_definition(cursor):
+            declaration["body"] = self._details.body(cursor)
+        self._add(key, declaration, cursor, cursor.type)
+        if is_plain:
+            tags = set(TAGGED_TYPE.findall(" ".join(types_in(declaration))))
+            self._functions[likeness] = declaration, tags
+
+    def _add(self, key: str, declaration: Declaration, cursor: Cursor, written: Type) -> None:
+        if "returns" in declaration or "fn(" in declaration["type"]:
+            if signatures := self._details.signatures(cursor):
+                declaration["signatures"] = signatures
+        elif order := order_of(written.spelling):
+            declaration["byte_orders"] = {"": order}
+        earlier = self._interface.get(key)
+        self._interface[key] = _redeclared(earlier, declaration) if earlier else declaration
+        self._remember(key, written)
+
+    def _value(self, variable: Cursor) -> Declaration:
+        if not libclang.is_definition(variable):
+            return {}
+        value = libclang.integer_value(variable) if variable.type.is_const_qualified() else None
+        return {"body": self._details.body(variable)} if value is None else {"value": value}
 
     def _remember(self, subject: str, c_type: Type) -> None:
         if subject not in self._written:
@@ -165,32 +205,41 @@ class _Reader:
         if kind_of(cursor) == CursorKind.ENUM_DECL:
             self._add_enumerators(cursor, {"enum": key})
             return described | {"type": self._spell(cursor.enum_type, key)}
-        members = list(self._members(cursor.type, key, 0))
-        return described | {
-            "size": cursor.type.get_size(),
-            "align": cursor.type.get_align(),
-            "members": members,
-        }
+        record: Declaration = {"members": [], "unnamed": [], "signatures": {}, "byte_orders": {}}
+        if order := self._details.storage_order(cursor):
+            record["byte_orders"][""] = order
+        self._add_members(record, cursor.type, key, 0)
+        described |= {"size": cursor.type.get_size(), "align": cursor.type.get_align()}
+        return described | {name: v for name, v in record.items() if v or name == "members"}
 
     def _add_enumerators(self, enum: Cursor, extra: Declaration) -> None:
         for child in enum.get_children():
             if kind_of(child) == CursorKind.ENUM_CONSTANT_DECL:
                 self._interface[f"constant {child.spelling}"] = {"value": child.enum_value, **extra}
 
-    def _members(self, record: Type, owner: str, base: int) -> Iterator[list[Any]]:
-        for child in record.get_declaration().get_children():
+    def _add_members(self, record: Declaration, c_type: Type, owner: str, base: int) -> None:
+        for child in c_type.get_declaration().get_children():
             if kind_of(child) == CursorKind.ENUM_DECL:
                 self.declare(child)
-        for field in record.get_fields():
+        for field in c_type.get_fields():
+            name, canonical = field.spelling, field.type.get_canonical()
             bit = base + field.get_field_offsetof()
-            canonical = field.type.get_canonical()
-            if field.spelling.isidentifier():
-                spelt = self._spell(canonical, f"{owner.split()[1]}.{field.spelling}")
-                self._remember(f"{owner}.{field.spelling}", field.type)
-                place = [bit % 8, field.get_bitfield_width()] if field.is_bitfield() else []
-                yield [field.spelling, spelt, bit // 8, max(canonical.get_size(), 0), *place]
+            place = [bit // 8, max(canonical.get_size(), 0)]
+            place += [bit % 8, field.get_bitfield_width()] if field.is_bitfield() else []
+            if name.isidentifier():
+                spelt = self._spell(canonical, f"{owner.split()[1]}.{name}")
+                self._remember(f"{owner}.{name}", field.type)
+                record["members"].append([name, spelt, *place])
+                if "fn(" in spelt:
+                    record["signatures"] |= self._details.signatures(field, name)
+                elif order := order_of(field.type.spelling):
+                    record["byte_orders"][name] = order
             elif kind_of(canonical) == TypeKind.RECORD:  # Its members count as the owner's.
-                yield from self._members(canonical, owner, bit)
+                if kind_of(canonical.get_declaration()) == CursorKind.UNION_DECL:
+                    record["unnamed"].append(["", "union", *place])
+                self._add_members(record, canonical, owner, bit)
+            elif field.get_bitfield_width() > 0:
+                record["unnamed"].append(["", "bits", *place])
 
     def _parameters(self, function: Type, context: str) -> list[str]:
         if function.kind == TypeKind.FUNCTIONNOPROTO:
@@ -259,6 +308,17 @@ class _Reader:
         else:
             base = _plain(c_type)
         return f"{base}{qualifiers}"
+
+
+def _redeclared(earlier: Declaration, later: Declaration) -> Declaration:
+    """A compiler keeps the body and the attributes of each declaration of a name."""
+    merged = {name: earlier[name] for name in ("body", "value") if name in earlier} | later
+    for path, was in earlier.get("signatures", {}).items():
+        now = was | merged.get("signatures", {}).get(path, {})
+        if attributes := sorted({*was.get("attributes", []), *now.get("attributes", [])}):
+            now["attributes"] = attributes
+        merged["signatures"] = merged.get("signatures", {}) | {path: now}
+    return merged
 
 
 def _past_limit(context: str, fault: str) -> CheckError:

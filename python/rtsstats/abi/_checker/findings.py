@@ -8,6 +8,8 @@ Breaks = Literal["binary", "source", "note"]
 LEVELS: list[Breaks] = ["binary", "source", "note"]
 #: In place of a target, for a change that is the same on all: one of a symbol or a file.
 NO_TARGET = ""
+#: The subject of the finding that stands for all the symbols that lost their version.
+SYMBOL_VERSIONS = "library symbol-versions"
 
 
 class Change(NamedTuple):

@@ -64,13 +64,14 @@ def checked_out(revision: str, source: Source) -> Iterator[Source]:
         def at_revision(include: str) -> str:
             real = Path(include).resolve()
             then = copy / real.relative_to(top) if real.is_relative_to(top) else None
-            return str(then) if then and then.is_dir() else include
+            return str(then) if then and then.exists() else include
 
         try:
             yield replace(
                 source,
                 paths=[copy / inside],
                 includes=list(map(at_revision, source.includes)),
+                preludes=list(map(at_revision, source.preludes)),
                 # The build generates some headers, which git does not have.
                 fallbacks=[*source.includes, str(folder)],
             )

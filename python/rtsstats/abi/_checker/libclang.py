@@ -5,23 +5,46 @@ tens of thousands of declarations.
 """
 
 from collections.abc import Callable
-from ctypes import POINTER, byref, c_int, c_uint, c_void_p
+from ctypes import POINTER, Structure, byref, c_char_p, c_int, c_longlong, c_uint, c_void_p
 from typing import Any, NamedTuple
 
 from clang.cindex import Cursor, CursorKind, SourceLocation, TranslationUnit, Type, callbacks, conf
 
 _VISIT_NEXT, _VISIT_CHILDREN = 1, 2  # Of CXChildVisitResult.
+_TERSE_OUTPUT = 17  # Of CXPrintingPolicyProperty: leave out bodies.
+_INTEGER_RESULT = 1  # Of CXEvalResultKind.
 
 
-def _function(name: str, result: Any, *parameters: Any) -> Any:
-    function = conf.lib[name]  # A copy, without the checks that the bindings add.
+class _String(Structure):
+    _fields_ = ("data", c_void_p), ("flags", c_uint)
+
+
+def _function(symbol: str, result: Any, *parameters: Any) -> Any:
+    function = conf.lib[symbol]  # A copy, without the checks that the bindings add.
     function.restype, function.argtypes = result, parameters
     return function
 
 
 calling_convention = _function("clang_getFunctionTypeCallingConv", c_int, Type)
 has_attributes = _function("clang_Cursor_hasAttrs", c_uint, Cursor)
-is_function_like = _function("clang_Cursor_isMacroFunctionLike", c_uint, Cursor)
+is_definition = _function("clang_isCursorDefinition", c_uint, Cursor)
+_argument_count = _function("clang_Cursor_getNumArguments", c_int, Cursor)
+_argument = _function("clang_Cursor_getArgument", Cursor, Cursor, c_uint)
+_type = _function("clang_getCursorType", Type, Cursor)
+_canonical = _function("clang_getCanonicalType", Type, Type)
+_type_spelling = _function("clang_getTypeSpelling", _String, Type)
+_cursor_spelling = _function("clang_getCursorSpelling", _String, Cursor)
+_policy = _function("clang_getCursorPrintingPolicy", c_void_p, Cursor)
+_set_property = _function("clang_PrintingPolicy_setProperty", None, c_void_p, c_int, c_uint)
+_free_policy = _function("clang_PrintingPolicy_dispose", None, c_void_p)
+_printed = _function("clang_getCursorPrettyPrinted", _String, Cursor, c_void_p)
+_characters = _function("clang_getCString", c_char_p, _String)
+_free_string = _function("clang_disposeString", None, _String)
+_evaluate = _function("clang_Cursor_Evaluate", c_void_p, Cursor)
+_result_kind = _function("clang_EvalResult_getKind", c_int, c_void_p)
+_is_unsigned = _function("clang_EvalResult_isUnsignedInt", c_uint, c_void_p)
+_as_integer = _function("clang_EvalResult_getAsLongLong", c_longlong, c_void_p)
+_free_result = _function("clang_EvalResult_dispose", None, c_void_p)
 _value_type = _function("clang_Type_getValueType", Type, Type)
 _parameter_count = _function("clang_getNumArgTypes", c_int, Type)
 _parameter_type = _function("clang_getArgType", Type, Type, c_uint)
@@ -55,6 +78,49 @@ def parameter_types(function: Type) -> list[Type]:
     for c_type in types:
         c_type._tu = function._tu
     return types
+
+
+def arguments(function: Cursor) -> list[Cursor]:
+    cursors = [_argument(function, i) for i in range(_argument_count(function))]
+    for cursor in cursors:
+        cursor._tu = function._tu
+    return cursors
+
+
+def _text(string: _String) -> str:
+    text: bytes = _characters(string) or b""
+    _free_string(string)
+    return text.decode(errors="replace")
+
+
+def name(cursor: Cursor) -> str:
+    return _text(_cursor_spelling(cursor))
+
+
+def type_spelling(cursor: Cursor) -> str:
+    return _text(_type_spelling(_type(cursor)))
+
+
+def canonical_spelling(cursor: Cursor) -> str:
+    return _text(_type_spelling(_canonical(_type(cursor))))
+
+
+def printed(cursor: Cursor) -> str:
+    """A declaration as clang writes it: with its attributes, and without macros or a body."""
+    policy = _policy(cursor)
+    _set_property(policy, _TERSE_OUTPUT, 1)
+    text = _text(_printed(cursor, policy))
+    _free_policy(policy)
+    return text
+
+
+def integer_value(variable: Cursor) -> int | None:
+    """The value of its initialiser, if that is an integer."""
+    result, value = _evaluate(variable), None
+    if result and _result_kind(result) == _INTEGER_RESULT:
+        value = _as_integer(result) % 2**64 if _is_unsigned(result) else _as_integer(result)
+    _free_result(result)
+    return value
 
 
 def _visit(unit: TranslationUnit, visit: Callable[[Cursor, Cursor, None], int]) -> None:

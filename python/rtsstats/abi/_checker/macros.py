@@ -1,4 +1,7 @@
-"""The values of macros, of which the compiler works out all but the plainest, as enumerators."""
+"""Macros: the values of those that are integers, and the bodies of the rest.
+
+The compiler works out all but the plainest values, as enumerators.
+"""
 
 import re
 from pathlib import Path
@@ -6,23 +9,29 @@ from typing import NamedTuple
 
 from clang.cindex import Cursor, Diagnostic, TranslationUnit, conf
 
-from . import libclang
-from .model import Interface
+from . import libclang, tokens
+from .model import Declaration, Interface
 from .parse import MAIN_FILE, Headers, appendix_start, parse
 
 _PROBE = "__rtss_macro_"
 _CLOSERS = {"(": ")", "[": "]"}
-#: A definition as most are: a name, a small number, and perhaps a comment.
-_PLAIN_NUMBER = re.compile(
-    rb"(\w+)[ \t]+(0|[1-9]\d{0,8}|0[xX][\da-fA-F]{1,7})[uUlL]?[ \t]*(?:/\*[^*]*\*/[ \t]*)?\r?\n"
+#: The rest of a directive, which a backslash or a comment can carry over several lines.
+_DIRECTIVE = re.compile(
+    rb"""(?: [^\r\n\\/"']+ | \\[ \t]*\r?\n | /\*.*?\*/ | //[^\r\n]*
+        | "(?:\\\r?.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' | [^\r\n] )*""",
+    re.VERBOSE | re.DOTALL,
 )
+_HAS_PARAMETERS = re.compile(r"[\w$]+(\\\r?\n)*\(")
+_PLAIN_NUMBER = re.compile(r"(0|[1-9]\d{0,8}|0[xX][\da-fA-F]{1,7})[uUlL]?")
 _UNDEFINED = re.compile(rb"(?:undef|pop_macro)\W+(\w+)")
 
 
 class _Definition(NamedTuple):
     name: str
+    #: What is stored if it is no integer.
+    declaration: Declaration
     may_be_expression: bool
-    number: int | None = None
+    number: int | None
 
 
 class Macros:
@@ -30,16 +39,18 @@ class Macros:
 
     def __init__(self, headers: Headers) -> None:
         self._headers = headers
-        self._texts: dict[str | None, bytes] = {}
-        self._undefined: set[str] = set()
+        self._searched: set[str] = set()
+        #: The names that some file undefines.
+        self._doubtful: set[str] = set()
         self._definitions: dict[tuple[str | None, int], _Definition] = {}
 
-    def read(self, target: str, unit: TranslationUnit, places: list[libclang.Placed]) -> Interface:
-        """A constant for each macro with an integer value, and a bare entry for each other."""
-        for file in self._headers.files_read - self._texts.keys():
-            self._texts[file] = Path(file).read_bytes() if Path(file).is_file() else b""
-            self._undefined.update(map(bytes.decode, _UNDEFINED.findall(self._texts[file])))
-        candidates: dict[str, None] = {}  # In the order of the headers.
+    def read(
+        self, target: str, unit: TranslationUnit, places: list[libclang.Placed], used: set[str]
+    ) -> Interface:
+        """A macro that is undefined again has no body, unless it is among the `used` words."""
+        for file in self._headers.files_read - self._searched:
+            self._searched.add(file)
+            self._doubtful.update(map(bytes.decode, _UNDEFINED.findall(self._headers.text(file))))
         latest, seen_files = {}, set()
         for place in places:
             is_first = place.file not in seen_files
@@ -47,28 +58,48 @@ class Macros:
             if not (is_first and _is_guard(unit, place.cursor)):
                 definition = self._definition(place)
                 latest[definition.name] = definition
-                if definition.may_be_expression:
-                    candidates[definition.name] = None
-        values = {
-            name: definition.number
-            for name, definition in latest.items()
-            if definition.number is not None and name not in self._undefined
-        }
-        if rest := [name for name in candidates if name not in values]:
-            values |= _evaluate(self._headers, target, rest)
-        interface: Interface = {f"macro {name}": {} for name in latest if name not in values}
-        return interface | {f"constant {name}": {"value": value} for name, value in values.items()}
+        values = self._values(target, latest)
+        interface: Interface = {}
+        for name, definition in latest.items():
+            if name in values:
+                interface[f"constant {name}"] = {"value": values[name]}
+            else:
+                is_gone = values.get(_is_defined(name)) == 0 and name not in used
+                interface[f"macro {name}"] = {} if is_gone else dict(definition.declaration)
+        return interface
+
+    def _values(self, target: str, definitions: dict[str, _Definition]) -> dict[str, int]:
+        values, probes = {}, []
+        for name, definition in definitions.items():
+            if name in self._doubtful:
+                probes += [_is_defined(name), *[name] * definition.may_be_expression]
+            elif definition.number is not None:
+                values[name] = definition.number
+            elif definition.may_be_expression:
+                probes.append(name)
+        return values | (_evaluate(self._headers, target, probes) if probes else {})
 
     def _definition(self, place: libclang.Placed) -> _Definition:
         key = place.file, place.offset
         if key not in self._definitions:
-            plain = _PLAIN_NUMBER.match(self._texts.get(place.file, b""), place.offset)
-            self._definitions[key] = (
-                _Definition(plain[1].decode(), True, int(plain[2], 0))
-                if plain
-                else _Definition(place.cursor.spelling, _may_be_expression(place.cursor))
-            )
+            line = _DIRECTIVE.match(self._headers.text(place.file or ""), place.offset)
+            text = line[0].decode(errors="backslashreplace") if line else ""
+            self._definitions[key] = _define(text or place.cursor.spelling)
         return self._definitions[key]
+
+
+def _define(text: str) -> _Definition:
+    name, *words = tokens.split(text)
+    if _HAS_PARAMETERS.match(text):
+        written = [item for item in tokens.items(words, 0) if item]
+        names = [item[0].replace("...", "__VA_ARGS__") for item in written]
+        body = tokens.as_body(words[tokens.closing(words, 0) + 1 :], names, is_macro=True)
+        variadic = {"variadic": True} if written and written[-1][-1] == "..." else {}
+        return _Definition(name, {"arity": len(names), **variadic, "body": body}, False, None)
+    body = " ".join(words)
+    plain = _PLAIN_NUMBER.fullmatch(body)
+    number = int(plain[1], 0) if plain else None
+    return _Definition(name, {"body": body}, _may_be_expression(words), number)
 
 
 def _is_guard(unit: TranslationUnit, first: Cursor) -> bool:
@@ -83,33 +114,39 @@ def _is_guard(unit: TranslationUnit, first: Cursor) -> bool:
     return is_tested and (not value or (value == [b"1"] and b"pragma once" not in text))
 
 
-def _may_be_expression(cursor: Cursor) -> bool:
+def _may_be_expression(words: list[str]) -> bool:
     """False for what has no value, and for what would upset the parser for the macros after it."""
-    if libclang.is_function_like(cursor):
-        return False
-    try:
-        words = [token.spelling for token in cursor.get_tokens()][1:]
-    except UnicodeDecodeError:  # A string or a comment in another encoding.
-        return True
     balanced = all(words.count(a) == words.count(b) for a, b in _CLOSERS.items())
     is_string = len(words) == 1 and words[0].startswith('"')
     return bool(words) and not is_string and balanced and not {"{", "}", ";"} & set(words)
 
 
+def _is_defined(name: str) -> str:
+    return f"defined {name}"
+
+
+def _probe(number: int, expression: str) -> str:
+    """Five lines that give an enumerator the value of a macro, or of `_is_defined`."""
+    enum = f"enum {{ {_PROBE}{number} = "
+    if expression.startswith("defined "):
+        return f"#if {expression}\n{enum}1 }};\n#else\n{enum}0 }};\n#endif\n"
+    return f"{enum}({expression}) }};\n\n\n\n\n"
+
+
 def _evaluate(headers: Headers, target: str, names: list[str]) -> dict[str, int]:
-    probes = "".join(f"enum {{ {_PROBE}{i} = ({name}) }};\n" for i, name in enumerate(names))
+    probes = "".join(_probe(i, name) for i, name in enumerate(names))
     # A macro that gives the line of its use has no value of its own.
     unit = parse(headers, target, f"#undef __LINE__\n{probes}")
     first_line = appendix_start(headers) + 1
     failed = {
-        d.location.line - first_line
+        (d.location.line - first_line) // 5
         for d in unit.diagnostics
         if d.severity >= Diagnostic.Error and d.location.file and d.location.file.name == MAIN_FILE
     }
     parsed = {
         int(name.removeprefix(_PROBE)): child
         for child in libclang.enumerators_of_main_file(unit)
-        if (name := child.spelling).startswith(_PROBE)
+        if (name := libclang.name(child)).startswith(_PROBE)
     }
     found = {names[i]: child.enum_value for i, child in parsed.items() if i not in failed}
     # A macro that expands to an open bracket swallows the lines after it, so those go again.

@@ -16,6 +16,18 @@ is its own stored form. Types are text, with typedefs resolved and numbers named
     library         soname
 
 A struct, union or enum without a tag has "tagless", and the name of its typedef or its member.
+
+Format 1 lacks the rest:
+
+    body            of a macro, an inline function or a static variable: see tokens.py
+    arity           how many parameters a macro has, and variadic if the last takes any number
+    value           of a static const integer
+    signatures      the names (with bounds, as in "out[32]"), attributes and byte_orders of the
+                    parameters. The key is "" for the declaration itself, a member's name for a
+                    callback in a struct, and a parameter's number for a callback in a function.
+    byte_orders     "big" or "little", by member. The key is "" for the whole declaration.
+    unnamed         a struct's unnamed bit-fields and unions, as members of type "bits" or "union"
+    holds_own_size, versions, decorates     see evidence.py
 """
 
 import fnmatch
@@ -69,6 +81,8 @@ class Baseline:
     array_sizes: list[str] = field(default_factory=list)
     #: The library's symbols that no header mentions, not even one beside those that were read.
     private_symbols: list[str] = field(default_factory=list)
+    #: False for a baseline of format 1.
+    has_details: bool = True
 
     # The rest is known only if it comes from headers, and is not stored.
     #: The files that were read.
@@ -77,6 +91,8 @@ class Baseline:
     written_types: dict[str, str] = field(default_factory=dict)
     #: For a folder: each header's path inside it, and whether any target read that header.
     tree: dict[str, bool] = field(default_factory=dict)
+    #: Whether the headers name an order of bytes for structs, and no struct was seen to have one.
+    hides_byte_order: bool = False
 
 
 def members_of(record: Declaration) -> list[Member]:
@@ -90,6 +106,11 @@ def types_in(declaration: Declaration) -> Iterator[str]:
     yield from (member.type for member in members_of(declaration))
 
 
+def words_of(name: str) -> list[str]:
+    """The words of a name, in capitals: kFruitCount has K, FRUIT and COUNT."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).upper().replace("_", " ").split()
+
+
 def symbol_name(key: str) -> str:
     """The "f" of "symbol f@V1"."""
     return key.removeprefix("symbol ").partition("@")[0]
@@ -100,7 +121,7 @@ def is_chosen(name: str, patterns: Iterable[str]) -> bool:
 
 
 def narrow(interface: Interface, patterns: list[str]) -> Interface:
-    """The declarations with these names, and the types and enumerators that they use."""
+    """The declarations with these names, and the types, constants and macros that they use."""
     waiting = [key for key in interface if is_chosen(key.split(" ", 1)[1], patterns)]
     waiting += [key for key in interface if key in patterns]
     kept = set()
@@ -109,4 +130,6 @@ def narrow(interface: Interface, patterns: list[str]) -> Interface:
         if key in interface and key not in kept:
             kept.add(key)
             waiting += TAGGED_TYPE.findall(" ".join(types_in(interface[key])))
+            words = interface[key].get("body", "").split()
+            waiting += (f"{kind} {word}" for word in words for kind in ("macro", "constant"))
     return {key: d for key, d in interface.items() if key in kept or d.get("enum") in kept}

@@ -13,8 +13,30 @@ from .model import CheckError, require_file
 
 MAX_HEADER_MIB = 64
 MAIN_FILE = "<rtsstats>.c"
+#: Clang ignores gcc's attribute scalar_storage_order, so a macro makes it an annotation with this.
+BYTE_ORDER_MARK = "rtsstats byte order"
+_ORDER_ATTRIBUTES = "scalar_storage_order", "__scalar_storage_order__"
+_KEEP_GOING = 0x200  # Of CXTranslationUnit_Flags: read on after an include that is missing.
+#: Types that old headers expect their user to have declared, and the header that has each.
+_HOMES = {
+    "stdio.h": "FILE",
+    "stddef.h": "size_t|ptrdiff_t|wchar_t",
+    "stdint.h": r"u?int(\d+|ptr)_t",
+    "stdarg.h": "va_list",
+    "stdbool.h": "bool",
+    "sys/types.h": "(ssize|off|time|pid|mode|uid|gid)_t",
+}
 # Older compilers only warned about these, and they change no layout.
 _LENIENCE = "implicit-function-declaration", "int-conversion", "incompatible-pointer-types"
+
+
+class CompileError(CheckError):
+    """The headers do not compile."""
+
+    def __init__(self, faults: dict[Path, str], remedy: str) -> None:
+        super().__init__(f"{next(iter(faults.values()))}; {remedy}")
+        #: The first error of each header that was given. Those after the first may follow from it.
+        self.faults = faults
 
 
 @dataclass(frozen=True)
@@ -28,12 +50,15 @@ class Headers:
     fallbacks: list[str] = field(default_factory=list)
     #: The folder that holds them all, if that was given in place of headers.
     tree: Path | None = None
+    #: What to include before them.
+    preludes: list[str] = field(default_factory=list)
 
     # The rest is filled in by reading, and shared by all targets.
     files_read: set[str] = field(default_factory=set)
     own_files: set[str] = field(default_factory=set)
     #: See `Baseline.written_types`.
     written_types: dict[str, str] = field(default_factory=dict)
+    _texts: dict[str, bytes] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for folder in self.includes:  # Or an installed copy might be read in its place.
@@ -44,11 +69,21 @@ class Headers:
                 raise CheckError(f"{define!r} is not a macro's name: check -D")
         for path in self.paths:
             require_file(path, "a header", MAX_HEADER_MIB)
-            if re.search('["\n]', str(path.absolute())):
-                raise CheckError(f"{path} has a quote or a line break in its path: use a copy")
+        for name in self.included():
+            if re.search('["\n]', name):
+                raise CheckError(f"{name} has a quote or a line break in its path: use a copy")
 
     def __str__(self) -> str:
         return str(self.tree or ", ".join(map(str, self.paths)))
+
+    def included(self) -> list[str]:
+        """What the main file includes, in order."""
+        return [*self.preludes, *map(os.path.abspath, self.paths)]
+
+    def text(self, file: str) -> bytes:
+        if file not in self._texts:
+            self._texts[file] = Path(file).read_bytes() if os.path.isfile(file) else b""
+        return self._texts[file]
 
     def own_folders(self) -> list[Path]:
         """The headers' folders and those of -I, unless they hold the whole system's."""
@@ -81,13 +116,16 @@ def parse(headers: Headers, target: str, appendix: str = "") -> TranslationUnit:
         *(f"-isystem{folder}" for folder in targets.system_folders(target)),
         *(f"-idirafter{os.path.abspath(folder)}" for folder in headers.fallbacks),
         *(f"-D{define}" for define in headers.defines),
+        *(f'-D{name}(order)=annotate("{BYTE_ORDER_MARK}" order)' for name in _ORDER_ATTRIBUTES),
         *(["-D__RTSS_HAVE_LIBC"] if targets.libc_folders(target) else []),
         *(["-w", "-fno-spell-checking"] if appendix else []),
     ]
-    source = "".join(f'#include "{os.path.abspath(path)}"\n' for path in headers.paths)
-    # A header that stops in mid-declaration must fail here, and not in the appendix.
-    source += "typedef int __rtss_end_of_headers;\n"
-    options = TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
+    # A header that stops in mid-declaration must fail on the next line, and not in another header.
+    source = "".join(
+        f'#include "{name}"\nvoid __rtss_end_of_header_{i}(void) {{}}\n'
+        for i, name in enumerate(headers.included())
+    )
+    options = TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD | _KEEP_GOING
     if appendix:
         options = TranslationUnit.PARSE_SKIP_FUNCTION_BODIES
     unsaved = [(MAIN_FILE, os.fsencode(source + appendix))]
@@ -98,9 +136,9 @@ def parse(headers: Headers, target: str, appendix: str = "") -> TranslationUnit:
             f"libclang gave up on {headers}, as it does when memory runs out: see if clang "
             "compiles it"
         ) from error
-    for diagnostic in [] if appendix else unit.diagnostics:
-        if diagnostic.severity >= Diagnostic.Error:
-            raise CheckError(_explain(headers, target, diagnostic))
+    errors = [] if appendix else [d for d in unit.diagnostics if d.severity >= Diagnostic.Error]
+    if errors:
+        raise _explain(headers, target, unit, errors)
     return unit
 
 
@@ -114,28 +152,48 @@ def kind_of(node: Cursor | Type) -> Any:
 
 def appendix_start(headers: Headers) -> int:
     """The line of the main file on which the appendix starts."""
-    return len(headers.paths) + 2
+    return 2 * len(headers.included()) + 1
 
 
-def _explain(headers: Headers, target: str, error: Diagnostic) -> str:
-    at = error.location
-    place = f"the end of {headers}"
-    if at.file and at.file.name != MAIN_FILE:
-        place = f"{at.file.name}:{at.line}:{at.column}"
-    elif not at.file:
-        place = "the options"
-    if not targets.libc_folders(target) and (
-        "file not found" in error.spelling or at.is_in_system_header
-    ):
-        remedy = (
-            f"the system headers for {target} are missing. Install them (on Debian, "
+def _explain(
+    headers: Headers, target: str, unit: TranslationUnit, errors: list[Diagnostic]
+) -> CheckError:
+    first = errors[0]
+    if not first.location.file:
+        return CheckError(f"the options: {first.spelling} (for {target}); check -D")
+    included = headers.included()
+    lines: dict[str, int] = {}  # For each file, the line of the main file that led to it.
+    for inclusion in unit.get_includes():
+        at = inclusion.location
+        line = lines.get(at.file.name, at.line) if at.file else 1
+        lines.setdefault(inclusion.include.name, line)
+    faults: dict[Path, str] = {}
+    for error in errors:
+        if (at := error.location).file:
+            header = included[min((lines.get(at.file.name, at.line) - 1) // 2, len(included) - 1)]
+            place = f"{at.file.name}:{at.line}:{at.column}"
+            if at.file.name == MAIN_FILE:
+                place = f"the end of {header}" if at.line % 2 == 0 else f"-include {header}"
+            faults.setdefault(Path(header), f"{place}: {error.spelling} (for {target})")
+    culprit, fault = next(iter(faults.items()))
+    is_missing = "file not found" in first.spelling
+    if not targets.libc_folders(target) and (is_missing or first.location.is_in_system_header):
+        return CheckError(
+            f"{fault}; the system headers for {target} are missing. Install them (on Debian, "
             f"{targets.TARGETS[target].package}), or leave that target out with --target. "
             "For a header of your own, give its folder with -I"
         )
-    elif "file not found" in error.spelling:
-        remedy = "give its folder with -I"
-    else:
-        remedy = "correct the header, give the -D that it needs, or choose targets with --target"
-    if headers.tree:
-        remedy += ". To leave a header out, give its name to --exclude"
-    return f"{place}: {error.spelling} (for {target}); {remedy}"
+    if culprit in map(Path, headers.preludes):
+        return CheckError(f"{fault}; check -include, and give its folder with -I")
+    return CompileError(faults, remedy_for(first.spelling))
+
+
+def remedy_for(error: str) -> str:
+    if "file not found" in error:
+        return "give its folder with -I"
+    for header, names in _HOMES.items():
+        if re.search(f"unknown type name '({names})'", error):
+            return f"give -include {header}"
+    return (
+        "correct the header, give the -D or -include that it needs, or choose targets with --target"
+    )

@@ -1,12 +1,18 @@
 """One side of a check: headers or a folder of them, and perhaps a library, read as a baseline."""
 
+import glob
 import os
 import re
-from dataclasses import dataclass, field
+import shlex
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from . import library, targets, trees
 from .model import Baseline, CheckError, symbol_name
+
+if TYPE_CHECKING:
+    from .parse import Headers
 
 #: A project's time.h or string.h is not another version of these.
 _OF_THE_C_LIBRARY = re.compile(
@@ -26,6 +32,8 @@ class Source:
     excluded: list[str] = field(default_factory=list)
     #: Folders for the includes that are nowhere else.
     fallbacks: list[str] = field(default_factory=list)
+    #: The files of -include.
+    preludes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         return str(self.paths[0])
@@ -36,20 +44,76 @@ class Source:
         return path if path.is_dir() else path.parent
 
 
-def read(source: Source, target_names: list[str]) -> Baseline:
-    # Imported here, so that two baselines are compared without loading libclang.
-    from . import declarations
+class FolderError(CheckError):
+    """Some headers of a folder do not compile."""
+
+    def __init__(self, faults: dict[str, str]) -> None:
+        from .parse import remedy_for
+
+        #: The first error of each, by its path inside the folder.
+        self.faults = faults
+        errors = "; ".join(dict.fromkeys(faults.values()))
+        remedies = "; ".join(dict.fromkeys(map(remedy_for, faults.values())))
+        options = " ".join(f"--exclude {shlex.quote(glob.escape(name))}" for name in faults)
+        count = "1 header does" if len(faults) == 1 else f"{len(faults)} headers do"
+        super().__init__(
+            f"{count} not compile: {errors}. To mend that, {remedies}. "
+            f"To check the rest, give {options}"
+        )
+
+
+def _headers(source: Source) -> tuple["Headers", trees.Tree | None]:
     from .parse import Headers
 
     paths, includes, tree = source.paths, source.includes, None
     if len(paths) == 1 and paths[0].is_dir():
         tree = trees.Tree(paths[0], source.excluded)
         paths, includes = tree.entry_points(), [str(tree.search_folder), *includes]
-    headers = Headers(
-        paths, includes, source.defines, source.fallbacks, source.paths[0] if tree else None
-    )
+    folder = source.paths[0] if tree else None
+    return Headers(paths, includes, source.defines, source.fallbacks, folder, source.preludes), tree
+
+
+def _faults(headers: "Headers", target: str) -> dict[Path, str]:
+    from .parse import CompileError, parse
+
+    try:
+        parse(headers, target)
+    except CompileError as error:
+        return error.faults
+    return {}
+
+
+def _all_faults(source: Source, target_names: list[str]) -> dict[str, str]:
+    """Leave out the headers of a folder that fail, until the rest compile for each target."""
+    found: dict[str, str] = {}
+    headers, tree = _headers(source)
+    assert tree
+    for target in target_names:
+        while faults := _faults(headers, target):
+            for i, (path, fault) in enumerate(faults.items()):
+                if i == 0 or _faults(replace(headers, paths=[path]), target):
+                    found[str(path.relative_to(tree.folder))] = fault
+            excluded = [*source.excluded, *map(glob.escape, found)]
+            if all(trees.is_excluded(name, excluded) for name in tree.headers):
+                return found
+            headers, _ = _headers(replace(source, excluded=excluded))
+    return found
+
+
+def read(source: Source, target_names: list[str]) -> Baseline:
+    # Imported here, so that two baselines are compared without loading libclang.
+    from . import declarations
+    from .parse import CompileError
+
+    headers, tree = _headers(source)
     chosen = [name for name in targets.TARGETS if name in (target_names or targets.TARGETS)]
-    result = Baseline(declarations.read(headers, chosen), source.defines)
+    try:
+        result = Baseline(declarations.read(headers, chosen), source.defines)
+    except CompileError as error:
+        raise FolderError(_all_faults(source, chosen)) if tree else error from None
+    result.hides_byte_order = any(
+        b"scalar_storage_order" in headers.text(file) for file in headers.own_files
+    ) and not any("" in d.get("byte_orders", {}) for d in result.targets[chosen[0]].values())
     result.files = set(map(os.path.realpath, headers.files_read))
     result.written_types = headers.written_types
     result.array_sizes = sorted(
@@ -60,6 +124,20 @@ def read(source: Source, target_names: list[str]) -> Baseline:
     if tree:
         result.tree = {h: os.path.realpath(tree.folder / h) in result.files for h in tree.headers}
     return result
+
+
+def read_all(sources: list[Source], target_names: list[str]) -> list[Baseline]:
+    """If both sides are folders, one error names the headers of both that do not compile."""
+    results: list[Baseline] = []
+    faults: dict[str, str] = {}
+    for source in sources:
+        try:
+            results.append(read(source, target_names))
+        except FolderError as error:  # noqa: PERF203 (there are two)
+            faults |= error.faults
+    if faults:
+        raise FolderError(faults)
+    return results
 
 
 def add_library(side: Baseline, source: Source, *, with_private_symbols: bool) -> None:
@@ -90,6 +168,21 @@ def mirror_includes(old: Source, new: Source) -> None:
             elif (twin := own.folder / path.relative_to(other.folder)).is_dir():
                 mirrored.append(str(twin))
         own.includes = mirrored
+
+
+def mirror_preludes(old: Source, new: Source) -> None:
+    """Where -include names a file in one side's folder, let the other side have its own."""
+
+    def own_copy(name: str, own: Source, other: Source) -> str:
+        path = Path(os.path.abspath(name))
+        nearest = max((own.folder, other.folder), key=lambda f: (path.is_relative_to(f), f.parts))
+        if not (path.is_file() and path.is_relative_to(nearest)):
+            return name
+        twin = own.folder / path.relative_to(nearest)
+        return str(twin) if twin.is_file() else name
+
+    for own, other in (old, new), (new, old):
+        own.preludes = [own_copy(name, own, other) for name in own.preludes]
 
 
 def require_own_includes(old: Baseline, new: Baseline, sources: tuple[Source, Source]) -> None:

@@ -10,6 +10,8 @@ class Target(NamedTuple):
     multiarch: str
     debian: str
     machines: tuple[str, ...]
+    bits: int = 64
+    byte_order: str = "little"
 
     @property
     def package(self) -> str:
@@ -18,10 +20,10 @@ class Target(NamedTuple):
 
 TARGETS = {
     "x86-64": Target("x86_64-linux-gnu", "x86_64-linux-gnu", "amd64", ("x86_64", "amd64")),
-    "i386": Target("i686-linux-gnu", "i386-linux-gnu", "i386", ("i686",)),
+    "i386": Target("i686-linux-gnu", "i386-linux-gnu", "i386", ("i686",), 32),
     "aarch64": Target("aarch64-linux-gnu", "aarch64-linux-gnu", "arm64", ("arm64",)),
-    "armhf": Target("arm-linux-gnueabihf", "arm-linux-gnueabihf", "armhf", ("armv7l",)),
-    "s390x": Target("s390x-linux-gnu", "s390x-linux-gnu", "s390x", ()),
+    "armhf": Target("arm-linux-gnueabihf", "arm-linux-gnueabihf", "armhf", ("armv7l",), 32),
+    "s390x": Target("s390x-linux-gnu", "s390x-linux-gnu", "s390x", (), 64, "big"),
 }
 
 #: libclang comes without the headers that a compiler provides, such as stddef.h.

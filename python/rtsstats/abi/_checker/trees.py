@@ -10,6 +10,7 @@ from .targets import SHARED_HEADERS
 
 MAX_HEADERS = 10_000
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)', re.MULTILINE)
+_DIRECTIVE = re.compile(r"^[ \t]*#(?:.*\\[ \t]*\n)*.*", re.MULTILINE)
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|//[^\n]*", re.DOTALL)
 
 
@@ -35,16 +36,16 @@ def headers_in(folder: Path) -> list[str]:
     return sorted(found, key=lambda name: (name.count("/"), name))
 
 
+def is_excluded(header: str, patterns: list[str]) -> bool:
+    return is_chosen(header, patterns) or is_chosen(os.path.basename(header), patterns)
+
+
 class Tree:
     """The headers in a folder, without those that match a pattern of `excluded`."""
 
     def __init__(self, folder: Path, excluded: list[str]) -> None:
         self.folder = Path(os.path.abspath(folder))
-        self.headers = [
-            name
-            for name in headers_in(folder)
-            if not is_chosen(name, excluded) and not is_chosen(os.path.basename(name), excluded)
-        ]
+        self.headers = [name for name in headers_in(folder) if not is_excluded(name, excluded)]
         if not self.headers:
             raise CheckError(f"{folder} holds no .h file to compare: check the path and --exclude")
         self._includes = {name: _INCLUDE.findall(_code(folder / name)) for name in self.headers}
@@ -88,6 +89,11 @@ class Tree:
 def words_in_brackets(files: Iterable[str]) -> set[str]:
     sizes = (size for file in files for size in re.findall(r"\[([^][]*)\]", _code(file)))
     return set(re.findall(r"\w+", " ".join(sizes)))
+
+
+def words_in_code(files: Iterable[str]) -> set[str]:
+    """The words outside comments and directives."""
+    return {word for f in files for word in re.findall(r"\w+", _DIRECTIVE.sub("", _code(f)))}
 
 
 def words_near(folders: list[Path], files_read: Iterable[str]) -> set[str]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from .findings import Change
-from .model import Interface, Member, members_of
+from ..findings import Change
+from ..model import Interface, Member, members_of
 from .typerules import Types
 
 #: A member of more parts than this is compared by its type alone.

@@ -2,8 +2,10 @@
 
 import re
 
-from .findings import Change
-from .model import Interface
+from ..findings import Change
+from ..model import Interface, words_of
+from .successors import Successors
+from .typerules import Types
 
 _PART = "MAJOR|MINOR|MICRO|PATCH|PATCH_?LEVEL|REVISION|SUBMINOR|TWEAK"
 _FORM = "NUM|NUMBER|HEX|INT|ID|CODE|RELEASE|BUILD|DATE|NOW|CURRENT|FULL|SERIAL"
@@ -17,14 +19,16 @@ _CODE = re.compile(
     r"(^|_)(E|R|ERR|ERROR|BAD|WRONG|INVALID|UNSUPPORTED|UNKNOWN|FLAGS?|CTRL|CMD|IOCTL|GET|SET"
     r"|ATTR|TAG|PROTOCOL|OFFSET)_|OPT(ION)?_|\d_\d+_VERSION$"
 )
-_COUNT = re.compile(r"(^|_)(COUNT|CNT|LAST|MAX|NUM|NUMBER|NR|NB|N|END|TOTAL|LIMIT|NEXT)(_|$)")
+_COUNT = re.compile(
+    r"(^|_)(COUNT|CNT|LAST|MAX|NUM|NUMBER|NR|NB|N|END|TOTAL|LIMIT|NEXT"
+    r"|(LAST|MAX|NUM)[A-Z]*(CODE|ENTRY|ENUM|ITEM|KIND|OPT|OPTION|TAG|TOKEN|TYPE|VALUE)S?)(_|$)"
+)
 _ONLY_AN_END = re.compile(r"_(LAST_?(ENTRY|ONE)|SENTINEL)$")
 _PLACEHOLDER = re.compile(r"_(OBSOLETE|UNUSED|RESERVED)_?\d*$")
 
 
 def _words(name: str) -> str:
-    """A name in capitals, with underscores between its words: kFruitCount is K_FRUIT_COUNT."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).upper().strip("_")
+    return "_".join(words_of(name))
 
 
 def names_a_release(name: str) -> bool:
@@ -41,8 +45,8 @@ class _Side:
         self.enums: dict[str, list[str]] = {}
         self.named: dict[int, list[str]] = {}
         for key, declaration in interface.items():
-            if key.startswith("constant "):
-                name = key.removeprefix("constant ")
+            if "value" in declaration:
+                name = key.partition(" ")[2]
                 self.values[name] = declaration["value"]
                 self.named.setdefault(declaration["value"], []).append(name)
                 if "enum" in declaration:
@@ -64,13 +68,14 @@ class _Side:
 
 
 class Constants:
-    def __init__(self, old: Interface, new: Interface, array_sizes: set[str]) -> None:
+    def __init__(self, old: Interface, new: Interface, array_sizes: set[str], types: Types) -> None:
         self._old, self._new, self._array_sizes = _Side(old), _Side(new), array_sizes
+        self._successors = Successors(old, new, types)
         #: For each enum, the first enumerator whose value changed.
         self._first_changed: dict[str, str] = {}
 
     def judge(self, key: str) -> Change:
-        name = key.removeprefix("constant ")
+        name = key.partition(" ")[2]
         was, now = self._old.values[name], self._new.values[name]
         change = Change("changed", key, f"changed value from {was} to {now}", "binary")
         if name in self._array_sizes:
@@ -81,7 +86,7 @@ class Constants:
         return change if first == name else change._replace(cause=f"constant {first}")
 
     def judge_loss_of_value(self, key: str) -> Change:
-        name = key.removeprefix("constant ")
+        name = key.partition(" ")[2]
         change = Change(
             "changed", key, f"changed from {self._old.values[name]} to no integer", "binary"
         )
@@ -91,6 +96,20 @@ class Constants:
         if self._is_version(name):
             return change._replace(breaks="note", remark="it is a version number")
         return change
+
+    def judge_rename(self, key: str) -> Change | None:
+        """The change of a constant that is gone, if a new name has taken its place."""
+        name = key.partition(" ")[2]
+        successor = self._successors.of(name)
+        if successor is None:
+            return None
+        was, now = self._old.values[name], self._new.values[successor]
+        if was == now:
+            return Change("renamed", key, f"was renamed to {successor}", "source")
+        text = f"became {successor}, and changed value from {was} to {now}"
+        if self._is_version(name) or _COUNT.fullmatch(words_of(name)[-1]):
+            return Change("renamed", key, text, "source")
+        return Change("changed", key, text, "binary")
 
     def _why_harmless(self, name: str) -> str | None:
         if self._is_version(name):

@@ -2,15 +2,12 @@
 
 import re
 
-from .findings import Breaks
-from .model import TAGGED_TYPE, Interface, members_of
+from ..findings import Breaks
+from ..model import TAGGED_TYPE, Interface, members_of, types_in
 
 _QUALIFIER = re.compile(r" (?:const|volatile)\b")
 _BYTE_POINTER = re.compile(r"\b(?:char|u?int8) \*")
 _READ_ONLY = re.compile(r" const(?: volatile|\[\d*\])*$")
-_SIZE_UNITS = "bits? bytes? kb kib mb mib gb gib words? blocks? pages? megabytes kilobytes"
-_TIME_UNITS = "ns us ms s secs? seconds [num]sec (?:nano|micro|milli)s(?:econds)? ticks minutes"
-_UNIT = re.compile(f"_({'|'.join(f'{_SIZE_UNITS} {_TIME_UNITS}'.split())})$", re.IGNORECASE)
 
 
 class Types:
@@ -30,11 +27,19 @@ class Types:
             named, placed = {m.name: m.type for m in theirs}, {m.offset: m.type for m in theirs}
             for member in members_of(declaration):
                 self._pair(member.type, named.get(member.name) or placed.get(member.offset, ""))
+            if "returns" in declaration and key in new:
+                for was, now in zip(types_in(declaration), types_in(new[key]), strict=False):
+                    self._pair(was, now, only_new_names=True)
 
-    def _pair(self, old: str, new: str) -> None:
+    def _pair(self, old: str, new: str, *, only_new_names: bool = False) -> None:
+        if old == new:
+            return
         for was, now in zip(TAGGED_TYPE.findall(old), TAGGED_TYPE.findall(new), strict=False):
-            same_kind = was.split()[0] == now.split()[0]
-            if same_kind and was in self.old and was not in self.new and now in self.new:
+            if was.split()[0] != now.split()[0] or was not in self.old or was in self.new:
+                continue
+            # No program can have used the layout of a type that was never defined.
+            is_opaque = not self.old[was]
+            if is_opaque or (now in self.new and not (only_new_names and now in self.old)):
                 self.renamed.setdefault(was, now)
 
     def current(self, old: str) -> str:
@@ -76,9 +81,3 @@ def _as_integers(c_type: str, interface: Interface) -> str:
     """Enums as their integers. Compilers differ on an enum's sign, so no integer has one here."""
     resolved = TAGGED_TYPE.sub(lambda m: interface.get(m[0], {}).get("type", m[0]), c_type)
     return resolved.replace("uint", "int")
-
-
-def changes_unit(old_name: str, new_name: str) -> bool:
-    """Whether a rename, such as pause_ms to pause_ns, shows that the number means another thing."""
-    was, now = (_UNIT.search(name) for name in (old_name, new_name))
-    return bool(was and now and was[1].lower().rstrip("s") != now[1].lower().rstrip("s"))

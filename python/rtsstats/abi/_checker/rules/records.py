@@ -1,23 +1,21 @@
 """Comparing two versions of a struct or union."""
 
-import os
 import re
 from collections.abc import Iterator
 
+from ..findings import Change
+from ..model import Declaration, Member, members_of
 from . import layout
-from .findings import Change
-from .model import Declaration, Member, members_of
-from .typerules import Types, changes_unit
+from .growth import Growth, shared_prefix
+from .typerules import Types
+from .units import changes_unit
 
 _RESERVED = re.compile(
     r"_*(glibc_)?(reserved(_(bool|enum|int|ptr))?|spare|unused|pad|padding|filler|rsvd|resv|rsv)"
     r"(_*\d+)*_*",
     re.IGNORECASE,
 )
-_OWN_SIZE = re.compile(r"_*(((struct|self|cb)_?)?(size|sz)|cb|argsz)_*", re.IGNORECASE)
-_OWN_VERSION = re.compile(r"_*((struct|abi|api|[inu]|dw)_?)?version_*", re.IGNORECASE)
 _MALLOC_ALIGNMENT = 8  # The least on any target.
-_PAYLOAD = re.compile(r"data|buf|buffer|bytes|ptr|items|elements", re.IGNORECASE)
 _OPENS_WITH_VERSION = "the struct opens with its version, which must be tested before a new member"
 
 
@@ -28,34 +26,11 @@ class Record:
         self.size: int = declaration["size"]
         self.align: int = declaration["align"]
         self.members = {member.name: member for member in members_of(declaration)}
-        # As in struct statx, whose members all start with "stx_" or else an underscore.
-        names = [name for name in self.members if not name.startswith("_")]
-        shared = os.path.commonprefix(names) if len(names) > 1 else ""  # noqa: RUF071 (not paths)
-        self._prefix = shared[: shared.rfind("_") + 1]
+        self._prefix = shared_prefix(list(self.members))
 
     def is_reserved(self, member: Member) -> bool:
         names = member.name, member.name.lstrip("_").removeprefix(self._prefix)
         return any(map(_RESERVED.fullmatch, names))
-
-    @property
-    def opens_with_its_size(self) -> bool:
-        names = [name.removeprefix(self._prefix) for name in self.members]
-        if not names or not _OWN_SIZE.fullmatch(names[0]):
-            return False
-        # In {size, data}, the size is the data's.
-        is_buffer = names[0] in ("size", "sz") and any(map(_PAYLOAD.fullmatch, names[1:3]))
-        first = next(iter(self.members.values()))
-        return not is_buffer and re.fullmatch(r"u?int\d+", first.type) is not None
-
-    @property
-    def opens_with_its_version(self) -> bool:
-        first = next(iter(self.members.values()), None)
-        if first is None:
-            return False
-        if first.type.startswith("enum "):
-            return first.type.lower().endswith("version")
-        is_integer = re.fullmatch(r"u?int\d+", first.type) is not None
-        return is_integer and bool(_OWN_VERSION.fullmatch(first.name.removeprefix(self._prefix)))
 
     @property
     def end(self) -> int:
@@ -71,23 +46,7 @@ class Record:
         return all(layout.is_covered(part, self.members.values()) for part in parts)
 
 
-def _why_it_cannot_grow(key: str, old: Record, types: Types, holder: str | None) -> str | None:
-    if not (key.startswith("struct ") and (old.opens_with_its_size or old.opens_with_its_version)):
-        return "does not open with its size"
-    if holder:
-        return f"is part of {holder}"
-    version = f"constant {key.split()[1].upper().removesuffix('_T')}_VERSION"
-    if (
-        not old.opens_with_its_size
-        and version in types.old
-        and types.old[version] == types.new.get(version)
-    ):
-        return f"keeps the same {version.split()[1]}"
-    return None
-
-
-def compare(key: str, old: Record, new: Record, types: Types, holder: str | None) -> list[Change]:
-    """`holder` is something that has the record inside it or in an array, if anything does."""
+def compare(key: str, old: Record, new: Record, types: Types, growth: Growth) -> list[Change]:
     added = {name: member for name, member in new.members.items() if name not in old.members}
     changes = [
         change
@@ -95,26 +54,28 @@ def compare(key: str, old: Record, new: Record, types: Types, holder: str | None
         if not old.is_reserved(member)
         for change in _compare_member(key, member, new, added, types)
     ]
-    obstacle = _why_it_cannot_grow(key, old, types, holder)
     broken = any(change.breaks == "binary" for change in changes)
     for member in added.values():
         if not new.is_reserved(member) and not (
             key.startswith("union ") or old.has_room_for(member)
         ):
-            changes += _judge_addition(key, member, old, new, types, obstacle, broken)
+            changes += _judge_addition(key, member, old, new, types, growth, broken)
 
     # These are findings of their own, or waiving a member's change would hide them.
-    grew = obstacle is None and new.size > old.size
+    grew = growth.obstacle is None and new.size > old.size
     appended = any(c.text.startswith("was appended to") for c in changes)
-    if new.size != old.size and not appended and not (grew and old.opens_with_its_size):
+    if new.size != old.size and not appended and not (grew and growth.by_size):
         text = f"changed size from {old.size} to {new.size} bytes"
         if grew:
             changes.append(Change("resized", key, text, "note", _OPENS_WITH_VERSION))
         else:
-            changes.append(Change("resized", key, text, "binary"))
+            change = Change("resized", key, text, "binary")
+            changes.append(growth.with_waiver(change) if new.size > old.size else change)
     if new.align != old.align and not (grew and new.align <= _MALLOC_ALIGNMENT):
         text = f"changed alignment from {old.align} to {new.align} bytes"
-        changes.append(Change("realigned", key, text, "binary"))
+        change = Change("realigned", key, text, "binary")
+        is_of_growth = new.size > old.size and new.align <= _MALLOC_ALIGNMENT
+        changes.append(growth.with_waiver(change) if is_of_growth else change)
     causes = layout.causes_of_moves(key, old.members, new.members, changes, types)
     return [
         change._replace(cause=causes.get(change.subject))
@@ -188,21 +149,21 @@ def _judge_addition(
     old: Record,
     new: Record,
     types: Types,
-    obstacle: str | None,
+    growth: Growth,
     broken: bool,
 ) -> Iterator[Change]:
-    """`obstacle` says why the struct cannot grow, and `broken` that an old member has changed."""
-    subject = f"{key}.{member.name}"
+    """`broken` says that an old member has changed."""
+    subject, obstacle = f"{key}.{member.name}", growth.obstacle
     if member.offset >= old.size:
-        if new.size == old.size or (obstacle is None and old.opens_with_its_size):
+        if new.size == old.size or (obstacle is None and growth.by_size):
             return
-        growth = f"grew from {old.size} to {new.size} bytes,"
+        sizes = f"grew from {old.size} to {new.size} bytes,"
         if obstacle is None:
-            text = f"was appended to a struct that {growth}"
+            text = f"was appended to a struct that {sizes}"
             yield Change("added", subject, text, "note", _OPENS_WITH_VERSION)
         else:
-            text = f"was appended to a struct that {obstacle}, which {growth}"
-            yield Change("added", subject, text, "binary")
+            text = f"was appended to a struct that {obstacle}, which {sizes}"
+            yield growth.with_waiver(Change("added", subject, text, "binary"))
     elif broken:
         yield Change("added", subject, f"was inserted at {_place(member)}", "binary")
     elif not member.bits or old.covers(layout.scalars(member, types.new) or [member]):
@@ -210,7 +171,7 @@ def _judge_addition(
     elif member.bits.start < old.end:
         text = f"was put at {_place(member)}, in padding that old callers leave unset,"
         yield Change("added", subject, text, "binary")
-    elif obstacle is None and old.opens_with_its_version:
+    elif obstacle is None and not growth.by_size:
         text = f"was appended at {_place(member)}"
         yield Change("added", subject, text, "note", _OPENS_WITH_VERSION)
     else:

@@ -1,0 +1,1 @@
+"""The rules that say what a difference between two interfaces breaks."""

@@ -11,11 +11,16 @@ export RTSSTATS_BUILD := $(abspath $(BUILD))
 VENV = $(RTSSTATS_BUILD)/venv/bin
 CACHE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rtsstats-tests
 # Not for lint, which shows that the distribution's older meson can build the C code.
-test demo bench fuzz baseline package dist: export PATH := $(VENV):$(PATH)
+quick test demo bench fuzz baseline package dist: export PATH := $(VENV):$(PATH)
 
 C_FILES = $(filter-out %/rtsstats/types.h %/rtsstats/gcstats.h,$(shell find bindings capi compat/c docs python tests -name '*.[ch]'))
 
-.PHONY: test lint format generate demo bench fuzz package dist clean
+.PHONY: quick test lint format generate demo bench fuzz package dist clean
+
+# The tests that need only a C compiler and Python, and no root.
+quick: package
+	tests/setup.sh quick
+	$(VENV)/pytest --numprocesses=$(JOBS) --timeout=300 -k 'not sanitized' @tests/quick.txt $(ARGS)
 
 test: package
 	tests/setup.sh test

@@ -85,8 +85,8 @@ subdir('src/runtimes/jvm')
 subdir('src/runtimes/native')
 subdir('src/runtimes/polyml')
 
-# The Python package lists processes with the same code, which the library does not export.
-listing_sources = files('src/linux/listing.c', 'src/linux/procfs.c')
+# The Python package lists processes and checks for room with the same code, which is not exported.
+listing_sources = files('src/linux/cgroup.c', 'src/linux/listing.c', 'src/linux/procfs.c')
 # And it paces its looks at collectors with the same code, as it must lock each source for each.
 pace_sources = files('src/core/pace.c')
 
@@ -146,6 +146,7 @@ libformat = static_library(
     'src/format/cell.c',
     'src/format/condition.c',
     'src/format/csv.c',
+    'src/format/destination.c',
     'src/format/gc.c',
     'src/format/gcstats.c',
     'src/format/isabelle.c',

@@ -11,6 +11,7 @@ import sys
 
 import pytest
 
+from rtsstats import BadDataError
 from rtsstats._commands.report import recording
 from support.command import NO_STATS, USAGE, Command
 from support.host import tool
@@ -137,13 +138,13 @@ class TestLimitsBeyondTheCap:
     def test_the_lines_of_a_recording(self, save, monkeypatch):
         monkeypatch.setattr(recording, "MAX_LINES", 3)
         assert len(recording.read(save("three", "now=1\n" * 3), None).seconds) == 3
-        with pytest.raises(ValueError, match="more than 3 lines"):
+        with pytest.raises(BadDataError, match="more than 3 lines"):
             recording.read(save("four", "now=1\n" * 4), None)
 
     def test_the_samples_of_a_recording(self, save, monkeypatch):
         # A million real samples would take seconds to read.
-        monkeypatch.setattr(recording, "_row", lambda sample: [0.0] * 2**60)
-        with pytest.raises(ValueError, match="line 1: out of memory"):
+        monkeypatch.setattr(recording, "_block", lambda rows: [0.0] * 2**60)
+        with pytest.raises(BadDataError, match="line 1: out of memory"):
             recording.read(save("log", "now=1\n"), None)
 
 
@@ -174,8 +175,8 @@ def test_a_string_in_a_ghc_program(native, workload):
 
 @limits(
     (32 * GIB + 1, "larger than 32 GiB"),
-    (GIB, "longer than 65,536 characters"),
-    ('{"gc":' + "[" * 500 + "\n", "more than 500 opening brackets"),
+    (GIB, "longer than 1 MiB"),
+    ('{"gc":' + "[" * 100_000 + "\n", "nested too deeply"),
 )
 def test_a_recording(python, save, tmp_path, content, words):
     assert words in python.refusal(USAGE, "report", save("log", content), "-o", tmp_path / "page")

@@ -88,6 +88,8 @@ class Column:
     doc: str
     unit: str = "none"
     detail: bool = False
+    #: A saved table that lacks it is damaged.
+    required: bool = False
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,10 @@ from .._native.view import Slot, View, field
 TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
 $tables
 }
+#: For each table, the values that are never absent.
+REQUIRED: dict[str, list[str]] = {
+$required
+}
 
 #: The tables that can pause their target, each with the flags that make it do so.
 PAUSING_FLAGS = {
@@ -107,6 +111,7 @@ def fields(manifest: Manifest) -> str:
         notice=NOTICE,
         tables="\n".join(map(_table, manifest.tables)),
         pausing="\n".join(_pausing(manifest)),
+        required="\n".join(map(_required, manifest.tables)),
         gc_slots=_slots(manifest.gc_fields),
         gc_properties="".join(_property(manifest, field) for field in manifest.gc_fields),
         slots_before_gc=_slots(before),
@@ -129,6 +134,11 @@ def _table(table: Table) -> str:
         ]
         lines += ["        {", *entries, "        },"]
     return "\n".join([*lines, "    ),"])
+
+
+def _required(table: Table) -> str:
+    names = [f'"{column.name}"' for column in table.summary + table.columns if column.required]
+    return f'    "{table.name}": [{", ".join(names)}],'
 
 
 def _around_gc(manifest: Manifest) -> tuple[list[Field], list[Field]]:

@@ -4,6 +4,23 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "linux/cgroup.h"
+
+static int refusal_status(const command *cmd)
+{
+    return cmd && cmd->usage_status ? cmd->usage_status : EXIT_BAD_INPUT;
+}
+
+int start_command(const command *cmd, int argc, char **argv)
+{
+    uint64_t need = cmd->memory_mib ? (uint64_t)cmd->memory_mib << 20 : RTSSI_ROOM_TO_READ;
+    rtssi_room_refusal refusal;
+    if (rtssi_has_room(cmd->name, need, &refusal))
+        return cmd->run(cmd, argc, argv);
+    say("%s", refusal.text);
+    return refusal_status(cmd);
+}
+
 int usage_error(const command *cmd, const char *format, ...)
 {
     char problem[400];
@@ -12,5 +29,5 @@ int usage_error(const command *cmd, const char *format, ...)
     (void)vsnprintf(problem, sizeof problem, format, values);
     va_end(values);
     say("%s; see `rtsstats %s%s--help`", problem, cmd ? cmd->name : "", cmd ? " " : "");
-    return cmd && cmd->usage_status ? cmd->usage_status : EXIT_BAD_INPUT;
+    return refusal_status(cmd);
 }

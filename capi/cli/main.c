@@ -64,8 +64,8 @@ static int start(const command *cmd, int argc, char **argv)
 {
     for (const command *const *sub = cmd->subcommands; sub && *sub && argc > 1; sub++)
         if (strcmp(argv[1], strchr((*sub)->name, ' ') + 1) == 0)
-            return (*sub)->run(*sub, argc - 1, argv + 1);
-    return cmd->run(cmd, argc, argv);
+            return start_command(*sub, argc - 1, argv + 1);
+    return start_command(cmd, argc, argv);
 }
 
 int main(int argc, char **argv)

@@ -7,10 +7,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "format/condition.h"
 #include "format/text.h"
 
-#define MIN_SECONDS 1e-6
-#define MAX_SECONDS 1e6
 /* getopt_long(3) returns a row's index plus this, or else a letter. */
 #define FIRST_ROW 256
 
@@ -130,13 +129,9 @@ option count_option(const char *name, const char *help, uint64_t *target)
 
 static int take_seconds(const command *cmd, const option *self, const char *value)
 {
-    char *end;
-    double seconds = strtod(value, &end);
-    if (*end != '\0' || !(seconds >= MIN_SECONDS && seconds <= MAX_SECONDS))
-        return usage_error(cmd, "--%s takes seconds, from 0.000001 to 1000000, not '%s'",
-                           self->name, value);
-    *(int64_t *)self->target = (int64_t)(seconds * (double)RTSSI_SECOND);
-    return EXIT_DONE;
+    const char *allowed = rtssi_seconds_parse(value, self->target);
+    return allowed ? usage_error(cmd, "--%s takes %s, not '%s'", self->name, allowed, value)
+                   : EXIT_DONE;
 }
 
 option seconds_option(const char *name, const char *help, int64_t *target_ns)

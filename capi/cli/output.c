@@ -3,12 +3,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "format/destination.h"
 
 static int take_output(const command *cmd, const option *self, const char *value)
 {
@@ -34,50 +34,9 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-static bool is_open_for_writing(int descriptor)
-{
-    int flags = fcntl(descriptor, F_GETFL);
-    return flags >= 0 && (flags & O_ACCMODE) != O_RDONLY;
-}
-
-/*
- * The descriptor that we were given for this file, or -1. Opening the file again would empty it,
- * and would write over what others write through that descriptor.
- */
-static int inherited_descriptor(const output *out)
-{
-    /* The first stands for names such as /dev/fd/3. */
-    const char *folder = strstr(out->path, "/fd/");
-    int candidates[] = {folder ? (int)strtol(folder + strlen("/fd/"), NULL, 10) : -1, STDOUT_FILENO,
-                        STDERR_FILENO};
-    struct stat named;
-    struct stat held;
-    for (size_t i = 0; i < RTSSI_COUNT(candidates) && stat(out->path, &named) == 0; i++)
-        if (is_open_for_writing(candidates[i]) && fstat(candidates[i], &held) == 0 &&
-            is_same_file(&named, &held))
-            return candidates[i];
-    return -1;
-}
-
-/* If not, errno says why. The file is not opened, as a FIFO's reader would take that for its end.
- */
-static bool can_write(const char *path)
-{
-    struct stat file;
-    if (stat(path, &file) == 0) {
-        errno = EISDIR;
-        return !S_ISDIR(file.st_mode) && access(path, W_OK) == 0;
-    }
-    if (errno != ENOENT || path[0] == '\0' || path[strlen(path) - 1] == '/')
-        return false;
-    char copy[PATH_MAX];
-    (void)snprintf(copy, sizeof copy, "%s", path);
-    return access(dirname(copy), W_OK | X_OK) == 0;
-}
-
 int output_check(const output *out)
 {
-    if (!out->path || inherited_descriptor(out) >= 0 || can_write(out->path))
+    if (!out->path || rtssi_destination_is_writable(out->path))
         return EXIT_DONE;
     return report_write_error(out->path);
 }
@@ -122,7 +81,7 @@ int output_open(output *out)
         return EXIT_DONE;
     }
     /* With O_APPEND, writing goes on at the start of a file that someone has emptied. */
-    int inherited = inherited_descriptor(out);
+    int inherited = rtssi_destination_descriptor(out->path);
     int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | (out->appends ? 0 : O_TRUNC);
     int descriptor =
         inherited >= 0 ? fcntl(inherited, F_DUPFD_CLOEXEC, 0) : open(out->path, flags, 0666);

@@ -11,8 +11,10 @@ for path in declarations:
     builder.cdef(Path(path).read_text(encoding="utf-8"))
 headers = (
     "format/condition.h",
+    "format/destination.h",
     "format/format.h",
     "format/ticky.h",
+    "linux/cgroup.h",
     "linux/listing.h",
     "glue.h",
     "recorder.h",

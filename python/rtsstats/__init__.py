@@ -10,7 +10,8 @@ The program may be in Haskell (GHC), Go, a JVM language or Poly/ML, or link the 
 
 from . import abi, compat, cpython, isabelle, record, ticky
 from ._api import layout as _layout
-from ._api.compare.comparison import Change, Comparison, compare
+from ._api.compare.change import Change
+from ._api.compare.comparison import Comparison, compare
 from ._api.file import read_file
 from ._api.process import Process, attach
 from ._api.run import RunResult, run

@@ -87,9 +87,9 @@ def test_files_as_people_save_them(saved, tmp_path):
     ("text", "words"),
     [
         ("", "has no census"),
-        ('{"table":"heap","format_version":1,"rows":[', "line 1: it is not one whole JSON object"),
+        ('{"table":"heap","format_version":1,"rows":[', "line 1: it has no end"),
         ('{"table":"heap","format_version":2,"rows":[]}', "format_version is 2"),
-        ('{"table":"heap","format_version":1,"rows":[{"bytes":"9"}]}', "bytes is '9'"),
+        ('{"table":"heap","format_version":1,"rows":[{"bytes":"9"}]}', "bytes is not an"),
         ('{"table":"threads","format_version":1,"rows":[]}', "has no census"),
     ],
 )

@@ -85,7 +85,7 @@ def test_a_cut_line_is_a_warning(tmp_path):
         (b"", "holds no table"),
         (b"\xff\xfe{\0", "not UTF-8"),
         (b'{"format_version":1}\n{]\n', "line 2: broken JSON"),
-        (b'{"format_version":2}\n', "line 1: not a sample"),
+        (b'{"format_version":2}\n', "line 1: its format_version is 2"),
         (b"format_version,table,bytes\nTotal,,8\n", "line 2: it names no table"),
     ],
 )

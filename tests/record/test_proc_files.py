@@ -37,6 +37,7 @@ def test_a_container_whose_user_is_in_thousands_of_groups(cli, start_writer):
     [
         ([("/", V2)], "0::/a/b\n", 7),
         ([("/", V2)], "0::/a/b/c\n", 5),
+        ([("/", V2)], "0::/a/high\n", 4),
         ([("/", V2)], "0::/\n", None),
         ([("/", V2)], "0::/../a/b\n", None),
         ([("/", V1)], "1:cpu,memory:/a/b\n0::/\n", 6),
@@ -45,12 +46,15 @@ def test_a_container_whose_user_is_in_thousands_of_groups(cli, start_writer):
         ([(ESCAPED_SCOPE, V2)], f"0::{SCOPE}/a/b\n", 7),
         ([("/a", V2), ("/", V2)], "0::/a/b\n", 7),
     ],
-    ids=["above", "own", "none", "outside", "v1", "v1-none", "long", "escaped", "covered"],
+    ids=["above", "own", "high", "none", "outside", "v1", "v1-none", "long", "escaped", "covered"],
 )
 def test_the_memory_limit(cli, start_writer, tmp_path, mounts, cgroups, limit_mib):
     top = tmp_path / "two words"
     (top / "a/b/c").mkdir(parents=True)
+    (top / "a/high").mkdir()
     for name, value in {
+        "a/high/memory.high": 4 * MIB,
+        "a/memory.high": "max",
         "a/memory.max": 7 * MIB,
         "a/b/memory.max": "max",
         "a/b/c/memory.max": 5 * MIB,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from rtsstats._commands.report import main
+from rtsstats._commands.main import run as command
 
 
 @dataclass
@@ -41,7 +41,7 @@ def report(tmp_path, capsys):
     def run(text, *options, name="recording"):
         source, out = tmp_path / name, tmp_path / "out.html"
         source.write_bytes(text.encode())
-        status = main([str(source), "-o", str(out), "--format=json", *options])
+        status = command("report", [str(source), "-o", str(out), "--format=json", *options])
         printed = capsys.readouterr()
         findings = json.loads(printed.out)["findings"] if status == 0 else []
         return Outcome(status, printed.err, out.read_text() if out.exists() else None, findings)

@@ -7,6 +7,7 @@ import pytest
 from rtsstats._commands.report.finding import ALL_CLEARS
 from rtsstats._commands.report.recording import read_from
 from rtsstats._commands.report.verdict import findings_of
+from rtsstats._saved.reader import Reader
 from support.host import TESTS
 
 FOLDER = TESTS / "fixtures/report"
@@ -21,7 +22,7 @@ def text_of(name):
 
 def recording(name):
     with lzma.open(FOLDER / f"{name}.jsonl.xz", "rt") as file:
-        return read_from(file, None)
+        return read_from(Reader(file, "recording"), None)
 
 
 def on_memory(r):
@@ -128,7 +129,7 @@ def test_the_longest_pause_agrees_with_the_totals(report):
 def test_the_page_of_a_service(report):
     done = report(text_of("pinned-start-live.jsonl"))
     assert done.all("<h1>(.*)</h1>") == ["service pinned"]
-    assert "copying collector, generations: 2, processors: 1, nursery: 1,024 KiB" in done.page
+    assert "copying collector, generations: 2, processors: 1, nursery: 1.00 MiB" in done.page
     assert {"The heap by constructor", "Threads", "Pauses"} <= set(done.charts)
     legends = {"ARR_WORDS (pinned)", "Pinned and large objects", "Major GC", "Live, by a mark"}
     assert legends <= set(done.all(">([^<>]+)</text>"))

@@ -3,13 +3,15 @@
 import json
 import os
 import random
+import re
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from rtsstats._commands.report import main
+from rtsstats import BadDataError
+from rtsstats._commands.main import run as command
 from rtsstats._commands.report.plot import thinned
 from rtsstats._commands.report.recording import read
 from rtsstats._commands.report.series import Series
@@ -35,8 +37,8 @@ def test_averages_are_weighted_by_time(report):
     done = report(
         "".join(line(t, heap_bytes=h * MIB, allocated_bytes=a * MIB) for t, h, a in points)
     )
-    assert done.row("Heap held by the runtime") == ("110 MiB", "20 MiB")
-    assert done.row("Allocation") == ("110 MiB/s", "20 MiB/s")
+    assert done.row("Heap held by the runtime") == ("110 MiB", "20.0 MiB")
+    assert done.row("Allocation") == ("110 MiB/s", "20.0 MiB/s")
 
 
 def test_thinning_keeps_peaks():
@@ -100,24 +102,27 @@ def test_a_cut_last_line_is_left_out_with_a_warning(text, report):
     assert done.status == 0
     assert f"line {len(text.splitlines())} is left out" in done.messages
     assert "cut short" in done.page
-    assert done.row("Heap held by the runtime") == ("1,024 KiB", "-")
+    assert done.row("Heap held by the runtime") == ("1.00 MiB", "-")
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "no whole sample"),
-        ("TIME GCS\n", "line 1: not UTF-8 JSON lines"),
+        ("", "holds no sample"),
+        ("TIME GCS\n", "line 1: not JSON, CSV"),
         (line(0) + "{\n" + line(1), "line 2: broken JSON"),
         (line(0) + "[" * 500 + "]" * 500 + "\n", "line 2: not a JSON object"),
-        (line(0) + "x" * 70_000, "line 2: longer than"),
+        (line(0) + "x" * 2**21, "line 2: it is longer than"),
         ("{" + '"gcs":' + "1" * 5000 + "}\n", "line 1: a number with thousands of digits"),
         (line(0, gcs="3"), "line 1: gcs is not an integer"),
         (line(0, gcs=10**400), "line 1: gcs is not an integer"),
-        (line(0, format_version=2), "line 1: not a sample with format_version 1"),
+        (line(0, format_version=2), "line 1: its format_version is 2"),
         (line(0, sampled_ns=None), "line 1: the sample has no time"),
         (line(0) + line(1, pid=8), "line 2: process 8 after 7: choose with --pid"),
-        (line(0) + line(1, process_start_ns=5), "line 2: process_start_ns changes"),
+        (
+            line(0, process_start_ns=4) + line(1, process_start_ns=5),
+            "line 2: process_start_ns changes",
+        ),
         (JSON + JSON, "line 3: the time goes back"),
         (CSV + "1,7\n", "line 4: 2 columns"),
         (CSV + "1,7,x,1,true\n", "line 4: sampled_ns is not an integer"),
@@ -146,15 +151,15 @@ def test_random_damage_is_read_or_refused(text, tmp_path):
         (tmp_path / "r").write_bytes(data)
         try:
             assert np.isfinite(read(tmp_path / "r", None).seconds).all()
-        except ValueError as error:
+        except BadDataError as error:
             refusals.append(str(error))
     assert refusals
-    assert all(each.startswith(("line ", "holds no")) for each in refusals)
+    assert all(re.search(", line |holds no|not UTF-8", each) for each in refusals)
 
 
 def test_one_of_several_processes(report):
     done = report(line(0) + line(1, pid=8, heap_bytes=9 * MIB) + line(2), "--pid=8")
-    assert done.row("Heap held by the runtime")[0] == "9 MiB"
+    assert done.row("Heap held by the runtime")[0] == "9.00 MiB"
 
 
 def test_hostile_text_stays_text(report):
@@ -182,7 +187,7 @@ def test_hostile_names_in_a_census_stay_text(report):
 @pytest.mark.parametrize(("out", "message"), [("/dev/full", "No space"), ("r", "would replace")])
 def test_a_page_that_cannot_be_written(out, message, tmp_path, capsys):
     (tmp_path / "r").write_text(JSON)
-    assert main([str(tmp_path / "r"), "-o", os.path.join(tmp_path, out)]) == 2
+    assert command("report", [str(tmp_path / "r"), "-o", os.path.join(tmp_path, out)]) == 2
     assert message in capsys.readouterr().err
     assert (tmp_path / "r").read_text() == JSON
 

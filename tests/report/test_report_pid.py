@@ -112,7 +112,7 @@ def test_a_process_that_cannot_be_read(spawn):
     ("options", "message"),
     [
         (["file", "--live"], "take no FILE"),
-        (["file", "--for=nan"], "not a positive number"),
+        (["file", "--for=nan"], "from 0.000001 to 1000000"),
         (["file", "--max-pause=1"], "needs --live"),
         (["file", "-o", "-", "--format=json"], "only one of"),
     ],

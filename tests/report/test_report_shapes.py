@@ -9,6 +9,7 @@ import pytest
 from rtsstats._commands.report.finding import ALL_CLEARS
 from rtsstats._commands.report.recording import read_from
 from rtsstats._commands.report.verdict import findings_of
+from rtsstats._saved.reader import Reader
 
 MIB, GIB, DAY = 2**20, 2**30, 86400
 SAMPLES = 400
@@ -16,7 +17,10 @@ SAMPLES = 400
 
 def recording(samples):
     head = {"format_version": 1, "pid": 7}
-    return read_from(io.StringIO("".join(json.dumps(head | s) + "\n" for s in samples)), None)
+    return read_from(
+        Reader(io.StringIO("".join(json.dumps(head | s) + "\n" for s in samples)), "recording"),
+        None,
+    )
 
 
 def doubling_heap(live_at, garbage_per_day, days, **constants):

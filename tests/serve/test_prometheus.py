@@ -152,6 +152,12 @@ def test_names_are_accepted_in_any_letter_case(spawn, ghc):
     assert "ghc_gcs_total" in Server(spawn, ghc.pid, "--names", "GHC").values(ghc.pid)
 
 
+def test_secrets_in_a_command_line_are_not_served(spawn):
+    line = "--db=pg://app:{0}@db/shop --api-key {0} DB_PASSWORD={0} --token-file t --port 80"
+    target = spawn(executable(), *line.format("hun:ter2").split())
+    assert f'{line.format("***")}"' in Server(spawn, target.pid).text()
+
+
 def test_a_command_line_stays_text(spawn):
     hostile = 'a"b\\\n} 1\n<script>'
     target = spawn(executable(), hostile)

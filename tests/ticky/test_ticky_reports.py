@@ -55,6 +55,9 @@ WHOLE = {
     "indented": textwrap.indent(TEXT, "    "),
     "blank lines and trailing blanks": TEXT.replace("\n", " \t\n\n"),
     "no last newline": TEXT.rstrip(),
+    "a log of GitHub": re.sub("(?m)^", "2026-01-02T03:04:05.6789012Z ", TEXT),
+    "gh run view": re.sub("(?m)^", "bench\tRun it\t2026-01-02T03:04:05.6789012Z ", TEXT),
+    "a log of Jenkins": re.sub("(?m)^", "[2026-01-02T03:04:05.678Z] ", TEXT),
 }
 PASTED = {
     "bare": BARE,

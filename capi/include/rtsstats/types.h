@@ -218,7 +218,7 @@ typedef struct rtss_stats {
     /*  944 */ uint64_t process_rss_bytes;                     /**< Resident memory of the whole process. @since 1.0 */
     /*  952 */ int64_t  process_cpu_ns;                        /**< CPU time of the whole process, by the kernel's count. @since 1.0 */
     /*  960 */ uint64_t process_lazy_free_bytes;               /**< Resident memory that the process gave back and the kernel has not yet taken. @since 1.0 */
-    /*  968 */ uint64_t process_memory_limit_bytes;            /**< The tightest memory limit on the process's cgroup. Absent where there is none. @since 1.0 */
+    /*  968 */ uint64_t process_memory_limit_bytes;            /**< The tightest memory limit on the process's cgroup, which may be `memory.high`. Absent where there is none. @since 1.0 */
 
     /* Settings */
     /*  976 */ uint64_t heap_limit_bytes;                      /**< The runtime's own limit on its heap, such as GHC's -M. Absent where there is none. @since 1.1 */

@@ -2,6 +2,7 @@
 #include "format/condition.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #include "core/util.h"
@@ -105,4 +106,14 @@ rtss_status rtssi_condition_test(const rtssi_condition *condition, const rtss_st
     if (value == condition->limit)
         *holds = condition->if_equal;
     return status;
+}
+
+const char *rtssi_seconds_parse(const char *text, int64_t *ns)
+{
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end != '\0' || !(seconds >= 1e-6 && seconds <= 1e6))
+        return "seconds, from 0.000001 to 1000000";
+    *ns = (int64_t)(seconds * (double)RTSSI_SECOND);
+    return NULL;
 }

@@ -21,4 +21,7 @@ const char *rtssi_condition_parse(const char *text, rtssi_condition *condition);
 rtss_status rtssi_condition_test(const rtssi_condition *condition, const rtss_stats *stats,
                                  bool *holds);
 
+/* The value of an option that takes a time. NULL, or what is allowed. */
+const char *rtssi_seconds_parse(const char *text, int64_t *ns);
+
 #endif

@@ -2,13 +2,16 @@
 #include "linux/cgroup.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 
+#include "core/util.h"
 #include "linux/procfs.h"
 
 /* Version 1 writes "no limit" as the largest multiple of the page size. */
 #define NO_LIMIT (UINT64_C(1) << 62)
+#define MIB (UINT64_C(1) << 20)
 
 /* The words of a line of mountinfo. Those after the " - " are counted from there. */
 enum {
@@ -112,23 +115,48 @@ static bool read_number(folder f, const char *name_in_1, const char *name_in_2, 
     return rtssi_parse_number(rtssi_read_value(AT_FDCWD, path, key).text, 10, number);
 }
 
+/* Past memory.high, the kernel slows a cgroup almost to a halt. Version 1 has no such limit. */
 static uint64_t limit_of(folder f)
 {
     uint64_t limit;
-    return read_number(f, "memory.limit_in_bytes", "memory.max", "", &limit) ? limit : NO_LIMIT;
+    uint64_t high;
+    if (!read_number(f, "memory.limit_in_bytes", "memory.max", "", &limit))
+        limit = NO_LIMIT;
+    bool has_high = f.version == 2 && read_number(f, "", "memory.high", "", &high);
+    return has_high ? RTSSI_MIN(limit, high) : limit;
 }
 
-/* The kernel drops cached files that are not in use before it runs out. */
+static uint64_t statistic(folder f, const char *key_in_1, const char *key_in_2)
+{
+    uint64_t bytes;
+    const char *key = f.version == 1 ? key_in_1 : key_in_2;
+    return read_number(f, "memory.stat", "memory.stat", key, &bytes) ? bytes : 0;
+}
+
+/* Before it runs out, the kernel drops the cached files that no program has mapped. */
+static uint64_t use_of(folder f)
+{
+    uint64_t used = 0;
+    read_number(f, "memory.usage_in_bytes", "memory.current", "", &used);
+    uint64_t active = statistic(f, "total_active_file ", "active_file ");
+    uint64_t mapped = statistic(f, "total_mapped_file ", "file_mapped ");
+    uint64_t cached =
+        statistic(f, "total_inactive_file ", "inactive_file ") + active - RTSSI_MIN(active, mapped);
+    return used - RTSSI_MIN(used, cached);
+}
+
 static uint64_t room_of(folder f)
 {
     uint64_t limit = limit_of(f);
-    uint64_t used = 0;
-    uint64_t cached = 0;
-    read_number(f, "memory.usage_in_bytes", "memory.current", "", &used);
-    read_number(f, "memory.stat", "memory.stat",
-                f.version == 1 ? "total_inactive_file " : "inactive_file ", &cached);
-    used -= RTSSI_MIN(used, cached);
+    uint64_t used = limit < NO_LIMIT ? use_of(f) : 0;
     return limit - RTSSI_MIN(limit, used);
+}
+
+static uint64_t our_share_of(folder f)
+{
+    uint64_t room = room_of(f);
+    uint64_t used = limit_of(f) - room;
+    return room - RTSSI_MIN(room / 2, used);
 }
 
 /* For the least that `measure` gives of a cgroup and those above it. */
@@ -165,24 +193,48 @@ static bool take_cgroup(char *line, void *context)
     return true;
 }
 
-bool rtssi_cgroups_memory_limit(const rtssi_cgroups *cgroups, const rtssi_process *process,
+bool rtssi_cgroups_memory_limit(const rtssi_cgroups *cgroups, int directory, const char *path,
                                 uint64_t *bytes)
 {
     struct search search = {cgroups, limit_of, NO_LIMIT};
-    rtssi_proc_path path = rtssi_process_path(process, "cgroup");
     if (cgroups->version != 0)
-        rtssi_any_line(process->directory, path.text, take_cgroup, &search);
+        rtssi_any_line(directory, path, take_cgroup, &search);
     *bytes = search.least;
     return search.least < NO_LIMIT;
 }
 
-uint64_t rtssi_memory_room(void)
+static uint64_t least_for_us(uint64_t (*measure)(folder f), uint64_t on_machine)
 {
     rtssi_cgroups cgroups;
     rtssi_cgroups_find(&cgroups);
-    struct search search = {&cgroups, room_of,
-                            1024 * rtssi_read_number("/proc/meminfo", "MemAvailable:", 10)};
+    struct search search = {&cgroups, measure, on_machine};
     if (cgroups.version != 0)
         rtssi_any_line(AT_FDCWD, "/proc/self/cgroup", take_cgroup, &search);
     return search.least;
+}
+
+static uint64_t room_on_machine(void)
+{
+    uint64_t kib;
+    rtssi_proc_value value = rtssi_read_value(AT_FDCWD, "/proc/meminfo", "MemAvailable:");
+    return rtssi_parse_number(value.text, 10, &kib) ? 1024 * kib : NO_LIMIT;
+}
+
+uint64_t rtssi_memory_room(void)
+{
+    return least_for_us(room_of, room_on_machine());
+}
+
+bool rtssi_has_room(const char *what, uint64_t need, rtssi_room_refusal *refusal)
+{
+    uint64_t share = least_for_us(our_share_of, room_on_machine() / 2);
+    if (need <= share)
+        return true;
+    (void)snprintf(
+        refusal->text, sizeof refusal->text,
+        "%.200s needs about %" PRIu64 " MiB of memory, and more than %" PRIu64
+        " MiB could get a program here killed: run rtsstats outside this cgroup, as from "
+        "the host or a sidecar, or raise the limit",
+        what, (need + MIB - 1) / MIB, share / MIB);
+    return false;
 }

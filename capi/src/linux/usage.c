@@ -71,8 +71,9 @@ void rtssi_usage_fill(rtssi_usage *usage, rtssi_process *process, int64_t now_ns
         refresh_lazy_free(usage, process);
     if (now_ns >= usage->limit_due_ns) {
         usage->limit_due_ns = now_ns + RTSSI_SECOND;
-        usage->has_limit =
-            rtssi_cgroups_memory_limit(&usage->cgroups, process, &usage->limit_bytes);
+        rtssi_proc_path path = rtssi_process_path(process, "cgroup");
+        usage->has_limit = rtssi_cgroups_memory_limit(&usage->cgroups, process->directory,
+                                                      path.text, &usage->limit_bytes);
     }
     if (usage->has_lazy_free)
         RTSSI_SET(stats, process_lazy_free_bytes, usage->lazy_free_bytes);

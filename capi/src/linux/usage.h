@@ -4,6 +4,7 @@
 #define RTSSI_USAGE_H
 
 #include "linux/cgroup.h"
+#include "linux/process.h"
 
 typedef struct rtssi_usage {
     rtssi_cgroups cgroups;

@@ -41,11 +41,11 @@ static rtss_status read_report(rtss_ticky *ticky, FILE *stream, const char *star
         return refuse_size(path, error);
     /* The first piece is small, so that a file of another kind is refused before it is loaded. */
     for (size_t capacity = FIRST_CAPACITY;;) {
-        char *grown = realloc(ticky->file, capacity + 2);
+        char *grown = rtssi_ticky_has_room(capacity) ? realloc(ticky->file, capacity + 2) : NULL;
         if (!grown)
             return RTSSI_FAIL(error, RTSS_ERR_SYSTEM,
                               "out of memory for %zu MiB of %.200s: a report is held whole, up to "
-                              "the limit of 1 GiB",
+                              "the limit of 1 GiB; run this where more memory is free",
                               capacity >> 20, path);
         if (!ticky->file)
             memcpy(grown, start, length);

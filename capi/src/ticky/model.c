@@ -3,6 +3,11 @@
 
 #include <stdlib.h>
 
+#include "target/target.h"
+
+/* Less than this is not worth the look at the cgroups. */
+#define SMALL_BYTES (UINT64_C(1) << 18)
+
 struct rtssi_ticky_text {
     struct rtssi_ticky_text *next;
     char text[];
@@ -16,6 +21,11 @@ rtss_ticky *rtssi_ticky_new(void)
     if (ticky)
         ticky->taken_ns = rtssi_clock(CLOCK_MONOTONIC);
     return ticky;
+}
+
+bool rtssi_ticky_has_room(uint64_t bytes)
+{
+    return bytes < SMALL_BYTES || bytes <= rtssi_target_room_for_copy() / 4;
 }
 
 static void *fail(rtss_ticky *ticky, const char *fault)
@@ -63,7 +73,12 @@ const char *rtssi_ticky_copy(rtss_ticky *ticky, const char *text, size_t length)
     size_t size = sizeof(struct rtssi_ticky_text) + (is_latin1 ? 2 * length : length) + 1;
     ticky->copied_bytes += size;
     bool fits = ticky->copied_bytes <= RTSSI_TICKY_MAX_TEXT;
-    struct rtssi_ticky_text *copy = fits ? malloc(size) : NULL;
+    /* The room is checked each time that the names have doubled. */
+    uint64_t before = ticky->copied_bytes - size;
+    bool has_room =
+        (before ^ ticky->copied_bytes) < before || rtssi_ticky_has_room(ticky->copied_bytes);
+    struct rtssi_ticky_text *copy =
+        fits && has_room && ticky->fault != no_memory ? malloc(size) : NULL;
     if (!copy) {
         fail(ticky, fits ? no_memory : "the names take more than 1 GiB");
         return "";
@@ -93,7 +108,9 @@ rtss_ticky_counter *rtssi_ticky_add(rtss_ticky *ticky, rtss_ticky_counter counte
         return fail(ticky, "there are more than 20 million counters");
     if (ticky->counter_count == ticky->counter_capacity) {
         size_t capacity = 2 * ticky->counter_capacity + 64;
-        rtss_ticky_counter *grown = realloc(ticky->counters, capacity * sizeof *grown);
+        rtss_ticky_counter *grown = rtssi_ticky_has_room(capacity * sizeof *grown)
+                                        ? realloc(ticky->counters, capacity * sizeof *grown)
+                                        : NULL;
         if (!grown)
             return fail(ticky, no_memory);
         ticky->counters = grown;
@@ -178,7 +195,7 @@ rtss_status rtssi_ticky_finish(rtss_ticky *ticky, rtss_status status, rtss_ticky
     if (ticky->fault == no_memory)
         status = RTSSI_FAIL(error, RTSS_ERR_SYSTEM,
                             "out of memory after %zu counters: all are held at once, up to the "
-                            "limit of 20 million",
+                            "limit of 20 million; run this where more memory is free",
                             ticky->counter_count);
     else if (ticky->fault)
         status = RTSSI_FAIL(error, RTSS_ERR_BAD_DATA,

@@ -69,4 +69,7 @@ rtss_status rtssi_ticky_parse_ticks(rtss_ticky *ticky, const void *memory, size_
 FILE *rtssi_ticky_open_output(int fd);
 rtss_status rtssi_ticky_close_output(FILE *stream, rtss_error *error);
 
+/* Whether this many more bytes leave room for showing them, and for the programs around us. */
+bool rtssi_ticky_has_room(uint64_t bytes);
+
 #endif

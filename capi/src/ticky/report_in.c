@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Reading a ticky report, or part of one. The summary is skipped: it follows from the globals. */
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "record/ticks.h"
@@ -43,6 +44,26 @@ static void cut_into_lines(char *text, const char *end)
     }
 }
 
+/* A CI log starts a line with a time, as in "2026-01-02T03:04:05.678Z ", perhaps after a tab. */
+static char *without_log_time(char *line)
+{
+    static const char pattern[] = "0000-00-00T00:00:00";
+    for (char *at = line; at; at = strchr(at + 1, '\t')) {
+        at += strspn(at, "\t[");
+        size_t same = 0;
+        while (pattern[same] &&
+               pattern[same] == (isdigit((unsigned char)at[same]) ? '0' : at[same]))
+            same++;
+        if (!pattern[same]) {
+            at += strcspn(at, " ");
+            return at + (*at == ' ');
+        }
+        if (!*at)
+            break;
+    }
+    return line;
+}
+
 static char *take_line(parser *p)
 {
     if (p->next >= p->end)
@@ -51,7 +72,7 @@ static char *take_line(parser *p)
     for (p->next += strlen(line) + 1; p->next < p->end && *p->next == '\n';)
         p->next++;
     p->number++;
-    return line;
+    return without_log_time(line);
 }
 
 static const char *visible(const char *line)

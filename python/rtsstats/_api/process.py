@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from .._generated.fields import GCDetails
 from .._native._ffi import ffi, lib
 from .._native._holder import blank
-from .._native.checks import check_pid
+from .._native.checks import check_pid, check_room
 from .._native.errors import InvalidError, NoProcessError, last_error
 from .._native.source import open_source
 from .latch import Latch
@@ -248,8 +248,10 @@ def attach(
         NoStatsError: It has no runtime that the library knows.
         BadDataError: Its executable or its statistics are damaged.
         InvalidError: An argument is wrong.
+        SystemCallError: So little memory is left that a search could get a program killed.
     """
     pid = check_pid(pid)
+    check_room("attaching", lib.RTSSI_ROOM_TO_READ)
     opener = functools.partial(lib.rtss_open_pid, pid)
     source = open_source(
         opener, os_fields=os_fields, ghc_layout=ghc_layout, runtime=runtime, recorder=recorder

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import json
 import os
 import shutil
 import signal
@@ -18,7 +17,8 @@ from typing import IO, Any, Literal, overload
 
 from .._native.errors import InvalidError, NoStatsError, SystemCallError
 from .._native.text import printable
-from ..abi._descriptors import Field, constant, fields
+from .._saved.reader import reading
+from ..abi._descriptors import constant, fields
 from .stats import Stats
 
 _Argv = Sequence[str | os.PathLike[str]]
@@ -81,17 +81,18 @@ def native_command() -> str:
     return command
 
 
-@functools.cache
-def _coded_fields() -> list[Field]:
-    return [each for each in fields() if each.codes]
+_fields = functools.cache(fields)
 
 
 def _stats_from(sample: dict[str, Any]) -> Stats:
-    state = sample | {f"gc.{name}": value for name, value in sample["gc"].items()}
-    for coded in _coded_fields():
-        if isinstance(word := state.get(coded.name), str):
-            name = f"RTSS_{coded.codes}_{word}".upper()
-            state[coded.name] = int(word) if word.isdigit() else constant(name)
+    state = {"runtime_version": sample["runtime_version"]}
+    for each in _fields():
+        value = sample.get(each.flat_name)
+        if isinstance(value, str):
+            value = (
+                int(value) if value.isdigit() else constant(f"RTSS_{each.codes}_{value}".upper())
+            )
+        state[each.name] = value
     stats = object.__new__(Stats)
     stats.__setstate__({name: value for name, value in state.items() if value is not None})
     return stats
@@ -234,10 +235,11 @@ def run(
             raise subprocess.TimeoutExpired(
                 argv, expired.timeout, expired.stdout, expired.stderr
             ) from None
-        lines = output.read_bytes().splitlines() if output.exists() else []
-    if check and (lines or ended.returncode != _OWN_FAILURE):
+        output.touch()
+        with reading(output) as reader:
+            results = [_result_from(sample, ended) for sample in reader.entries()]
+    if check and (results or ended.returncode != _OWN_FAILURE):
         ended.check_returncode()
-    if not lines:
+    if not results:
         raise _no_stats(ended)
-    results = [_result_from(json.loads(line), ended) for line in lines]
     return results if each else results[0]

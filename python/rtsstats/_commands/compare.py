@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .._api.compare.comparison import Comparison, compare_with_limits
 from .._api.compare.limits import Limit, limit_of
-from .._native.errors import Error, InvalidError
+from .._native.errors import InvalidError
 from .arguments import Parser
 from .output import write_whole
 from .terminal import say
@@ -44,14 +44,7 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
         default=[],
         help="exit 1 if the field grew by more, as in 2%% or 10MB; may be repeated",
     )
-    parser.add_argument(
-        "--format",
-        type=str.lower,
-        choices=["table", "json", "markdown"],
-        default="table",
-        metavar="FORMAT",
-        help="table (the default), json or markdown",
-    )
+    parser.add_format("markdown")
     return parser.parse_args(argv)
 
 
@@ -65,11 +58,7 @@ def main(argv: list[str]) -> int:
     """Run the command, and return its exit status."""
     arguments = _arguments(argv)
     gc.disable()  # Nothing here makes a cycle, and looking for them slows a large comparison.
-    try:
-        comparison = compare_with_limits(arguments.old, arguments.new, arguments.fail_above)
-    except Error as error:
-        say(str(error))
-        return 2
+    comparison = compare_with_limits(arguments.old, arguments.new, arguments.fail_above)
     write_whole(Path("-"), _text_of(comparison, arguments.format) + "\n")
     if comparison.problems:  # The output has them all, but it may be going to a file.
         others = len(comparison.problems) - 1

@@ -10,10 +10,10 @@ from typing import Any
 
 from .._api.stats import FORMAT_VERSION
 from .._api.table import Table
-from .._native._ffi import lib
-from .._native.errors import BadDataError, Error
-from .._native.text import decode, printable
-from .._saved.tables import read_tables
+from .._native.errors import BadDataError
+from .._native.human import columns, size
+from .._native.text import printable
+from .._saved.reader import reading
 from .arguments import Parser
 from .output import write_whole
 from .terminal import say
@@ -66,8 +66,8 @@ def _error(*errors: int | None) -> int | None:
 def _largest_cut_row(census: Table) -> int:
     """The most bytes that a row can have if it was not saved. 0 if every row was."""
     rows: list[dict[str, Any]] = list(census)
-    sizes: list[int] = [row["bytes"] or 0 for row in rows]
-    unlisted: int = (census.total_bytes or 0) - sum(sizes)
+    sizes: list[int] = [row["bytes"] for row in rows]
+    unlisted: int = census.total_bytes - sum(sizes)
     return max(min([unlisted, *sizes]), 0)
 
 
@@ -92,13 +92,14 @@ def changes(old: Table, new: Table) -> list[Change]:
             new_bytes - old_bytes,
             _error(was.get("error_bytes"), now.get("error_bytes")),
         )
-        count_growth = (now.get("count") or 0) - (was.get("count") or 0)
+        counts = was.get("count", 0), now.get("count", 0)
+        count_growth = None if None in counts else counts[1] - counts[0]
         is_cut = "is_cut" in was or "is_cut" in now
         if not (abs(growth) > (error or 0) if is_cut else growth or count_growth):
             continue
         found.append(
             Change(
-                name=row["name"] or "",
+                name=row["name"],
                 space=row["space"],
                 growth_bytes=growth,
                 error_bytes=error,
@@ -140,49 +141,42 @@ def _notes(old: Table, new: Table) -> list[str]:
     return notes
 
 
-def _size(number: float, *, signed: bool = False) -> str:
-    cell = lib.rtssi_cell_bytes(abs(number))
-    return ("-" if number < 0 else "+" * signed) + decode(cell.text)
-
-
 def _cells(change: Change) -> dict[str, str]:
     rate, error = change.bytes_per_second, change.error_bytes
     place = change.location or change.module or change.space
     return {
-        "GROWTH": _size(change.growth_bytes, signed=True),
-        "ERROR": "" if error is None else _size(error),
-        "PER SECOND": "" if rate is None else _size(rate, signed=True),
+        "GROWTH": size(change.growth_bytes, "+"),
+        "ERROR": "" if error is None else size(error),
+        "PER SECOND": "" if rate is None else size(rate, "+"),
         "COUNT": "" if change.count_growth is None else f"{change.count_growth:+}",
-        "NOW": "" if change.new_bytes is None else _size(change.new_bytes),
+        "NOW": "" if change.new_bytes is None else size(change.new_bytes),
         "NAME": printable(change.name + (f" ({place})" if place else "")),
     }
 
 
 def _as_table(summary: dict[str, Any], rows: list[Change], left_out: int) -> str:
-    head = f"total: {_size(summary['growth_bytes'], signed=True)}"
+    head = f"total: {size(summary['growth_bytes'], '+')}"
     if summary["error_bytes"] is not None:
-        head += f" (error {_size(summary['error_bytes'])})"
+        head += f" (error {size(summary['error_bytes'])})"
     if summary["seconds"]:
-        rate = _size(summary["bytes_per_second"], signed=True)
+        rate = size(summary["bytes_per_second"], "+")
         head += f" in {summary['seconds']:,.1f} s, {rate} a second"
     cells = list(map(_cells, rows))
-    columns = [
-        [name, *(row[name] or "-" for row in cells)]
-        for name in (cells[0] if cells else [])
-        if any(row[name] for row in cells)
-    ]
-    for column in columns[:-1]:
-        width = max(map(len, column))
-        column[:] = [cell.rjust(width) for cell in column]
-    lines = ["  ".join(line) for line in zip(*columns, strict=True)] or ["No row changed."]
+    names = [name for name in (cells[0] if cells else []) if any(row[name] for row in cells)]
+    table = [names, *([row[name] or "-" for name in names] for row in cells)]
+    lines = columns(table, ">" * (len(names) - 1) + "<") if cells else ["No row changed."]
     lines += [f"... and {left_out} more rows, which --top N shows"] * bool(left_out)
     return "\n\n".join(filter(None, [head, "\n".join(lines), summary["note"]]))
 
 
 def _census(path: str, *, last: bool) -> Table:
-    censuses = (table for table in read_tables(path) if table.table == "heap")
-    found = next(iter(deque(censuses, maxlen=1)) if last else censuses, None)
-    if found is None or found.total_bytes is None:
+    with reading(path) as reader:
+        tables = (entry for entry in reader.entries(only_tables=True) if isinstance(entry, Table))
+        censuses = (table for table in tables if table.table == "heap")
+        found = next(iter(deque(censuses, maxlen=1)) if last else censuses, None)
+    for note in reader.notes:
+        say(f"{path}, {note}")
+    if found is None:
         raise BadDataError(f"{path} has no census: save one with `rtsstats heap PID -o FILE`")
     return found
 
@@ -203,11 +197,7 @@ def main(argv: list[str]) -> int:
     )
     parser.add_format()
     arguments = parser.parse_args(argv)
-    try:
-        old, new = _census(arguments.old, last=False), _census(arguments.new, last=True)
-    except Error as error:
-        say(str(error))
-        return 2
+    old, new = _census(arguments.old, last=False), _census(arguments.new, last=True)
 
     seconds, growth = seconds_between(old, new), new.total_bytes - old.total_bytes
     summary = {

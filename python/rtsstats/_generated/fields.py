@@ -103,6 +103,13 @@ TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
         },
     ),
 }
+#: For each table, the values that are never absent.
+REQUIRED: dict[str, list[str]] = {
+    "heap": ["total_bytes", "name", "bytes"],
+    "threads": ["state", "count"],
+    "retainers": ["total_bytes", "path", "bytes"],
+    "pauses": [],
+}
 
 #: The tables that can pause their target, each with the flags that make it do so.
 PAUSING_FLAGS = {
@@ -962,7 +969,8 @@ class Fields(View):
     @property
     @field(read_uint64, 968)
     def process_memory_limit_bytes(self) -> int | None:
-        """The tightest memory limit on the process's cgroup. Absent where there is none.
+        """The tightest memory limit on the process's cgroup, which may be `memory.high`. Absent
+        where there is none.
 
         A gauge. Updated: at most once a second. Since ABI 1.0.
         """

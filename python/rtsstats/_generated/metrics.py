@@ -99,7 +99,7 @@ METRICS = (
     Metric('rtsstats', 'rtsstats_process_rss_bytes', 'gauge', 'process_rss_bytes', 'none', 'Resident memory of the whole process.'),
     Metric('rtsstats', 'rtsstats_process_cpu_seconds_total', 'counter', 'process_cpu_ns', 'seconds', "CPU time of the whole process, by the kernel's count."),
     Metric('rtsstats', 'rtsstats_process_lazy_free_bytes', 'gauge', 'process_lazy_free_bytes', 'none', 'Resident memory that the process gave back and the kernel has not yet taken.'),
-    Metric('rtsstats', 'rtsstats_process_memory_limit_bytes', 'gauge', 'process_memory_limit_bytes', 'none', "The tightest memory limit on the process's cgroup. Absent where there is none."),
+    Metric('rtsstats', 'rtsstats_process_memory_limit_bytes', 'gauge', 'process_memory_limit_bytes', 'none', "The tightest memory limit on the process's cgroup, which may be `memory.high`. Absent where there is none."),
     Metric('rtsstats', 'rtsstats_heap_limit_bytes', 'gauge', 'heap_limit_bytes', 'none', "The runtime's own limit on its heap, such as GHC's -M. Absent where there is none."),
     Metric('rtsstats', 'rtsstats_generations', 'gauge', 'generations', 'none', 'How many generations the heap has.'),
     Metric('rtsstats', 'rtsstats_processors', 'gauge', 'processors', 'none', "How many threads may run the program's code at once now, such as GHC's capabilities."),

@@ -1,8 +1,11 @@
-"""Numbers that must fit the library's types."""
+"""Numbers that must fit the library's types, and work that must fit in memory."""
 
+import errno
 import operator
 
-from .errors import InvalidError
+from ._ffi import ffi, lib
+from .errors import InvalidError, error_for
+from .text import encode
 
 INT64_MAX = 2**63 - 1
 
@@ -13,6 +16,13 @@ def check_number(name: str, value: int, lowest: int = 0, highest: int = INT64_MA
     if not lowest <= number <= highest:
         raise InvalidError(f"{name} must be from {lowest} to {highest}, not {number}")
     return int(number)
+
+
+def check_room(what: str, need: int) -> None:
+    """Refuse work that takes `need` bytes, if that could get another program killed."""
+    refusal = ffi.new("rtssi_room_refusal *")
+    if not lib.rtssi_has_room(encode(what), need, refusal):
+        raise error_for(lib.RTSS_ERR_SYSTEM, errno.ENOMEM, ffi.string(refusal.text))
 
 
 def check_pid(pid: int) -> int:

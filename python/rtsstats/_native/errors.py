@@ -4,6 +4,7 @@ Each class gives the package as its module, so that tracebacks and pickles hold 
 """
 
 import errno
+import os
 import warnings
 
 from ._ffi import ffi, lib
@@ -82,6 +83,15 @@ def error_for(status: int, os_error: int, message: bytes) -> Error:
     if os_error and isinstance(error, OSError):
         error.errno = os_error
     return error
+
+
+def file_error(verb: str, path: str | os.PathLike[str], cause: OSError) -> OSError | Error:
+    """The exception for a file that cannot be read or written."""
+    if isinstance(cause, Error | BrokenPipeError):
+        return cause
+    status = lib.RTSS_ERR_PERMISSION if isinstance(cause, PermissionError) else lib.RTSS_ERR_SYSTEM
+    message = f"cannot {verb} {os.fspath(path)}: {cause.strerror}"
+    return error_for(status, cause.errno or 0, os.fsencode(message))
 
 
 def warn_not_exported(name: str, error: Error, stacklevel: int) -> None:

@@ -4,11 +4,10 @@ import os
 import warnings
 from collections.abc import Iterable
 
-from .._api.stats import FORMAT_VERSION
 from .._api.table import Table
 from .._native.errors import BadDataError
-from .samples import LoneTableError, Sample, entries
-from .tables import read_tables, reading
+from .reader import reading
+from .values import Sample
 
 
 class Recording(list[Sample]):
@@ -28,26 +27,6 @@ class Recording(list[Sample]):
         return f"<rtsstats.Recording of {len(self)} samples and {len(self.tables)} tables>"
 
 
-def _read(path: str | os.PathLike[str], notes: list[str]) -> Recording:
-    recording = Recording()
-    try:
-        with reading(path), open(path, encoding="utf-8-sig") as file:
-            for number, entry in entries(file, notes):
-                if isinstance(entry, Table):
-                    recording.tables.append(entry)
-                elif "counters" in entry:
-                    raise ValueError(f"line {number}: ticky counters, which rtsstats.ticky reads")
-                elif entry.get("format_version") == FORMAT_VERSION:
-                    recording.append(entry)
-                else:
-                    raise ValueError(f"line {number}: not a sample with format_version 1")
-    except LoneTableError:
-        return Recording(tables=read_tables(path))
-    except ValueError as error:
-        raise BadDataError(f"{os.fspath(path)}, {error}") from None
-    return recording
-
-
 def load(path: str | os.PathLike[str]) -> Recording | Table:
     """Open a file that the command saved as JSON or CSV, or a file of Isabelle's lines.
 
@@ -59,10 +38,12 @@ def load(path: str | os.PathLike[str]) -> Recording | Table:
         BadDataError: The file is damaged, empty or of another format.
         OSError: The file cannot be read.
     """
-    notes: list[str] = []
-    recording = _read(path, notes)
-    for note in notes:
-        warnings.warn(f"{os.fspath(path)}: {note}", RuntimeWarning, stacklevel=2)
+    recording = Recording()
+    with reading(path) as reader:
+        for entry in reader.entries():
+            (recording.tables if isinstance(entry, Table) else recording).append(entry)
+    for note in reader.notes:
+        warnings.warn(f"{reader.name}, {note}", RuntimeWarning, stacklevel=2)
     if not recording and not recording.tables:
-        raise BadDataError(f"{os.fspath(path)} holds no table, and no sample on a line of its own")
+        raise BadDataError(f"{reader.name} holds no table and no sample")
     return recording.tables[0] if not recording and len(recording.tables) == 1 else recording

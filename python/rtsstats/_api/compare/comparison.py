@@ -3,12 +3,15 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..._native.errors import BadDataError
+from ..._native.human import size
+from ..._saved.values import sample_of
 from ..run import RunResult
 from ..stats import FORMAT_VERSION
 from . import render
+from .change import Change
 from .limits import Limit, limit_of
 from .results import Benchmark, Result, pair, read, result_of
 
@@ -21,25 +24,6 @@ _SAMPLED_PEAK = (
     "max_live_bytes is sampled only at major GCs, and can miss a peak between two. "
     'See "Guarding residency" in docs/ci.md.'
 )
-
-
-class Change(NamedTuple):
-    """One field of one benchmark. `old` and `new` are medians, and None where there is none.
-
-    `verdict` is "ok", "regression", "unknown" (it cannot be judged), "new" (it has no baseline), or
-    None if the field has no limit. `within_spread` says that it changed, but that the old runs'
-    range overlaps the new runs'.
-    """
-
-    name: str
-    field: str
-    old: float | None
-    new: float | None
-    percent: float | None
-    old_runs: int
-    new_runs: int
-    within_spread: bool
-    verdict: str | None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
@@ -67,11 +51,11 @@ class Comparison:
         return self.status == 0
 
     def __repr__(self) -> str:
-        return render.table(self)
+        return render.table(self.rows, self.problems, self.notes)
 
     def as_markdown(self) -> str:
         """What `rtsstats compare --format markdown` prints."""
-        return render.markdown(self)
+        return render.markdown(self.rows, self.problems, self.notes)
 
     def as_dict(self) -> dict[str, Any]:
         """The object that `rtsstats compare --format json` prints."""
@@ -84,7 +68,16 @@ class Comparison:
         }
 
 
-Change.__module__ = "rtsstats"
+def _unlike_runs(results: list[Result]) -> str | None:
+    """The range of runs that are too far apart to be of one program. One stray run is allowed."""
+    sizes = sorted(filter(None, (result.scale[1] for result in results)))
+    majority = len(sizes) // 2
+    if len(sizes) < 2 or (
+        sizes[-1] <= 10 * sizes[0]
+        and any(high <= 2 * low for low, high in zip(sizes, sizes[majority:], strict=False))
+    ):
+        return None
+    return f"{results[0].scale[0]} goes from {size(sizes[0])} to {size(sizes[-1])}"
 
 
 def _obstacle(benchmark: Benchmark) -> str | None:
@@ -94,6 +87,11 @@ def _obstacle(benchmark: Benchmark) -> str | None:
     for side, results in ("old", benchmark.old), ("new", benchmark.new):
         if any(result.partial for result in results):
             return f"its {side} totals are partial, as the program was not seen to shut down"
+        if spread := _unlike_runs(results):
+            return (
+                f"its {side} runs are not of one program and input, as {spread}: "
+                "give each its own --name, or use `run --each`"
+            )
     # A program that fails early allocates little.
     old, new = ({r.exit_status for r in side} - {None} for side in (benchmark.old, benchmark.new))
     if unusual := new - (old or new) - {0}:
@@ -171,7 +169,7 @@ def _results(side: _Side, fields: list[str]) -> list[Result]:
         results, source = read(side, fields), os.fspath(side)
     else:
         runs = [side] if isinstance(side, RunResult) else side
-        results, source = [result_of(run.as_dict(), fields) for run in runs], "the list"
+        results, source = [result_of(sample_of(run.as_dict()), fields) for run in runs], "the list"
     if not results:
         raise BadDataError(f"{source} has no results, so there is nothing to compare")
     return results
@@ -212,7 +210,7 @@ def compare(
     Raises:
         InvalidError: A field or a limit is wrong.
         BadDataError: A file is damaged or of another kind, or a side has no results.
-        PermissionDeniedError, SystemCallError: A file cannot be read.
+        OSError: A file cannot be read.
     """
     limits = [limit_of(field, amount) for field, amount in (fail_above or {}).items()]
     return compare_with_limits(old, new, limits)

@@ -3,17 +3,16 @@
 import functools
 import re
 from collections import Counter
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
 
 from ..._native._ffi import lib
-from ..._native.text import decode, printable
+from ..._native.human import columns, duration, size
+from ..._native.text import printable
 from ...abi._descriptors import find
-
-if TYPE_CHECKING:
-    from .comparison import Change, Comparison
+from .change import Change
 
 _HEADINGS = ["Benchmark", "Field", "Old", "New", "Change", "Runs", "Verdict"]
-_IS_NUMBER = [False, False, True, True, True, True, False]
+_SIDES = "<<>>>><"
 _VERDICTS = {"regression": "REGRESSION", "unknown": "NOT JUDGED", "new": "no baseline", "ok": "ok"}
 
 
@@ -25,14 +24,15 @@ def _unit_of(field: str) -> int:
 def _amount(value: float | None, field: str) -> str:
     if value is None:
         return "-"
-    scale = {lib.RTSS_UNIT_BYTES: lib.rtssi_cell_bytes, lib.RTSS_UNIT_NS: lib.rtssi_cell_time}
-    if (unit := _unit_of(field)) not in scale:
-        return f"{value:,}"
-    cell = scale[unit](value)
-    return decode(cell.text)
+    writers: dict[int, Callable[[float], str]] = {
+        lib.RTSS_UNIT_BYTES: size,
+        lib.RTSS_UNIT_NS: duration,
+    }
+    write = writers.get(_unit_of(field))
+    return write(value) if write else f"{value:,}"
 
 
-def _percent(row: "Change") -> str:
+def _percent(row: Change) -> str:
     if row.old is None or row.new is None:
         return "-"
     if row.old == row.new:
@@ -40,7 +40,7 @@ def _percent(row: "Change") -> str:
     return "from 0" if row.percent is None else f"{row.percent:+,.2f}%"
 
 
-def _cells(row: "Change") -> list[str]:
+def _cells(row: Change) -> list[str]:
     remarks = [_VERDICTS.get(row.verdict or ""), "within the spread" * row.within_spread]
     return [
         printable(row.name),
@@ -53,29 +53,22 @@ def _cells(row: "Change") -> list[str]:
     ]
 
 
-def _headline(comparison: "Comparison") -> str:
-    counts = Counter(row.verdict for row in comparison.rows)
+def _headline(rows: Sequence[Change], problems: Sequence[str]) -> str:
+    counts = Counter(row.verdict for row in rows)
     judged = counts["ok"] + counts["regression"]
     regressions = f"{counts['regression']:,} of {judged:,} figures grew by more than the limit."
-    if comparison.problems:
+    if problems:
         return "Some benchmarks cannot be judged." + f" {regressions}" * bool(counts["regression"])
     if counts["regression"]:
         return f"Failed: {regressions}"
     return "Passed: nothing grew by more than its limit." if judged else "No limit was set."
 
 
-def table(comparison: "Comparison") -> str:
+def table(rows: Sequence[Change], problems: Sequence[str], notes: Sequence[str]) -> str:
     """Lines for a terminal, with the verdict last."""
-    rows = [[heading.upper() for heading in _HEADINGS], *map(_cells, comparison.rows)]
-    # One long command must not push all the rows off the screen.
-    widths = [min(max(map(len, column)), 60) for column in zip(*rows, strict=True)]
-    layout = "  ".join(
-        f"{{:{'>' if is_number else '<'}{width}}}"
-        for is_number, width in zip(_IS_NUMBER, widths, strict=True)
-    )
-    lines = [layout.format(*cells).rstrip() for cells in rows]
-    remarks = map(printable, [*comparison.notes, *comparison.problems])
-    return "\n".join([*lines, "", *remarks, _headline(comparison)])
+    lines = columns([[heading.upper() for heading in _HEADINGS], *map(_cells, rows)], _SIDES)
+    remarks = map(printable, [*notes, *problems])
+    return "\n".join([*lines, "", *remarks, _headline(rows, problems)])
 
 
 def _code(text: str) -> str:
@@ -84,7 +77,7 @@ def _code(text: str) -> str:
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
-def _markdown_row(row: "Change") -> str:
+def _markdown_row(row: Change) -> str:
     name, field, *figures, verdict = _cells(row)
     # A table is cut at each | that follows no backslash, even inside a code span. Renderers
     # disagree on one that follows two, so a space parts the name's own backslash from ours.
@@ -94,12 +87,12 @@ def _markdown_row(row: "Change") -> str:
     return f"| {' | '.join([name, _code(field), *figures, verdict])} |"
 
 
-def markdown(comparison: "Comparison") -> str:
+def markdown(rows: Sequence[Change], problems: Sequence[str], notes: Sequence[str]) -> str:
     """For a pull request or a job summary, with the verdict and the failures first."""
-    rows = sorted(comparison.rows, key=lambda row: row.verdict not in ("regression", "unknown"))
-    lines = [f"**{_headline(comparison)}**", "", f"| {' | '.join(_HEADINGS)} |"]
-    lines += [f"|{'|'.join('--:' if is_number else '---' for is_number in _IS_NUMBER)}|"]
+    rows = sorted(rows, key=lambda row: row.verdict not in ("regression", "unknown"))
+    lines = [f"**{_headline(rows, problems)}**", "", f"| {' | '.join(_HEADINGS)} |"]
+    lines += [f"|{'|'.join('--:' if side == '>' else '---' for side in _SIDES)}|"]
     lines += map(_markdown_row, rows)
-    if remarks := [*comparison.problems, *comparison.notes]:
+    if remarks := [*problems, *notes]:
         lines += ["", *(f"- {_code(printable(remark))}" for remark in remarks)]
     return "\n".join(lines)

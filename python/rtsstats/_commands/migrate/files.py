@@ -1,12 +1,13 @@
 """Finding, reading and replacing source files."""
 
 import codecs
+import contextlib
+import errno
 import os
 import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..output import stage
 from .source import Source, UncheckedError
 
 MAX_BYTES = 2 * 2**20
@@ -72,6 +73,46 @@ def read(source: Source) -> None:
     source.bom = data[: len(data) - len(source.data)]
 
 
+def _write_beside(target: Path, data: bytes) -> Path:
+    """Write a file beside `target` that has its permissions and attributes, ready to rename."""
+    fresh = target.with_name(f".rtsstats-{os.urandom(8).hex()}")
+    file = fresh.open("xb")
+    try:
+        with file:
+            if target.exists():
+                _copy_attributes(target, file.fileno())
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+    except BaseException:
+        fresh.unlink()
+        raise
+    return fresh
+
+
+def _copy_attributes(source: Path, descriptor: int) -> None:
+    old = source.stat()
+    for owner, group in (-1, old.st_gid), (old.st_uid, -1):
+        with contextlib.suppress(PermissionError):  # Only root may give a file away.
+            os.fchown(descriptor, owner, group)
+    # An ACL is an extended attribute. The new file may have inherited one from its folder.
+    wanted, inherited = _extended_attributes(source), _extended_attributes(descriptor)
+    for name in inherited.keys() - wanted.keys():
+        os.removexattr(descriptor, name)
+    for name, value in wanted.items() - inherited.items():
+        os.setxattr(descriptor, name, value)
+    os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+
+
+def _extended_attributes(file: Path | int) -> dict[str, bytes]:
+    try:
+        return {name: os.getxattr(file, name) for name in os.listxattr(file)}
+    except OSError as error:
+        if error.errno != errno.ENOTSUP:
+            raise
+        return {}
+
+
 def _stage(source: Source, data: bytes) -> Path:
     """Write some bytes beside a file's real name, ready to be renamed to it."""
     target = source.path.resolve()
@@ -82,7 +123,7 @@ def _stage(source: Source, data: bytes) -> Path:
         raise UncheckedError("has other hard links, which would keep the old text")
     if target.read_bytes() != source.bom + source.data:
         raise UncheckedError("has changed since it was read")
-    staged = stage(target, source.bom + data)
+    staged = _write_beside(target, source.bom + data)
     if (staged.stat().st_uid, staged.stat().st_gid) != (old.st_uid, old.st_gid):
         staged.unlink()
         raise UncheckedError("would lose its owner or group")

@@ -3,7 +3,6 @@
 import argparse
 import io
 import json
-import math
 import os
 import sys
 import textwrap
@@ -12,19 +11,23 @@ from pathlib import Path
 
 from ..._api.process import attach
 from ..._api.stats import FORMAT_VERSION
-from ..._native.errors import Error, NoProcessError, NoStatsError, PermissionDeniedError
+from ..._native.checks import check_room
+from ..._native.errors import BadDataError, InvalidError, NoProcessError, file_error
 from ..._native.text import printable
-from ..arguments import Parser
+from ..._saved.reader import Reader
+from ..arguments import Parser, seconds
+from ..listing import command_of
 from ..output import check_writable, is_standard_output, write_whole
 from ..terminal import say
-from .capture import Capture, command_of
+from .capture import Capture
 from .finding import Finding
 from .page import page
 from .recording import Recording, read, read_from
 from .verdict import findings_of
 
-_DEFAULT_SECONDS, _DEFAULT_MAX_PAUSE, _MAX_SECONDS = 30, 5, 1e9
-_STATUSES: dict[type, int] = {NoProcessError: 3, PermissionDeniedError: 4, NoStatsError: 5}
+_DEFAULT_SECONDS, _DEFAULT_MAX_PAUSE = 30, 5
+#: What importing matplotlib and drawing take.
+_PAGE = "the page of -o, which can also be drawn later from a file of --save,", 40 * 2**20
 _WIDTH = 96
 
 _EXAMPLES = """Examples:
@@ -32,20 +35,6 @@ _EXAMPLES = """Examples:
   rtsstats report --pid 4242 --for 15 --live -o report.html
   rtsstats report recording.jsonl -o report.html
   rtsstats report several.csv --pid 4242 --format json"""
-
-
-class _RefusalError(Exception):
-    """Input or output that cannot be used, with the message."""
-
-
-def _seconds(text: str) -> float:
-    try:
-        seconds = float(text)
-    except ValueError:
-        seconds = math.nan
-    if not 1e-3 <= seconds <= _MAX_SECONDS:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number of seconds")
-    return seconds
 
 
 def _arguments(argv: list[str]) -> argparse.Namespace:
@@ -57,9 +46,9 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("file", metavar="FILE", type=Path, nargs="?", help="JSON lines, CSV or Isabelle's lines")
     add("--pid", type=int, help="the process to record now, or with FILE, the one to take from it")
-    add("--for", dest="seconds", type=_seconds, help="how long to record: by default 30 s")
+    add("--for", dest="seconds", type=seconds, help="how long to record: by default 30 s")
     add("--live", action="store_true", help="mark live data at both ends; this pauses the process")
-    add("--max-pause", metavar="SECONDS", type=_seconds, help="for --live: by default 5")
+    add("--max-pause", metavar="SECONDS", type=seconds, help="for --live: by default 5")
     add("--save", metavar="FILE", type=Path, help="keep what was recorded, as JSON lines")
     add("-o", "--output", metavar="OUT", type=Path, help="also write the page")
     parser.add_format()
@@ -82,13 +71,13 @@ def _check_outputs(given: argparse.Namespace) -> None:
         try:
             check_writable(path)
         except OSError as error:  # noqa: PERF203
-            raise _RefusalError(f"cannot write {path}: {error.strerror}") from None
+            raise file_error("write", path, error) from error
     if given.output and (recording := given.file or given.save):
         is_same = os.path.realpath(recording) == os.path.realpath(given.output)
         if is_same or (
             recording.exists() and given.output.exists() and recording.samefile(given.output)
         ):
-            raise _RefusalError(
+            raise InvalidError(
                 f"{recording}: the page would replace the recording: give -o another name"
             )
 
@@ -96,37 +85,27 @@ def _check_outputs(given: argparse.Namespace) -> None:
 def _write(path: Path, text: str) -> None:
     try:
         write_whole(path, text)
-    except BrokenPipeError:
-        raise
     except OSError as error:
-        raise _RefusalError(f"cannot write {path}: {error.strerror}") from None
-
-
-def _read(path: Path, pid: int | None) -> Recording:
-    try:
-        return read(path, pid)
-    except (OSError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise _RefusalError(f"{path}: {cause}") from None
+        raise file_error("write", path, error) from error
 
 
 def _record(given: argparse.Namespace) -> Recording:
-    seconds = given.seconds or _DEFAULT_SECONDS
+    span = given.seconds or _DEFAULT_SECONDS
     max_pause = (given.max_pause or _DEFAULT_MAX_PAUSE) if given.live else None
     with attach(given.pid, os_fields=True) as process:
         pauses = f", with up to 3 pauses of at most {max_pause:g} s" if max_pause else ""
-        say(f"recording process {given.pid} for {seconds:g} s{pauses}; Ctrl-C reports sooner")
+        say(f"recording process {given.pid} for {span:g} s{pauses}; Ctrl-C reports sooner")
         capture = Capture(process, command_of(given.pid), max_pause)
-        capture.record(seconds)
+        capture.record(span)
     text = "".join(capture.lines)
     if given.save:
         _write(given.save, text)
     try:
-        recording = read_from(io.StringIO(text), None)
-    except ValueError as error:
+        recording = read_from(Reader(io.StringIO(text), "the recording"), None)
+    except BadDataError:
         if capture.has_ended:
             raise NoProcessError(f"process {given.pid} ended before it gave a sample") from None
-        raise _RefusalError(f"the recording of process {given.pid}: {error}") from None
+        raise
     recording.warnings += capture.warnings
     if capture.has_ended:
         recording.warnings.append(f"the process ended after {recording.seconds[-1]:.1f} s")
@@ -162,29 +141,25 @@ def _as_text(findings: list[Finding]) -> str:
     return "\n".join(map(paragraph, findings))
 
 
-def _report(given: argparse.Namespace) -> None:
+def main(argv: list[str]) -> int:
+    """Run the command, and return its exit status."""
+    given = _arguments(argv)
     _check_outputs(given)
-    recording = _read(given.file, given.pid) if given.file else _record(given)
-    for warning in recording.warnings:
-        say(f"{given.file}: {warning}" if given.file else warning)
-    findings = findings_of(recording)
     if given.output:
-        name = given.file.name if given.file else f"Process {given.pid}"
-        _write(given.output, page(name, recording, findings))
+        check_room(*_PAGE)
+    recording = read(given.file, given.pid) if given.file else _record(given)
+    for warning in recording.warnings:
+        say(f"{given.file}, {warning}" if given.file else warning)
+    findings = findings_of(recording)
     if given.format == "json":
         _write(Path("-"), _as_json(recording, findings))
-    elif given.stdout_is_taken or (given.file and given.output):  # The latter is as in release 1.0.
+    elif given.stdout_is_taken:
         for finding in findings:
             say(f"{finding.headline} {finding.reason}")
     elif sys.stdout:
         _write(Path("-"), _as_text(findings))
-
-
-def main(argv: list[str]) -> int:
-    """Run the command, and return its exit status."""
-    try:
-        _report(_arguments(argv))
-    except (_RefusalError, Error) as error:
-        say(str(error))
-        return _STATUSES.get(type(error), 2)
+    if given.output:
+        check_room(*_PAGE)  # A program that leaks may have taken it meanwhile.
+        name = given.file.name if given.file else f"Process {given.pid}"
+        _write(given.output, page(name, recording, findings))
     return 0

@@ -19,17 +19,6 @@ _CHARTED_ROWS = 30
 _PATIENCE = 5
 #: Less growth than this is not worth the further pause that finds its retainer.
 _RETAINER_BYTES = 2**20
-_COMMAND_BYTES = 400
-
-
-def command_of(pid: int) -> str | None:
-    """The start of a process's command line."""
-    try:
-        with open(f"/proc/{pid}/cmdline", "rb") as file:
-            words = file.read(_COMMAND_BYTES).rstrip(b"\0").decode(errors="replace").split("\0")
-    except OSError:
-        return None
-    return " ".join(words) or None
 
 
 class Capture:

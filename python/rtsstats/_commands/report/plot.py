@@ -10,7 +10,12 @@ import numpy as np
 from ..._native.text import printable
 from .recording import Column
 from .series import Chart, Series
-from .units import scale_for
+
+_SCALES: dict[str, list[tuple[float, str]]] = {
+    "bytes": [(1, "B"), (2**10, "KiB"), (2**20, "MiB"), (2**30, "GiB"), (2**40, "TiB")],
+    "seconds": [(1e-6, "us"), (1e-3, "ms"), (1, "s"), (60, "min"), (3600, "h"), (86400, "days")],
+}
+_SCALES["bytes/s"] = [(size, f"{name}/s") for size, name in _SCALES["bytes"]]
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -18,6 +23,12 @@ if TYPE_CHECKING:
 #: About one for each pixel of a chart's width.
 _BUCKETS = 1000
 _LABEL_CHARACTERS = 44
+
+
+def _axis_unit(value: float, unit: str) -> tuple[float, str]:
+    """The divisor and the name for an axis that reaches this value."""
+    scales = _SCALES.get(unit, [(1, unit)])
+    return max((scale for scale in scales if 2 * scale[0] <= abs(value)), default=scales[0])
 
 
 def thinned(series: Series) -> tuple[Column, Column]:
@@ -73,8 +84,8 @@ def svg(chart: Chart, duration: float) -> str:
     import matplotlib
     from matplotlib.figure import Figure
 
-    step, time_unit = scale_for(duration, "seconds")
-    size, unit = scale_for(max(np.nanmax(each.values) for each in chart.series), chart.unit)
+    step, time_unit = _axis_unit(duration, "seconds")
+    size, unit = _axis_unit(max(np.nanmax(each.values) for each in chart.series), chart.unit)
     out = io.StringIO()
     with matplotlib.rc_context(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # The browser draws the text, in its own fonts.

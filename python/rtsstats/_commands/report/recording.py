@@ -1,20 +1,24 @@
 """A recording of one process, read into a column for each number that a report uses."""
 
+import array
+import json
 import math
 import sys
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, Literal, TextIO
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._api.table import Table
-from ..._saved.samples import Sample, entries, parse_json
+from ..._native.checks import check_room
+from ..._native.errors import BadDataError
+from ..._saved.reader import Reader, reading
+from ..._saved.values import SAMPLE, Sample, sample_of
 
 Column = NDArray[np.float64]
 
@@ -35,10 +39,6 @@ _OWN_NUMBERS = (
 _GC_NUMBERS = ("major", "live_bytes", "large_objects_bytes", "elapsed_ns")
 NUMBERS = (*_OWN_NUMBERS, *(f"last_gc_{name}" for name in _GC_NUMBERS))
 _IDENTITY = ("pid", "process_start_ns", "runtime")
-#: These are taken from one sample alone.
-_SETTINGS = ("sampled_unix_ns", "nursery_bytes", "generations", "processors")
-_TEXTS = ("runtime_version", "collector", "command", "name")
-_WANTED = {*NUMBERS, *_IDENTITY, *_SETTINGS, *_TEXTS, "format_version", "missed", "partial"}
 
 
 @dataclass
@@ -75,8 +75,7 @@ class Recording:
 
     def censuses(self, *, live: bool) -> list[tuple[float, Table]]:
         """Either the marks, or the censuses that count garbage too."""
-        whole = (each for each in self.tables_named("heap") if each[1].total_bytes is not None)
-        return [(at, table) for at, table in whole if (table.method == "live") == live]
+        return [(at, t) for at, t in self.tables_named("heap") if (t.method == "live") == live]
 
     def part(self, start: int, stop: int) -> "Recording":
         """These samples and the tables among them, as if no more had been recorded."""
@@ -91,20 +90,19 @@ class Recording:
         )
 
 
-def _struct(name: str, numbers: tuple[str, ...], *others: Any) -> Any:
-    members = [*others, *((number, int | None, None) for number in numbers)]
-    return msgspec.defstruct(name, members, kw_only=True, gc=False)
+def _members(*, of_gc: bool) -> list[tuple[str, Any, None]]:
+    whole = Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)]
+    return [
+        (name.removeprefix("last_gc_"), (whole if kind is int else kind) | None, None)
+        for name, kind in SAMPLE.items()
+        if name.startswith("last_gc_") == of_gc and name != "format_version"
+    ]
 
 
-# msgspec skips the keys that are not listed, which makes it several times as fast as json.
-_Line = _struct(
-    "_Line",
-    (*_OWN_NUMBERS[1:], "pid", "process_start_ns"),
-    ("format_version", Literal[1]),
-    ("sampled_ns", int),
-    ("runtime", str | None, None),
-    ("gc", _struct("_Gc", _GC_NUMBERS)),
-)
+# msgspec checks the same types as the reader, and is several times as fast as json.
+_Gc = msgspec.defstruct("_Gc", _members(of_gc=True), gc=False)
+_HEAD: list[Any] = [("format_version", Literal[1]), ("gc", _Gc)]
+_Line: Any = msgspec.defstruct("_Line", _HEAD + _members(of_gc=False), gc=False)
 _decode = msgspec.json.Decoder(_Line).decode
 _numbers_of = attrgetter(*_OWN_NUMBERS, *(f"gc.{name}" for name in _GC_NUMBERS))
 _identity_of = attrgetter(*_IDENTITY)
@@ -114,47 +112,16 @@ _Row = tuple[tuple[Any, ...], tuple[Any, ...], Sample | str]
 
 
 def _quick_row(line: str) -> _Row | None:
-    """None for all that is not a plain sample, which the general reader then reads or explains."""
+    """None for all that is not a plain sample, which the reader then reads or explains."""
     try:
         sample = _decode(line)
     except (ValueError, RecursionError):
         return None
-    return _identity_of(sample), _numbers_of(sample), line
+    return (_identity_of(sample), _numbers_of(sample), line) if sample.missed is None else None
 
 
-def _row(sample: Sample) -> _Row:
-    if "missed" in sample:
-        raise ValueError("a collection from --each-gc, not a sample: record without that option")
-    if sample.get("format_version") != 1:
-        raise ValueError("not a sample with format_version 1")
-    for name in (*NUMBERS, *_SETTINGS, "pid"):
-        value = sample.get(name)
-        if value is not None and (type(value) is not int or value.bit_length() > 64):
-            raise ValueError(f"{name} is not an integer of up to 64 bits")
-    if sample.get("sampled_ns") is None:
-        raise ValueError("the sample has no time (sampled_ns, or Isabelle's now)")
-    return tuple(map(sample.get, _IDENTITY)), tuple(map(sample.get, NUMBERS)), sample
-
-
-def _whole(number: int, sample: Sample | str) -> Sample:
-    try:
-        return sample if isinstance(sample, dict) else _checked(parse_json(sample))
-    except ValueError as error:
-        raise ValueError(f"line {number}: {error}") from None
-
-
-def _checked(sample: Any) -> Sample:
-    if not isinstance(sample, dict):
-        raise ValueError("a table, with the keys of a sample")
-    _row(sample)
-    return sample
-
-
-def _other_process(before: tuple[Any, ...], after: tuple[Any, ...]) -> str:
-    if before[0] != after[0]:
-        return f"process {after[0]} after {before[0]}: choose with --pid"
-    name = _IDENTITY[1 if before[1] != after[1] else 2]
-    return f"{name} changes, so another program starts here: split the file"
+def _whole(sample: Sample | str) -> Sample:
+    return sample if isinstance(sample, dict) else sample_of(json.loads(sample))
 
 
 def _block(rows: list[tuple[Any, ...]]) -> Column:
@@ -166,104 +133,105 @@ def _block(rows: list[tuple[Any, ...]]) -> Column:
     return block
 
 
-class _Reader:
-    """Gathers the rows of one process, and turns them into numbers a batch at a time."""
+class _Gatherer:
+    """Takes the samples of one process, and turns them into numbers a batch at a time."""
 
-    def __init__(self, pid: int | None) -> None:
-        self.pid = pid
-        self.count = 0
-        self.identity: tuple[Any, ...] = ()
-        self.first: Sample = {}
-        self.last: tuple[int, Sample | str] = 0, {}
-        self.tables: list[tuple[int, Table]] = []
+    def __init__(self, reader: Reader, pid: int | None) -> None:
+        self._reader, self._pid = reader, pid
+        self._identity: tuple[Any, ...] = (None,) * len(_IDENTITY)
+        self._first: Sample | str = {}
+        self._last: Sample | str = {}
+        self._tables: list[tuple[int, Table]] = []
+        self._lines = array.array("q")
         self._blocks: list[Column] = []
-        self._line_numbers: list[NDArray[np.int64]] = []
-        self._batch: list[tuple[int, _Row]] = []
+        self._batch: list[tuple[Any, ...]] = []
+        self._show_from = time.monotonic() + 0.5 if sys.stderr and sys.stderr.isatty() else math.inf
 
-    def take(self, source: Iterator[tuple[int, Any]]) -> None:
-        show_from = time.monotonic() + 0.5 if sys.stderr.isatty() else math.inf
-        for number, entry in source:
-            if number > MAX_LINES:
-                raise ValueError(f"has more than {MAX_LINES:,} lines: {_SHORTEN}")
-            try:
-                self._take_entry(number, entry)
-                if len(self._batch) == _BATCH:
-                    self._convert_batch()
-                    if time.monotonic() > show_from:
-                        print(f"read {number:,} lines", end="\r", file=sys.stderr, flush=True)
-            except MemoryError:
-                raise ValueError(f"line {number}: out of memory: {_SHORTEN}") from None
-        self._convert_batch()
-
-    def _take_entry(self, number: int, entry: Any) -> None:
-        if type(entry) is Table:
-            self.tables.append((self.count, entry))
+    def take(self, entry: _Row | Sample | Table) -> None:
+        if isinstance(entry, tuple):
+            identity, numbers, sample = entry
+        elif isinstance(entry, dict):
+            if "missed" in entry:
+                raise self._reader.refusal("it is from --each-gc: record without that option")
+            identity, numbers = tuple(map(entry.get, _IDENTITY)), tuple(map(entry.get, NUMBERS))
+            sample = entry
+        else:
+            self._tables.append((len(self._lines), entry))
             return
-        try:
-            row = entry if type(entry) is tuple else _row(entry)
-        except ValueError as error:
-            raise ValueError(f"line {number}: {error}") from None
-        if row[0] != self.identity:
-            if self.pid is not None and row[0][0] != self.pid:
-                return
-            if self.identity:
-                raise ValueError(f"line {number}: {_other_process(self.identity, row[0])}")
-            self.identity, self.first = row[0], _whole(number, row[2])
-        self._batch.append((number, row))
-        self.count += 1
-
-    def _convert_batch(self) -> None:
-        if not self._batch:
+        if identity != self._identity and not self._is_same_process(identity):
             return
-        try:
-            block = _block([row[1] for _, row in self._batch])
-        except OverflowError:
-            block = np.array([math.inf])
-        if np.any(np.abs(block) >= 2.0**64):
-            for number, row in self._batch:
-                _whole(number, row[2])  # This names the line and the field.
-        self._blocks.append(block)
-        self._line_numbers.append(np.array([number for number, _ in self._batch]))
-        self.last = self._batch[-1][0], self._batch[-1][1][2]
-        self._batch = []
+        if numbers[0] is None:
+            raise self._reader.refusal("the sample has no time (sampled_ns, or Isabelle's now)")
+        self._first, self._last = self._first or sample, sample
+        self._lines.append(self._reader.line)
+        self._batch.append(numbers)
+        if len(self._batch) == _BATCH:
+            self._blocks.append(_block(self._batch))
+            self._batch = []
+            if time.monotonic() > self._show_from:
+                print(f"read {self._reader.line:,} lines", end="\r", file=sys.stderr, flush=True)
 
-    def columns(self) -> dict[str, Column]:
+    def _is_same_process(self, identity: tuple[Any, ...]) -> bool:
+        """False if --pid leaves it out. An empty cell agrees with anything."""
+        if self._pid is not None and identity[0] != self._pid:
+            return False
+        pairs = list(zip(self._identity, identity, strict=True))
+        for name, (was, now) in zip(_IDENTITY, pairs, strict=True):
+            if was != now and None not in (was, now):
+                raise self._reader.refusal(
+                    f"process {now} after {was}: choose with --pid"
+                    if name == "pid"
+                    else f"{name} changes, so another program starts here: split the file"
+                )
+        self._identity = tuple(now if was is None else was for was, now in pairs)
+        return True
+
+    def _columns(self) -> dict[str, Column]:
+        check_room("the report", 2 * 8 * len(NUMBERS) * len(self._lines))
+        blocks = self._blocks + ([_block(self._batch)] if self._batch else [])
         columns = {
-            name: np.concatenate([block[index] for block in self._blocks])
+            name: np.concatenate([block[index] for block in blocks])
             for index, name in enumerate(NUMBERS)
         }
         for name, what in ("sampled_ns", "the time"), ("gcs", "the count of GCs"):
             if len(falls := np.flatnonzero(np.diff(columns[name]) < 0)):
-                number = np.concatenate(self._line_numbers)[falls[0] + 1]
-                raise ValueError(
-                    f"line {number}: {what} goes back, as if another recording starts: "
-                    "split the file"
-                )
+                cause = f"{what} goes back, as if another recording starts: split the file"
+                raise self._reader.refusal(cause, self._lines[falls[0] + 1])
         return columns
 
+    def recording(self) -> Recording:
+        if not self._lines:
+            whose = "" if self._pid is None else f" of process {self._pid}"
+            raise BadDataError(f"{self._reader.name} holds no sample{whose}")
+        columns = self._columns()
+        seconds = (columns["sampled_ns"] - columns["sampled_ns"][0]) / 1e9
+        tables = [
+            (float(seconds[max(samples_before - 1, 0)]), table)
+            for samples_before, table in self._tables
+            if (table.pid, table.process_start_ns) == self._identity[:2]
+        ]
+        first, last = _whole(self._first), _whole(self._last)
+        recording = Recording(columns, seconds, first, last, tables, self._reader.notes)
+        recording.can_mark = True if recording.tables_named("heap") else None
+        return recording
 
-def read_from(file: TextIO, pid: int | None) -> Recording:
-    """The samples and tables of the only process, or of `pid`. Damage raises ValueError."""
-    reader = _Reader(pid)
-    warnings: list[str] = []
-    reader.take(entries(file, warnings, wanted=_WANTED, shortcut=_quick_row))
-    if not reader.count:
-        raise ValueError("holds no whole sample" + ("" if pid is None else f" of process {pid}"))
-    columns, last = reader.columns(), _whole(*reader.last)
-    seconds = (columns["sampled_ns"] - columns["sampled_ns"][0]) / 1e9
-    tables = [
-        (float(seconds[max(samples_before - 1, 0)]), table)
-        for samples_before, table in reader.tables
-        if (table.pid, table.process_start_ns) == reader.identity[:2]
-    ]
-    recording = Recording(columns, seconds, reader.first, last, tables, warnings)
-    recording.can_mark = True if recording.tables_named("heap") else None
-    return recording
+
+def read_from(reader: Reader, pid: int | None) -> Recording:
+    """The samples and tables of the only process, or of `pid`. Damage raises BadDataError."""
+    gatherer = _Gatherer(reader, pid)
+    try:
+        for entry in reader.entries(_quick_row):
+            if reader.line > MAX_LINES:
+                raise reader.refusal(f"the file has more than {MAX_LINES:,} lines: {_SHORTEN}")
+            gatherer.take(entry)
+        return gatherer.recording()
+    except MemoryError:
+        raise reader.refusal(f"out of memory: {_SHORTEN}") from None
 
 
 def read(path: Path, pid: int | None) -> Recording:
     """As `read_from`, for the file of this name."""
-    if path.stat().st_size > MAX_GIB << 30:
-        raise ValueError(f"is larger than {MAX_GIB} GiB: {_SHORTEN}")
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return read_from(file, pid)
+    with reading(path) as reader:
+        if path.stat().st_size > MAX_GIB << 30:
+            raise BadDataError(f"{path} is larger than {MAX_GIB} GiB: {_SHORTEN}")
+        return read_from(reader, pid)

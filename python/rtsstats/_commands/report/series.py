@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..._saved.samples import TASKS, WORKERS
+from ..._saved.isabelle import TASKS, WORKERS
 from .collector import pause_bounds
 from .evidence import live_after_major_gcs, resident
 from .recording import Column, Recording

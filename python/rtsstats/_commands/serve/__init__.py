@@ -10,7 +10,7 @@ from prometheus_client import CollectorRegistry
 
 from ..._api.process import DEFAULT_SAMPLE_HZ, MAX_SAMPLE_HZ, attach
 from ..._generated.metrics import METRICS
-from ..._native.errors import Error, NoProcessError, NoStatsError, PermissionDeniedError
+from ..._native.errors import Error
 from ..arguments import Parser
 from ..terminal import say
 from .censuses import start_censuses
@@ -23,7 +23,6 @@ from .targets import Targets
 DEFAULT_PORT = 9747
 #: A recorder holds 1,024 collections, so this keeps up with 10,000 a second.
 POLL_SECONDS = 0.1
-STATUSES = {NoProcessError: 3, PermissionDeniedError: 4, NoStatsError: 5}
 EXAMPLES = """\
 Examples:
   rtsstats serve 4242 4243
@@ -164,6 +163,3 @@ def main(argv: list[str]) -> int:
         _serve(parse_arguments(argv))
     except KeyboardInterrupt:
         return 0
-    except Error as error:
-        say(str(error))
-        return STATUSES.get(type(error), 2)

@@ -10,16 +10,15 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from ..._api.process import Process, attach_to_every_gc, observe
 from ..._api.stats import Stats
 from ..._native.errors import Error, NoProcessError
+from ..listing import list_commands, shown
 from ..terminal import say
 from .descriptors import Descriptors
-from .listing import list_commands
 from .services import Labels, Match, first_match, labels_for
 
 #: attach(), with the options that the user chose.
 Opener = Callable[[int], Process]
 
 PAUSE_BOUNDS = (1e-5, 1e-4, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
-MAX_COMMAND = 300
 SEARCH_SECONDS = 1
 #: With thousands of processes, searches come less often, so that they take only this of a core.
 SEARCH_SHARE = 0.015
@@ -69,7 +68,7 @@ class Target:
         #: The bytes of the largest rows of its census, by name and space. None before the first.
         self.heap_rows: dict[tuple[str, str], int] | None = None
         self.process = opener(pid)
-        self.command = command[:MAX_COMMAND]
+        self.command = shown(command)
         self.has_ended = False
         self.pauses: Pauses | None = None
         with contextlib.suppress(Error):

@@ -2,7 +2,9 @@
 
 import cProfile
 import random
+import re
 import shutil
+import subprocess
 
 import pytest
 
@@ -10,14 +12,19 @@ from support.host import ROOT, TESTS, output_of, tool
 
 OLD = TESTS / "migrate/old"
 HEAD = "import GHC.Stats\nmain = do\n  s <- getGCStats\n  print (numGcs s)\n"
+EMIT = "emit :: GCStats -> (GCStats -> String) -> IO ()\nemit s f = putStrLn (f s)\n"
+WITH = "with :: (GCStats -> IO a) -> IO a\nwith f = getGCStats >>= f\n"
 LIBRARY = "module Lib (sample) where\nimport GHC.Stats\nsample = getGCStats\n"
 
 
-def printed(folder, *flags):
+def build(folder, *flags):
+    """What the program prints, and the kinds of warning that each of its files draws."""
     output_of(tool("hsc2hs"), "Constants.hsc", cwd=folder)
     link = ["fixed.c", "-optl-Wl,--wrap=getRTSStats", "-with-rtsopts=-T"]
-    output_of(tool("ghc"), "-outputdir=build", "Main.hs", *link, *flags, "-o", "main", cwd=folder)
-    return output_of(folder / "main")
+    argv = [tool("ghc"), "-Wall", "-outputdir=build", "Main.hs", *link, *flags, "-o", "main"]
+    done = subprocess.run(argv, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return output_of(folder / "main"), set(re.findall(r"(\S+?):\S+ warning: (\S+)", done.stderr))
 
 
 def contents(folder):
@@ -36,9 +43,10 @@ def test_rewritten_programs_build_without_the_package_and_print_the_same(
     assert contents(after) == once
     assert b"-- numGcs stays in a comment" in once["Main.hs"]
     package = ROOT / "compat/haskell"
-    expected = printed(before, f"-i{package}/src:{package}/ghc-8.2")
-    assert len(expected.splitlines()) == 21
-    assert printed(after) == expected
+    expected, warnings = build(before, f"-i{package}/src:{package}/ghc-8.2")
+    assert len(expected.splitlines()) == 32
+    printed, new_warnings = build(after)
+    assert (printed, new_warnings - warnings) == (expected, set())
 
 
 def test_crlf_and_a_byte_order_mark_are_kept(migrate, tmp_path):
@@ -73,6 +81,19 @@ def test_latex_style_and_tabs(migrate, tmp_path):
         (HEAD + "  let t = s\n  print (1, t)\n", "`show`"),
         (HEAD + '  print (numGcs (read "" :: GCStats))\n', "`show`"),
         (HEAD + "data T = T GCStats deriving Show\n", "`show`"),
+        (HEAD + "  emit s show\n" + EMIT, "`show`"),
+        (HEAD + "  mapM_ (emit s) [show . numGcs, show]\n" + EMIT, "`show`"),
+        (HEAD + "  each (emit s)\n" + EMIT, "write all arguments"),
+        (HEAD + "  with return >>= print\n" + WITH, "`show`"),
+        (HEAD + "  with (\\t -> return t) >>= print\n" + WITH, "`show`"),
+        (HEAD + "  f (s, 1)\nf :: (GCStats, Int) -> IO ()\nf (a, _) = print a\n", "`show`"),
+        (HEAD + "  f s\nf :: Show a => a -> IO ()\nf = print\n", "`show`"),
+        (HEAD + "  f s\nf :: Elsewhere -> IO ()\nf = print\n", "`show`"),
+        (HEAD + "  f s\ntype S = T\ntype T = GCStats\nf :: S -> IO ()\nf = print\n", "`show`"),
+        (HEAD + "  print (a T{a = s})\ndata T = T {a :: GCStats}\n", "`show`"),
+        (HEAD + "f (T _ x) = print x\ng = f (T 1 undefined)\ndata T = T Int GCStats\n", "`show`"),
+        (HEAD + "  print (b (T s s))\ndata T x = T {a :: GCStats, b :: x}\n", "`b`"),
+        (HEAD + "f T{a = x} = print x\ndata T = T {a :: GCStats}\n", "`show`"),
         (HEAD + "  encode s\n", "`encode`"),
         (HEAD + "  print (numGcs s{numGcs = 1})\n", "updated"),
         (HEAD + "zero = GCStats{numGcs = 0}\n", "built"),
@@ -91,8 +112,39 @@ def test_latex_style_and_tabs(migrate, tmp_path):
 def test_one_unsafe_use_leaves_the_file_whole(migrate, tmp_path, code, reason):
     status, report = migrate({"A.hs": code}, "--write")
     assert status == 1
-    assert reason in " ".join(use["manual"] or "" for use in report["uses"])
+    reasons = [use["manual"] for use in report["uses"] if use["manual"]]
+    assert reason in " ".join(reasons)
+    assert all(": " in each for each in reasons)  # What to write follows the cause.
     assert (tmp_path / "A.hs").read_text() == code
+
+
+@pytest.mark.parametrize(
+    ("function", "status"),
+    [("print . numGcs", 0), ("print", 1), ("return", 1), ("\\s -> pure s", 1)],
+)
+def test_a_function_that_is_passed_to_another_module(migrate, function, status):
+    files = {"Lib.hs": f"module Lib where\nimport GHC.Stats\n{WITH}"}
+    files["All.hs"] = "module All (module Lib) where\nimport Lib\n"
+    files["A.hs"] = f"import All\nimport GHC.Stats\nmain = with ({function}) >>= print\n"
+    assert migrate(files, "--write")[0] == status
+
+
+@pytest.mark.parametrize(
+    ("present", "added"),
+    [
+        ("import GHC.Int", None),
+        ("import Foreign", None),
+        ("import Mine (Int64)", None),
+        ("import GHC.Int (Int32)", "import Data.Int (Int64)"),
+        ("import Control.Monad", "import Data.Int (Int64)"),
+        ("import qualified Data.Int as I", None),
+        ("import Mine", "import qualified Data.Int"),
+    ],
+)
+def test_no_import_is_added_that_could_be_redundant(migrate, tmp_path, present, added):
+    assert migrate({"A.hs": f"{present}\n{HEAD}"}, "--write")[0] == 0
+    imports = set(re.findall(r"import .*", (tmp_path / "A.hs").read_text()))
+    assert imports - {present, "import GHC.Stats"} == {added} - {None}
 
 
 def test_modules_that_share_a_value_stay_together(migrate, tmp_path):

@@ -6,6 +6,7 @@ import qualified Literate
 import qualified Patterns
 import qualified Qualified
 import Sampler
+import qualified Typed
 
 main :: IO ()
 main = do
@@ -28,4 +29,4 @@ main = do
   print . cpuSeconds =<< sample
   sample >>= putStrLn . describe
   wallSeconds <$> getGCStats >>= print
-  sequence_ [Branches.run, Constants.run, Literate.run, Patterns.run, Qualified.run]
+  sequence_ [Branches.run, Constants.run, Literate.run, Patterns.run, Qualified.run, Typed.run]

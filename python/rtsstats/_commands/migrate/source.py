@@ -112,6 +112,16 @@ def text(node: Node | None) -> str:
     return (node.text or b"").decode(errors="surrogateescape") if node else ""
 
 
+def successor(name: str) -> str:
+    """What to write in place of an old name, where `s` is an RTSStats."""
+    if name in RENAMED:
+        return f"`{RENAMED[name]}`"
+    old = BY_NAME[name]
+    field = f"gcdetails_{old.source[3:]} (gc s)" if "." in old.source else f"{old.source} s"
+    divide = " / 1e9" if old.is_double else f" `div` {old.divisor}" * (old.divisor > 1)
+    return f"`fromIntegral ({field}){divide}`"
+
+
 def advice(name: str) -> str | None:
     """What to beware of with an old field."""
     old = BY_NAME.get(name)

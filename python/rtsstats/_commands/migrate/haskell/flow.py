@@ -1,15 +1,25 @@
 """Follow GCStats values through a module.
 
 RTSStats also has Show and Read, so `print stats` would still build and print something else.
-Without types, the safe rule is that a value may only reach code whose treatment of it is known.
+The safe rule is that a value may only reach code whose treatment of it is known.
 An expression *carries* if a GCStats may come out of it: the record, an action, a list, a function.
+Where a signature shows that none can, it does not.
 """
 
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ..source import BY_NAME, UncheckedError, ancestors, child, children, parent, text, walk
+from ..source import (
+    BY_NAME,
+    ancestors,
+    child,
+    children,
+    parent,
+    successor,
+    text,
+    walk,
+)
 from .module import (
     NAMES,
     TYPE_DECLARATIONS,
@@ -20,66 +30,16 @@ from .module import (
     pattern_binders,
     whole,
 )
+from .signatures import Signatures, is_selector
+from .terms import APPLY, DROP, PASS, Term, call_of, chain, split, words
 
-
-def _words(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-# Functions of base that hand a value on, or drop it, without looking at it.
-PASS = _words(
-    "return pure Just Right evaluate try tryJust tryIOError catch catchIOError handle finally id"
-    " liftIO lift unsafePerformIO replicateM sequence head last reverse take drop fst snd fromJust"
-    " fromMaybe catMaybes newIORef readIORef newMVar readMVar takeMVar const : ++ !! <* <|>"
-)
-DROP = _words("void length null isJust isNothing isLeft isRight when unless forever")
-# Those that hand it to a function, with that function's place among their arguments.
-APPLY = dict.fromkeys(_words("fmap <$> <$!> liftM liftA map mapM mapM_ traverse traverse_ =<<"), 0)
-APPLY |= dict.fromkeys(_words(">>= <&> & forM forM_ for for_ maybe either"), 1)
-APPLY |= {"liftM2": 0, "liftA2": 0, "concatMap": 0, "zipWith": 0}
-# Haskell's operators, loosest first. Any other binds tighter than these.
-FIXITY = {"$": 0, "$!": 0, ">>=": 1, ">>": 1, "=<<": 1, "&": 1, "<&>": 1, "<|>": 3}
-FIXITY |= dict.fromkeys(_words("<$> <$!> <*> <* *> == /= < > <= >="), 4)
-FIXITY |= {"||": 2, "&&": 3, ":": 5, "++": 5, "<>": 6, "+": 6, "-": 6, "*": 7, "/": 7, ".": 10}
-RIGHTWARD = _words("$ $! =<< : ++ <> . || &&")
-WRAPPERS = _words(
+WRAPPERS = words(
     "parens tuple list signature match alternative alternatives lambda lambda_case let_in case"
-    " conditional multi_way_if list_comprehension"
+    " conditional multi_way_if list_comprehension record"
 )
-MAX_OPERATORS = 300
 SHOWN = "the text of `show` and `read` differs for RTSStats: format the fields that you need"
 
-# The grammar nests all operators to the right, so a part of a chain is a list of its nodes.
-Term = list[Node]
-
-
-def _chain(node: Node) -> Term:
-    term = []
-    while node.type == "infix":
-        left, right = children(node, "left_operand"), children(node, "right_operand")
-        term += [*_chain(left[0]), *children(node, "operator")]
-        node = right[0]
-        if len(term) > 2 * MAX_OPERATORS:  # Each may cost _split a level of recursion.
-            raise UncheckedError(f"has a GCStats in a chain of more than {MAX_OPERATORS} operators")
-    return [*term, node]
-
-
-def _split(term: Term) -> tuple[Term, list[Term]]:
-    """The function of a term, and its arguments, which may be none."""
-    if len(term) > 1:
-        names = {at: text(bare(term[at])) for at in range(1, len(term), 2)}
-        at = min(names, key=lambda i: (FIXITY.get(names[i], 9), i if names[i] in RIGHTWARD else -i))
-        if names[at] not in {"$", "$!"}:
-            return [bare(term[at])], [term[:at], term[at + 1 :]]
-        function, arguments = _split(term[:at])
-        return function, [*arguments, term[at + 1 :]]
-    node = term[0]
-    if node.type == "apply":
-        function, arguments = _split(children(node, "function"))
-        return function, [*arguments, children(node, "argument")]
-    if node.type == "parens" and child(node, "expression"):
-        return _split(children(node, "expression"))
-    return _split(_chain(node)) if node.type == "infix" else ([bare(node)], [])
+ANNOTATE = "pass only the fields that you need, or give what is no GCStats a type signature"
 
 
 class Flow:
@@ -93,6 +53,15 @@ class Flow:
         self._seen: set[Node] = set()
         self._entered: set[tuple[Node, int]] = set()
         self._queue: list[Node] = []
+        self._types = Signatures(module)
+        #: For each function that gives a GCStats to a function that it takes: that one's place
+        #: among its arguments, and the value's place among that one's.
+        self.callbacks: dict[Node, set[tuple[int, int]]] = {}
+        #: The parameters that stand for those functions, each with the value's place.
+        self._sinks: set[tuple[Node, int]] = set()
+        for binder, place, inner in self._types.callbacks():
+            self._add_callback(binder, place, inner)
+        self._follow_callbacks()
         for name in old:
             if text(name) == "getGCStats":
                 self._queue.append(whole(name))
@@ -107,6 +76,43 @@ class Flow:
             self._consumed(name)
         self._drain()
         self._check_readers()
+
+    def _add_callback(self, binder: Node, place: int, inner: int) -> None:
+        self.callbacks.setdefault(binder, set()).add((place, inner))
+        self.takers.add(binder)
+        for equation in self._equations(binder):
+            pattern = parameters(equation)[place : place + 1]
+            self._sinks.update((each, inner) for p in pattern for each in pattern_binders(p))
+            if not pattern:
+                self.escapes[binder] = "its function of a GCStats has no name: add the parameter"
+
+    def _follow_callbacks(self) -> None:
+        """Give a value to each function that is passed as one of those."""
+        module = self.module
+        for binder, places in self.callbacks.items():
+            for name in module.references(binder):
+                self._feed_callbacks(name, places)
+        for interface in module.project.values():
+            for word, places in interface.callbacks.items():
+                for name in module.occurrences.get(word, []):
+                    if module.origin(name, "callbacks"):
+                        self._feed_callbacks(name, places)
+
+    def _feed_callbacks(self, name: Node, places: set[tuple[int, int]]) -> None:
+        top = whole(name)
+        is_declaration = top in children(parent(top), "name")
+        if is_declaration or any(each.type in {"import", "exports"} for each in ancestors(top)):
+            return
+        while parent(top).type in {"apply", "infix", "infix_id", "parens"}:
+            top = parent(top)
+        arguments = call_of(name, [top]) or []
+        for place, inner in places:
+            if place >= len(arguments):
+                why = "it gives a GCStats to a function that is not named here: write all arguments"
+                self.escapes[name] = why
+            for function in arguments[place] if place < len(arguments) else []:
+                if self._feed(function, inner):
+                    self._call(name, [], place)
 
     def _check_readers(self) -> None:
         """Refuse a `read` in a declaration that carries, since its type may be GCStats."""
@@ -134,6 +140,9 @@ class Flow:
         for each in ancestors(node):
             if each.type in {"import", "exports"}:
                 return
+            if name.type == "constructor" and each.type == "patterns":
+                self._bind(next(p for p in each.children if p.end_byte > node.start_byte))
+                return
             if name.type == "constructor" and node == self._head(child(each, "pattern")):
                 self._bind(child(each, "pattern"))
                 return
@@ -146,7 +155,7 @@ class Flow:
         )
 
     def _carry(self, binder: Node | None) -> None:
-        if binder is None or binder in self.carriers:
+        if binder is None or binder in self.carriers or self._types.gives_plain(binder):
             return
         self.carriers.add(binder)
         if binder.type == "wildcard":
@@ -177,7 +186,10 @@ class Flow:
         """Start from a type that is GCStats or holds one."""
         for node in ancestors(name):
             if node.type in {"instance", "deriving_instance", "class", "foreign_import"}:
-                self.escapes[name] = "a class, an instance or foreign code depends on the type"
+                self.escapes[name] = (
+                    "a class, an instance or foreign code depends on the type: write it for "
+                    "RTSStats, or for a record of your own"
+                )
             elif node.type in TYPE_DECLARATIONS:
                 self._holder(name, node)
             elif node.type == "signature" and not child(node, "expression"):
@@ -189,7 +201,7 @@ class Flow:
             return
 
     def _holder(self, name: Node, declaration: Node) -> None:
-        if any(_words("Show Read Generic") & set(map(text, walk(each)))
+        if any(words("Show Read Generic") & set(map(text, walk(each)))
                for each in children(declaration, "deriving")):  # fmt: skip
             self.escapes[name] = SHOWN
         field = next((each for each in ancestors(name) if each.type == "field"), None)
@@ -208,9 +220,15 @@ class Flow:
         for each in children(signature, "name") + children(child(signature, "names"), "name"):
             binder = self.module.binder(bare(each))
             if binder and kind and kind.type == "function":
-                if sum(node.type == "function" for node in around & set(walk(kind))) > 1:
-                    self.escapes[name] = "the value goes to a function that the caller chooses"
-                self._enter(binder, place)
+                depth = sum(node.type == "function" for node in around & set(walk(kind)))
+                is_callback = any(at == place for at, _ in self.callbacks.get(binder, ()))
+                if depth > 1 and not is_callback:
+                    self.escapes[name] = (
+                        "the value goes to a function that the caller chooses: make that function "
+                        "a parameter of its own"
+                    )
+                if not is_callback or self._types.gives_stats(binder, place):
+                    self._enter(binder, place)
             else:
                 self._carry(binder)
 
@@ -218,6 +236,8 @@ class Flow:
         """Follow a value into an argument of one of the module's functions."""
         self.takers.add(binder)
         if parent(binder).type not in {"function", "bind", "infix_id"}:
+            if is_selector(binder):
+                return binder in self.carriers or self._types.is_plain_field(text(binder))
             return binder in self.carriers and binder.type == "constructor"
         for equation in self._equations(binder):
             patterns = parameters(equation)
@@ -240,13 +260,16 @@ class Flow:
         if text(name) in BY_NAME and child(around, "function") == node:
             value = child(around, "argument")
         elif text(name) in BY_NAME and text(child(around, "operator")) in {"<$>", "$"}:
-            value = _chain(around)[2] if child(around, "left_operand") == node else None
+            value = chain(around)[2] if child(around, "left_operand") == node else None
         if value is not None and value not in self._seen and value.type != "match":
             binder = self.module.binder(value) if value.type == "variable" else None
             if binder and parent(binder).type == "patterns":
                 self._carry(binder)
             elif not self._seen.intersection(walk(value)):
-                self.escapes[name] = "its GCStats comes from code that was not checked with it"
+                self.escapes[name] = (
+                    "its GCStats comes from code that was not checked with it: name that file too, "
+                    f"or write {successor(text(name))}"
+                )
         top = [node, *ancestors(node)][-3:][0]
         if name.type != "name" and text(name) not in {"getGCStats", "getGCStatsEnabled"}:
             for binder in declared(top):
@@ -256,7 +279,7 @@ class Flow:
 
     def _feed(self, function: Term, place: int = 0) -> bool:
         """Give a value to a term as an argument. Returns whether the result carries."""
-        (head,), given = _split(function)
+        (head,), given = split(function)
         word, place = text(head), place + len(given)
         if head.type in {"lambda", "lambda_case"}:
             cases = children(child(head, "alternatives"), "alternative") or [head]
@@ -270,13 +293,8 @@ class Flow:
 
     def _call(self, head: Node, arguments: list[Term], place: int) -> bool:
         word = text(head)
-        if head.type in NAMES:
-            if self.module.is_old(head) or self.module.origin(head, "takers"):
-                return False
-            if binder := self.module.binder(head):
-                if not self._enter(binder, place):
-                    self.escapes[head] = f"a GCStats goes to `{word}`, which may show it"
-                return False
+        if head.type in NAMES and self._is_followed_into(head, place):
+            return False
         if word in APPLY and APPLY[word] < len(arguments):
             if place == APPLY[word] or (word in {"maybe", "either"} and place == 0):
                 return not word.endswith("_")
@@ -288,17 +306,33 @@ class Flow:
             return place == 0 or self._applicative(arguments[0])
         if word not in PASS | DROP:
             shown = word in {"show", "print", "hPrint", "shows", "showsPrec"}
-            unknown = f"a GCStats goes to `{word}`, which may show it or need the old type"
+            unknown = f"a GCStats goes to `{word}`, which may show it: {ANNOTATE}"
             self.escapes[head] = SHOWN if shown else unknown
         return word in PASS
+
+    def _is_followed_into(self, head: Node, place: int) -> bool:
+        """Give a value to a name of the old interface or of the project, if it is one."""
+        module, word = self.module, text(head)
+        via = module.origin(head, "callbacks")
+        if via and any(at == place for at, _ in module.project[via.module].callbacks[word]):
+            self.escapes[head] = f"`{word}` may show what its function returns: {ANNOTATE}"
+        if module.is_old(head) or module.origin(head, "takers"):
+            return True
+        binder = module.binder(head)
+        if binder is None:
+            return False
+        is_harmless = (binder, place) in self._sinks or self._types.takes_plain(binder, place)
+        if not is_harmless and not self._enter(binder, place):
+            self.escapes[head] = f"a GCStats goes to `{word}`, which may show it: {ANNOTATE}"
+        return True
 
     def _applicative(self, left: Term) -> bool:
         """Feed `f` in `f <$> a <*> b <*> value`."""
         place = 0
-        (head,), arguments = _split(left)
+        (head,), arguments = split(left)
         while text(head) == "<*>" and arguments:
             place += 1
-            (head,), arguments = _split(arguments[0])
+            (head,), arguments = split(arguments[0])
         if text(head) == "<$>" and arguments:
             return self._feed(arguments[0], place + 1)
         return self._call(head, [], place)
@@ -307,7 +341,7 @@ class Flow:
         """Judge an application or a chain, given the parts that are known to carry."""
         if len(term) == 1 and term[0].type not in {"apply", "infix"}:
             return term[0] in self._seen
-        (head,), arguments = _split(term)
+        (head,), arguments = split(term)
         result = whole(head) in self._seen
         for place, argument in enumerate(arguments):
             if self._carries(argument):
@@ -336,10 +370,16 @@ class Flow:
         elif around.type == "exp":
             if children(parent(around), "statement")[-1] == around:
                 self._queue.append(parent(around))
-        elif around.type in WRAPPERS:
-            self._queue.append(around)
+        elif around.type in WRAPPERS or self._sets_own_field(around):
+            is_plain = around.type == "signature" and self._types.is_plain(child(around, "type"))
+            self._queue += [around if around.type in WRAPPERS else parent(around)] * (not is_plain)
         elif around.type not in {"export", "binding_list"}:
-            self.escapes[node] = "a GCStats is used here in a way that cannot be followed"
+            self.escapes[node] = f"a GCStats cannot be followed from here: {ANNOTATE}"
+
+    def _sets_own_field(self, node: Node) -> bool:
+        """Whether it sets a field that is declared to hold a GCStats."""
+        label = text(bare(node.children[0])) if node.type == "field_update" else ""
+        return self.module.top.get(label) in self.carriers
 
     def _application(self, node: Node) -> None:
         while parent(node).type in {"apply", "infix"}:

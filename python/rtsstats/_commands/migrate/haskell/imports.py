@@ -5,9 +5,16 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ..source import BY_NAME, OLD_NAMES, RENAMED, Source, text
+from ..source import BY_NAME, OLD_NAMES, RENAMED, Source, ancestors, text
 from .layout import Edit
 from .module import STATS, Import, Module, listed, qualifier
+
+_HOMES_OF_INT64 = {"Data.Int", "GHC.Int", "Foreign", "Foreign.Safe"}
+#: Any other module that is imported whole may give Int64 too, as many a project's prelude does.
+_LACKS_INT64 = re.compile(
+    r"(Control|Data(?!\.Int$)|Debug|System|Text|Foreign\.(?!Safe)\w+|GHC\.(Stats|Conc|Generics)|Numeric"
+    r"|Prelude$)\b"
+)
 
 
 def path(name: str) -> list[str]:
@@ -17,6 +24,15 @@ def path(name: str) -> list[str]:
 
 
 NEW_NAMES = {*RENAMED.values(), "GCDetails", *(step for name in BY_NAME for step in path(name))}
+
+
+def _has_int64(module: Module) -> bool:
+    """Whether Int64 is in scope: the module uses it already, or imports it."""
+    uses = (each for each in module.occurrences.get("Int64", []) if not qualifier(each))
+    return any(all(a.type != "import" for a in ancestors(each)) for each in uses) or any(
+        each.brings("", "Int64") and (each.module in _HOMES_OF_INT64 or "Int64" in each.names)
+        for each in module.imports
+    )
 
 
 class Imports:
@@ -56,9 +72,25 @@ class Imports:
             name += "'"
         return name
 
+    def _reaches(self, module: Module, each: Import, name: str) -> bool:
+        """Whether an import will give a name with its qualifier, once this file is rewritten."""
+        gets_hidden = each.module == STATS and not each.qualified and name in module.top
+        return each.brings(each.alias, name) and not gets_hidden
+
     def _qualified(self, home: str, name: str) -> str:
-        self.added.add(f"import qualified {home}")
-        return f"{home}.{name}"
+        """A second import of what the first gives would draw a warning, so look for one."""
+        aliases = [
+            {e.alias for e in m.imports if e.module == home and self._reaches(m, e, name)}
+            for m in self.modules
+        ]
+        alias = min(set.intersection(*aliases), default=None)
+        if alias is None and not (home == "Prelude" and self._has_implicit_prelude()):
+            self.added.add(f"import qualified {home}")
+        return f"{alias or home}.{name}"
+
+    def _has_implicit_prelude(self) -> bool:
+        is_imported = any(each.module == "Prelude" for m in self.modules for each in m.imports)
+        return not is_imported and "NoImplicitPrelude" not in self.modules[0].pragmas
 
     def stats(self, name: str, via: Import, prefix: str, item: str | None = None) -> str:
         """A name of GHC.Stats, written like the old one if it can be. `item` imports it."""
@@ -72,20 +104,30 @@ class Imports:
         return f"{prefix}.{name}" if prefix else name
 
     def base(self, name: str) -> str:
-        """Int64, or a name of the Prelude."""
-        home = "Data.Int" if name == "Int64" else "Prelude"
-        found = [[each for each in m.imports if each.module == home] for m in self.modules]
-        implicit = home == "Prelude" and not any(found)
-        implicit &= "NoImplicitPrelude" not in self.modules[0].pragmas
-        if self._is_taken(name, ""):
-            # Any import of the Prelude turns off the implicit one.
-            self.added.update(["import Prelude"] * implicit)
-        elif implicit or all(any(each.brings("", name) for each in view) for view in found):
-            return name
-        elif name == "Int64":
-            self.added.add("import Data.Int (Int64)")
-            return name
-        return self._qualified(home, name)
+        """A name of the Prelude."""
+        is_in_scope = self._has_implicit_prelude() or all(
+            any(each.module == "Prelude" and each.brings("", name) for each in module.imports)
+            for module in self.modules
+        )
+        is_free = is_in_scope and not self._is_taken(name, "")
+        return name if is_free else self._qualified("Prelude", name)
+
+    def int64(self) -> str:
+        """The type of most old fields."""
+        if self._is_taken("Int64", ""):
+            return self._qualified("Data.Int", "Int64")
+        if all(map(_has_int64, self.modules)):
+            return "Int64"
+        imports = [each for module in self.modules for each in module.imports]
+        may_have_it = (
+            e for e in imports if e.brings("", "Int64") and not _LACKS_INT64.match(e.module)
+        )
+        if any(may_have_it) or any(
+            each.module == "Data.Int" and each.qualified for each in imports
+        ):
+            return self._qualified("Data.Int", "Int64")
+        self.added.add("import Data.Int (Int64)")
+        return "Int64"
 
     def _lines_before(self, offset: int, lines: list[str]) -> Edit:
         margin = self.source.data[self.source.line_start(offset) : offset].decode(errors="replace")

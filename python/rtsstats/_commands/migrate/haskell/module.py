@@ -39,6 +39,8 @@ class Interface:
     old: set[str] = field(default_factory=set)  # of GHC.Stats, and passed on
     givers: set[str] = field(default_factory=set)  # a GCStats comes out of these
     takers: set[str] = field(default_factory=set)  # a GCStats goes into these
+    #: These give one to a function that they take: see Flow.
+    callbacks: dict[str, set[tuple[int, int]]] = field(default_factory=dict)
 
     def crosses(self) -> bool:
         """Whether its importers are tied to the old type."""

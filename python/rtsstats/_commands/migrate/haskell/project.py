@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from ..source import OLD_NAMES, Source, UncheckedError, Use, child, parent, text, walk
+from ..source import OLD_NAMES, Source, UncheckedError, Use, child, parent, successor, text, walk
 from . import layout
 from .flow import Flow
 from .imports import Imports
@@ -124,6 +124,8 @@ class Project:
             interface.own.add(name)
             interface.givers.update([name] * (binder in flow.carriers))
             interface.takers.update([name] * (binder in flow.takers))
+            if binder in flow.callbacks:
+                interface.callbacks[name] = flow.callbacks[binder]
             is_involved = binder in flow.carriers or binder in flow.takers
             if source.uses and is_involved and not _keeps_its_type(module, flow, name):
                 _manual(source, Use(binder.start_byte, name, warning=EXPORTED))
@@ -144,7 +146,9 @@ class Project:
             stuck = next((s for s in group if s.problem or (s.uses and not s.rewritten)), None)
             for source in ready if stuck else []:
                 source.rewritten = None
-                source.uses[0].manual = f"it shares a GCStats with {stuck and stuck.path}"
+                source.uses[
+                    0
+                ].manual = f"it shares a GCStats with {stuck and stuck.path}: mend that first"
             result += [ready] if ready and not stuck else []
         return result
 
@@ -159,7 +163,11 @@ def _pass_on(module: Module, interface: Interface) -> None:
         for kind, names in vars(theirs).items():
             passed = {name for name in names if each.brings(each.alias, name)} - set(module.top)
             with_fields = kind == "old" and {"GCStats", ".."} <= named & {*passed, ".."}
-            getattr(interface, kind).update(passed if everything or with_fields else passed & named)
+            passed = passed if everything or with_fields else passed & named
+            if kind == "callbacks":
+                interface.callbacks |= {name: names[name] for name in passed}
+            else:
+                getattr(interface, kind).update(passed)
 
 
 def _keeps_its_type(module: Module, flow: Flow, name: str) -> bool:
@@ -184,6 +192,7 @@ def _is_within_exports(module: Module, offset: int) -> bool:
 def _refuse_unexplored(source: Source, modules: list[Module]) -> None:
     """List every name that may be an old one under settings of CPP that were not tried."""
     why = f"its CPP conditions have more than {MAX_COMBINATIONS} combinations, too many to check"
+    why += ": move the code that uses GCStats to a module of its own"
     imports = [(module, each.module) for module in modules for each in module.imports]
     if any(m.project[name].crosses() for m, name in imports if name in m.project):
         source.problem = why
@@ -205,7 +214,7 @@ def _check_preprocessor(source: Source, rewrites: list[Rewrite]) -> None:
     """Refuse what holds only for some settings of CPP, or hides in a macro."""
     others = {offset for each in rewrites for offset in each.others}
     for name in (name for each in rewrites for name in each.old if name.start_byte in others):
-        why = "what this name means depends on a CPP condition"
+        why = "what this name means depends on a CPP condition: rename your own definition"
         _manual(source, Use(name.start_byte, text(name), manual=why))
     has_new = any("getRTSStats" in each.module.occurrences for each in rewrites)
     has_import = any(i.module == "GHC.Stats" for each in rewrites for i in each.module.imports)
@@ -213,7 +222,10 @@ def _check_preprocessor(source: Source, rewrites: list[Rewrite]) -> None:
         found = WORD.search(directive[0].decode("latin-1"))
         if found and directive[1] == b"define" and found[0] not in rewrites[0].module.top:
             at = directive.start() + found.start()
-            _manual(source, Use(at, found[0], manual="it is in a CPP macro"))
+            _manual(
+                source,
+                Use(at, found[0], manual=f"it is in a CPP macro: write {successor(found[0])}"),
+            )
         elif has_new and source.uses and VERSION_TEST.search(directive[0]):
             source.uses[0].manual = "the file has code for both interfaces: delete the old branch"
 
@@ -233,4 +245,7 @@ def _rewrite(source: Source, modules: list[Module], edits: list[layout.Edit]) ->
     if is_sound:
         source.rewritten = data
     else:
-        source.uses[0].manual = "the rewrite might not keep this file's layout or meaning"
+        source.uses[0].manual = (
+            "the rewrite might not keep this file's layout or meaning: write the replacements "
+            "that are listed"
+        )

@@ -4,13 +4,27 @@ import re
 
 from tree_sitter import Node
 
-from ..source import BY_NAME, OLD_NAMES, RENAMED, Use, advice, child, children, parent, text
+from ..source import (
+    BY_NAME,
+    OLD_NAMES,
+    RENAMED,
+    Use,
+    advice,
+    child,
+    children,
+    parent,
+    successor,
+    text,
+)
 from .imports import Imports, path, remove
 from .layout import Edit
 from .module import STATS, Import, Module, bare, listed, qualifier, whole
 
 WORD = re.compile(rf"\b(?:{'|'.join(sorted(OLD_NAMES))})\b")
-BUILT = "RTSStats has other fields and units, so it cannot be built or updated in the same way"
+BUILT = (
+    "RTSStats has other fields and units, so it cannot be built or updated in the same way: "
+    "declare a record of your own, and fill it from getRTSStats"
+)
 
 
 class Rewrite:
@@ -48,18 +62,23 @@ class Rewrite:
         """Find what may use a field without the parser seeing its name."""
         for node in self.module.nodes:
             if node.type == "quasiquote_body" and (found := WORD.search(text(node))):
-                self._manual(node, "this quasi-quotation may use the name", found[0])
+                self._reword(node, "this quasi-quotation may use the name", found[0])
             elif node.type == "wildcard" and parent(node).type == "field_update":
                 fields = self.module.fields(text(parent(parent(node)).children[0]))
                 for name in BY_NAME:
                     binder = self.module.lookup(name, node)
                     if binder and binder.type == "wildcard" and fields is None:
-                        self._manual(node, "this wildcard may take fields of a GCStats{..}")
+                        self._manual(
+                            node, "this wildcard may take fields of a GCStats{..}: name them"
+                        )
                     elif binder and name in (fields or ()):
                         self.wildcards.setdefault(binder, set()).add(name)
 
     def _manual(self, node: Node, why: str, name: str | None = None) -> None:
         self.uses.append(Use(node.start_byte, name or text(node), manual=why))
+
+    def _reword(self, node: Node, why: str, name: str | None = None) -> None:
+        self._manual(node, f"{why}: write {successor(name or text(node))}", name)
 
     def _use(self, name: Node, replacement: str) -> None:
         self.uses.append(Use(name.start_byte, text(name), replacement, advice(text(name))))
@@ -77,18 +96,22 @@ class Rewrite:
                 new = RENAMED.get(name) or ", ".join(path(name) if name in BY_NAME else [])
                 self.uses.append(Use(item.start_byte, name, None if each.hiding else new))
         if self.old and text(child(each.node, "package")) not in {"", '"base"'}:
-            self._manual(each.node, "it is imported from a package other than base", STATS)
+            self._manual(
+                each.node, "it is imported from a package other than base: drop that", STATS
+            )
         export = self.module.exported_modules().get(each.alias)
         if export and any(each.brings("", name) for name in OLD_NAMES) and self.uses:
-            self._manual(export, "importers may rely on the old names that this exports")
+            self._manual(
+                export, "importers may rely on the old names that this exports: list the new"
+            )
 
     def _name(self, name: Node, via: Import) -> None:
         node, word = whole(name), text(name)
         around = parent(node)
         if around.type in {"export", "children"}:
-            self._manual(name, "importers rely on this export")
+            self._manual(name, "importers rely on this export: remove it, and migrate them too")
         elif around.type in {"th_quoted_name", "projection", "projection_selector"}:
-            self._manual(name, "a quoted name or a dotted field has no place for a conversion")
+            self._reword(name, "a quoted name or a dotted field has no place for a conversion")
         elif around.type == "field_update":
             self._manual(name, BUILT)
         elif name.type == "constructor":
@@ -100,7 +123,7 @@ class Rewrite:
         elif around.type != "field_pattern":
             self._selector(name, via)
         if via.module != STATS:
-            self._manual(name, f"it comes through {via.module}")
+            self._manual(name, f"it comes through {via.module}: import GHC.Stats instead")
 
     def _conversion(self, word: str) -> tuple[str, str]:
         """The text before and after an atom of the new type that gives the old value and type."""
@@ -109,7 +132,7 @@ class Rewrite:
         if old.is_double:
             return before, f" {base('/')} 1e9 :: {base('Double')}"
         divide = f" `{base('div')}` {old.divisor}" if old.divisor > 1 else ""
-        return before, f"{divide} :: {base('Int64')}"
+        return before, f"{divide} :: {self.imports.int64()}"
 
     def _selector(self, name: Node, via: Import) -> None:
         node, around = whole(name), parent(whole(name))
@@ -119,7 +142,7 @@ class Rewrite:
         after = ")" * len(steps) + after
         argument = child(around, "argument") if child(around, "function") == node else None
         if around.type == "infix_id":
-            self._manual(name, "a selector in backquotes has no place for a conversion")
+            self._reword(name, "a selector in backquotes has no place for a conversion")
         elif argument is None:
             variable = self.imports.fresh("s")
             new = f"(\\{variable} -> {before} {variable}{after})"
@@ -149,7 +172,7 @@ class Rewrite:
         if label.type == "wildcard":
             return [(name, name) for name in BY_NAME if name in self.wildcards.get(label, ())]
         if text(label) not in BY_NAME:
-            self._manual(label, "GCStats has no such field")
+            self._manual(label, "GCStats has no such field: correct its name")
             return []
         return [(text(label), text(child(field, "pattern") or label))]
 

@@ -32,6 +32,7 @@ lint:
 	$(VENV)/ruff check
 	$(VENV)/ruff format --check
 	$(VENV)/mypy
+	tests/lint_haskell.sh $(BUILD)/hlint
 	shellcheck .ci/run tests/*.sh capi/cli/completion.bash
 	$(CACHE)/actionlint-1.7.12/bin/actionlint
 	test -f $(BUILD)/clang/build.ninja || CC=clang meson setup -Dwerror=true $(BUILD)/clang

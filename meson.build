@@ -23,11 +23,13 @@ else
   python = import('python').find_installation()
 endif
 
+# Where the Haskell packages go, as source for the user's own GHC.
+haskell_dir = (wheel ? package_dir : get_option('datadir') / 'rtsstats') / 'haskell'
+
 subdir('abi')
 subdir('capi')
+subdir('compat')
+subdir('bindings')
 if wheel
   subdir('python')
-else
-  subdir('compat/c')
-  subdir('bindings')
 endif

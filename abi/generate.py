@@ -10,7 +10,20 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from generator import c_tables, c_types, compat, ghc, go, java, metrics, python, reference, tables
+from generator import (
+    c_tables,
+    c_types,
+    compat,
+    ghc,
+    go,
+    haskell,
+    java,
+    metrics,
+    python,
+    reference,
+    structs,
+    tables,
+)
 from generator.manifest import Manifest, ManifestError, load
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -29,6 +42,11 @@ WRITERS: dict[str, Callable[[Manifest], str]] = {
     "metrics.py": metrics.python,
     "Fields.java": java.fields,
     "GcDetails.java": java.gc_details,
+    "places.inc": structs.places,
+    "table_options.inc": structs.table_options,
+    "Codes.hsc": haskell.codes,
+    "Fields.hsc": haskell.fields,
+    "Options.hsc": haskell.options,
     "gcstats.h": compat.header,
     "gcstats.inc": compat.rows,
     "gcstats.py": compat.python,
@@ -38,6 +56,9 @@ WRITERS: dict[str, Callable[[Manifest], str]] = {
 }
 
 COMMITTED = [
+    "bindings/haskell/src/Rtsstats/Codes.hsc",
+    "bindings/haskell/src/Rtsstats/Fields.hsc",
+    "bindings/haskell/src/Rtsstats/Options.hsc",
     "capi/include/rtsstats/types.h",
     "compat/c/include/rtsstats/gcstats.h",
     "compat/haskell/src/GHC/Stats/Compat.hs",

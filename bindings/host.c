@@ -15,6 +15,7 @@ struct host_handle {
     rtss_source *source;
     rtss_recorder *recorder;
     rtss_table *table;
+    rtss_table_options options; /* It owns its strings. */
 };
 
 static _Thread_local rtss_error error = RTSS_ERROR_INIT;
@@ -101,22 +102,23 @@ host_value host_version(host_handle *source)
     return text(source ? rtss_runtime_version(source->source) : NULL);
 }
 
-host_handle *host_read_table(host_handle *source, const char *name, int64_t flags, int64_t wait_ns,
-                             int64_t max_pause_ns, int64_t span_ns, const char *of)
+host_handle *host_table_options(void)
 {
-    rtss_table_options options = {.size = sizeof options,
-                                  .flags = (uint32_t)flags,
-                                  .wait_ns = wait_ns,
-                                  .max_pause_ns = max_pause_ns,
-                                  .span_ns = span_ns,
-                                  .of = of};
-    host_handle made = {0};
-    if (is_open(source ? source->source : NULL, "source"))
-        rtss_read_table(source->source, name, &options, &made.table, &error);
-    return made.table ? new_handle(made) : NULL;
+    return new_handle((host_handle){.options = RTSS_TABLE_OPTIONS_INIT});
 }
 
-int64_t host_table_flag(const char *word)
+static rtss_table_options *options_of(host_handle *handle)
+{
+    rtss_table_options *options = handle && handle->options.size ? &handle->options : NULL;
+    return is_open(options, "set of options") ? options : NULL;
+}
+
+static void refuse_option(const char *name, const char *kind)
+{
+    FAIL(RTSS_ERR_INVALID, "a table has no option '%.40s' that takes %s", name ? name : "", kind);
+}
+
+void host_set_flag(host_handle *options, const char *word, bool wanted)
 {
     char name[64];
     (void)snprintf(name, sizeof name, "RTSS_TABLE_%s", word ? word : "");
@@ -124,8 +126,66 @@ int64_t host_table_flag(const char *word)
         *c = (char)toupper((unsigned char)*c);
     int64_t flag = 0;
     if (rtss_constant(name, &flag) != RTSS_OK)
-        FAIL(RTSS_ERR_INVALID, "a table has no option '%.40s'", word ? word : "");
-    return flag;
+        refuse_option(word, "true or false");
+    else if (options_of(options) && wanted)
+        options->options.flags |= (uint32_t)flag;
+}
+
+void host_set_number(host_handle *options, const char *name, int64_t value)
+{
+    if (!options_of(options))
+        return;
+#define TEXT(member)
+#define NUMBER(member, type)                                                                       \
+    if (name && strcmp(name, #member) == 0 && (int64_t)(type)value == value) {                     \
+        options->options.member = (type)value;                                                     \
+        return;                                                                                    \
+    }
+#include "table_options.inc"
+#undef TEXT
+#undef NUMBER
+    refuse_option(name, "this number");
+}
+
+/* The members of rtss_table_options that are strings. */
+static const struct {
+    const char *name;
+    size_t offset;
+} text_options[] = {
+#define TEXT(member) {#member, offsetof(rtss_table_options, member)},
+#define NUMBER(member, type)
+#include "table_options.inc"
+};
+
+static void replace_text(rtss_table_options *options, size_t index, char *copy)
+{
+    char **member = (char **)((char *)options + text_options[index].offset);
+    free(*member);
+    *member = copy;
+}
+
+void host_set_text(host_handle *options, const char *name, const char *value)
+{
+    if (!options_of(options))
+        return;
+    for (size_t i = 0; name && value && i < COUNT(text_options); i++) {
+        if (strcmp(name, text_options[i].name) == 0) {
+            char *copy = strdup(value);
+            if (!copy)
+                FAIL(RTSS_ERR_SYSTEM, "out of memory");
+            replace_text(&options->options, i, copy);
+            return;
+        }
+    }
+    refuse_option(name, "a string");
+}
+
+host_handle *host_read_table(host_handle *source, const char *name, host_handle *options)
+{
+    host_handle made = {0};
+    if (is_open(source ? source->source : NULL, "source") && options_of(options))
+        rtss_read_table(source->source, name, &options->options, &made.table, &error);
+    return made.table ? new_handle(made) : NULL;
 }
 
 static const rtss_table *table_of(const host_handle *handle)
@@ -195,6 +255,8 @@ void host_close(host_handle *handle)
     rtss_close(handle->source);
     rtss_recorder_destroy(handle->recorder);
     rtss_table_free(handle->table);
+    for (size_t i = 0; i < COUNT(text_options); i++)
+        replace_text(&handle->options, i, NULL);
     *handle = (host_handle){0};
 }
 
@@ -254,12 +316,22 @@ host_value host_field_property(int64_t field, const char *property)
     return absent;
 }
 
-int64_t host_size_of(const char *type)
+int64_t host_size_of(const char *name)
 {
-    size_t size = rtss_sizeof(type);
+    size_t size = rtss_sizeof(name);
     if (size == 0)
-        FAIL(RTSS_ERR_INVALID, "there is no struct '%.60s': try rtss_stats", type ? type : "");
+        FAIL(RTSS_ERR_INVALID, "there is no struct or member '%.60s': try rtss_stats",
+             name ? name : "");
     return (int64_t)size;
+}
+
+int64_t host_offset_of(const char *name)
+{
+    size_t offset = 0;
+    if (rtss_offsetof(name, &offset) != RTSS_OK)
+        FAIL(RTSS_ERR_INVALID, "there is no member '%.60s': use a field's name, or STRUCT.MEMBER",
+             name ? name : "");
+    return (int64_t)offset;
 }
 
 int64_t host_constant(const char *name)

@@ -36,7 +36,7 @@ typedef struct host_value {
 rtss_error *host_error(void);
 #endif
 
-/* A source, a recorder or a table. It serves one thread at a time. */
+/* A source, a recorder, a table or its options. It serves one thread at a time. */
 typedef struct host_handle host_handle;
 
 /* Opens the file `path`, or else the process `pid`, or with `self` this one. */
@@ -45,11 +45,13 @@ host_handle *host_open(const char *path, int64_t pid, bool self, bool os_fields,
 rtss_stats host_read(host_handle *source);
 host_value host_version(host_handle *source);
 
-/* The arguments after the name are the members of rtss_table_options. */
-host_handle *host_read_table(host_handle *source, const char *name, int64_t flags, int64_t wait_ns,
-                             int64_t max_pause_ns, int64_t span_ns, const char *of);
-/* The flag of rtss_table_options for a word such as "live". */
-int64_t host_table_flag(const char *word);
+/* An rtss_table_options. Its members are set by name, and its flags by a word such as "live". */
+host_handle *host_table_options(void);
+void host_set_flag(host_handle *options, const char *word, bool wanted);
+void host_set_number(host_handle *options, const char *name, int64_t value);
+void host_set_text(host_handle *options, const char *name, const char *value);
+
+host_handle *host_read_table(host_handle *source, const char *name, host_handle *options);
 int64_t host_table_rows(host_handle *table);
 /* The names of the summary values, or else of the columns. Absent past the last. */
 host_value host_table_name(host_handle *table, bool of_summary, int64_t index);
@@ -67,7 +69,8 @@ int64_t host_field_count(void);
 int64_t host_field_index(const char *name);
 /* A member of the field's rtss_field, by name. Codes are given as their words. */
 host_value host_field_property(int64_t field, const char *property);
-int64_t host_size_of(const char *type);
+int64_t host_size_of(const char *name);
+int64_t host_offset_of(const char *name);
 int64_t host_constant(const char *name);
 
 host_value host_peek(host_bytes stats, int64_t field);

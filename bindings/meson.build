@@ -1,3 +1,5 @@
+subdir('haskell')
+
 hosts = []
 foreach host : ['lua', 'ruby', 'java']
   if find_program('swig', required: get_option(host)).found()
@@ -16,6 +18,7 @@ libhost = static_library(
   'host.c',
   types_h,
   gcstats_rows,
+  table_options,
   include_directories: public_include,
   c_args: strict,
   gnu_symbol_visibility: 'hidden',

@@ -24,6 +24,7 @@
 #ifndef HOST_FREES_HANDLES
 /* The host's collector frees a handle that one of these made. */
 %newobject host_open;
+%newobject host_table_options;
 %newobject host_read_table;
 %newobject host_create_recorder;
 %ignore host_free;

@@ -12,7 +12,7 @@ strict = cc.get_supported_arguments(
 )
 
 tables = custom_target(
-  output: ['descriptors.inc', 'ghc_constants.h', 'ghc_layouts.inc', 'go_layouts.inc', 'tables.inc'],
+  output: ['descriptors.inc', 'ghc_constants.h', 'ghc_layouts.inc', 'go_layouts.inc', 'places.inc', 'tables.inc'],
   command: generate,
   depend_files: generator_inputs,
 )
@@ -130,7 +130,10 @@ if not wheel
     librtsstats,
     libraries_private: libc_parts,
     description: 'GC statistics of GHC, Go, the JVM and other runtimes, behind one stable C ABI',
-    variables: {'ghc_hook': '${datadir}/rtsstats/ghc-hook.c'},
+    variables: {
+      'ghc_hook': '${datadir}/rtsstats/ghc-hook.c',
+      'haskell': '${datadir}/rtsstats/haskell/rtsstats',
+    },
   )
 endif
 install_data(

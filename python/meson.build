@@ -38,14 +38,16 @@ else
   error('the Python package needs meson 1.3 or later: build it with pip, which fetches one')
 endif
 
-# pkg-config finds the files of a wheel relative to this one, wherever pip has put them.
-configure_file(
-  input: 'rtsstats.pc.in',
-  output: 'rtsstats.pc',
-  configuration: {'version': meson.project_version()},
-  install_dir: package_dir / 'lib/pkgconfig',
-  install_tag: 'devel',
-)
+# pkg-config finds the files of a wheel relative to these, wherever pip has put them.
+foreach name : ['rtsstats', 'rtsstats-gcstats']
+  configure_file(
+    input: name + '.pc.in',
+    output: name + '.pc',
+    configuration: {'version': meson.project_version()},
+    install_dir: package_dir / 'lib/pkgconfig',
+    install_tag: 'devel',
+  )
+endforeach
 
 # As with types.h, the committed copies are for readers and fresh ones are installed.
 custom_target(

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import sys
 import zipfile
 
@@ -10,7 +11,7 @@ import pytest
 
 from support.command import Command
 from support.host import ROOT, RTSSTATS, output_of, tool
-from support.installed import PIP, link_hook, new_environment
+from support.installed import PIP, hook_recipe, link_hook, new_environment
 
 #: Build with the tools at hand. One test goes without this, to prove the declared requirements.
 OFFLINE = ["--no-build-isolation", "--no-deps", "--no-index", "--no-cache-dir"]
@@ -98,6 +99,21 @@ def test_the_ghc_hook_links_as_the_manual_says(wheel, tmp_path, workload):
     assert Command(site / "bin/rtsstats").get(target.pid, "--recorder", "ghc")["major_gcs"] == 2
 
 
+def test_old_source_builds_with_the_wheels_gcstats_layer(wheel, tmp_path):
+    output_of(*PIP, "install", *OFFLINE, "--target", tmp_path / "site", wheel)
+    (tmp_path / "old.c").write_text("int main(void) { return (int)getGCStatsEnabled(); }")
+    (tmp_path / "Main.hs").write_text("import GHC.Stats\nmain = getGCStats >>= print . numGcs")
+    script = hook_recipe("PKG_CONFIG_PATH")
+    script += 'COMPAT="$(pkg-config --variable=haskell rtsstats-gcstats)"\n'
+    for page in "docs/gcstats.md", "compat/haskell/README.md":
+        script += re.search(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
+    env = {"PYTHONPATH": f"{tmp_path}/site", "PATH": f"{RTSSTATS.parent}:{os.environ['PATH']}"}
+    output_of("sh", "-ec", script, cwd=tmp_path, env=env)
+    shutil.rmtree(tmp_path / "site")
+    output_of(tmp_path / "a.out")
+    assert output_of(tmp_path / "Main", env={"GHCRTS": "-T"}) == "0\n"
+
+
 def test_the_wheel_is_abi3_and_needs_only_cffi(wheel):
     assert "-abi3-" in wheel.name
     with zipfile.ZipFile(wheel) as archive:
@@ -110,9 +126,15 @@ def test_the_wheel_holds_the_whole_package_the_library_and_the_headers(checkout,
     added = "_native/_ffi.abi3.so _native/_collector.abi3.so _native/_holder.abi3.so"
     added += " librtsstats.so.1 lib/librtsstats.a lib/pkgconfig/rtsstats.pc"
     added += " abi/_checker/ghc-constants.json abi/_checker/ghc-layouts.json ghc-hook.c"
+    added += (
+        " include/rtsstats/gcstats.h lib/librtsstats-gcstats.a lib/pkgconfig/rtsstats-gcstats.pc"
+    )
     expected = {f"rtsstats/{name}" for name in added.split()}
     sources = output_of(tool("git"), "ls-files", "rtsstats", ":!*.c", cwd=checkout / "python")
     headers = (checkout / "capi/include/rtsstats").glob("*.h")
     expected |= {*sources.split(), *(f"rtsstats/include/rtsstats/{h.name}" for h in headers)}
+    for package, folder in ("rtsstats", "bindings/haskell"), ("rtsstats-gcstats", "compat/haskell"):
+        files = output_of("git", "ls-files", ":!meson.build", cwd=checkout / folder).split()
+        expected |= {f"rtsstats/haskell/{package}/{name}" for name in files}
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if name.startswith("rtsstats/")} == expected

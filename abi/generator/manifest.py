@@ -19,6 +19,7 @@ TAKEN_NAMES = {
     *("format_version", "runtime_version", "partial", "missed", "gc"),
     *("size", "abi_version", "present", "reserved"),
     *("as_dict", "bytes", "gcstats", "get", "hash", "rate", "user_counter"),
+    *("cell", "cells", "constant", "delta", "field", "fields", "rows", "summary", "values"),
 }
 NOTICE = "Generated from abi/ by `make generate`. Do not edit."
 

@@ -30,7 +30,7 @@ function rtsstats.sizeof(name)
 end
 
 function rtsstats.offsetof(name)
-  return core.field_property(core.field_index(expect(name, "string", "the name")), "offset")
+  return core.offset_of(expect(name, "string", "the name"))
 end
 
 function rtsstats.constant(name)
@@ -181,18 +181,18 @@ local function table_values(made, of_summary, row)
   return values
 end
 
-local TABLE_OPTIONS = { wait_ns = "integer", max_pause_ns = "integer", span_ns = "integer", of = "string" }
+local SETTERS = { boolean = core.set_flag, integer = core.set_number, string = core.set_text }
 
 --- The table with this name, such as "heap": its summary values, and a list `rows`.
 --- The options are the members of rtss_table_options, and its flags as in { live = true }.
 function Source:table(name, options)
-  local o, flags = expect(options or {}, "table", "the options"), 0
-  for option, value in pairs(o) do
-    expect(value, TABLE_OPTIONS[option] or "boolean", tostring(option))
-    flags = flags | (value == true and core.table_flag(tostring(option)) or 0)
+  local chosen = core.table_options()
+  for option, value in pairs(expect(options or {}, "table", "the options")) do
+    local kind = math.type(value) or type(value)
+    local set = SETTERS[kind] or error(("rtsstats: the option %s cannot be a %s"):format(option, kind), 2)
+    set(chosen, tostring(option), value)
   end
-  local handle = expect(self, "table", "self").handle
-  local made = core.read_table(handle, expect(name, "string", "the name"), flags, o.wait_ns or 0, o.max_pause_ns or 0, o.span_ns or 0, o.of)
+  local made = core.read_table(expect(self, "table", "self").handle, expect(name, "string", "the name"), chosen)
   local result = table_values(made, true, 0)
   result.rows = {}
   for row = 1, core.table_rows(made) do

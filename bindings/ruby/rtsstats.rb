@@ -151,16 +151,26 @@ module Rtsstats
 
     # The table with this name, such as :heap: a Hash of its summary values, with :rows as an Array.
     # The options are the members of rtss_table_options, and its flags as in `live: true`.
-    def table(name, wait_ns: 0, max_pause_ns: 0, span_ns: 0, of: nil, **flags)
-      bits = flags.sum { |word, wanted| Core.table_flag(word.to_s) * (wanted ? 1 : 0) }
-      made = Core.read_table(@handle, name.to_s, bits, wait_ns, max_pause_ns, span_ns, of)
+    def table(name, **options)
+      chosen = Core.table_options
+      options.compact.each { |option, value| set(chosen, option.to_s, value) }
+      made = Core.read_table(@handle, name.to_s, chosen)
       rows = Array.new(Core.table_rows(made)) { values_of(made, false, _1) }
       { **values_of(made, true, 0), rows: rows }
     ensure
-      Core.close(made) if made
+      [chosen, made].compact.each { Core.close(_1) }
     end
 
     private
+
+    def set(options, name, value)
+      case value
+      when Integer then Core.set_number(options, name, value)
+      when String then Core.set_text(options, name, value)
+      when true, false then Core.set_flag(options, name, value)
+      else raise TypeError, "the option #{name} cannot be a #{value.class}"
+      end
+    end
 
     def values_of(table, of_summary, row)
       names = (0..).lazy.map { Core.table_name(table, of_summary, _1) }.take_while(&:itself)
@@ -195,7 +205,7 @@ module Rtsstats
     # An Array with a Field for each.
     def fields = FIELDS
     def sizeof(name) = Core.size_of(name)
-    def offsetof(name) = FIELDS[Core.field_index(name.to_s)].offset
+    def offsetof(name) = Core.offset_of(name.to_s)
     def constant(name) = Core.constant(name.to_s)
 
     # A field of the C struct in a String, such as Stats#bytes gives.

@@ -11,6 +11,7 @@ from support.workload import Workload
 
 def figures(children):
     installed = Installation(BUILD / "bindings")
+    installed.optimisation = "-O"
     target = Workload.start(children, "threaded", "-T")
     target.do("major")
 
@@ -22,4 +23,4 @@ def figures(children):
     in_c, *hosts = in_turns(lambda: c_read_ns(target.pid)["library"], *measures, turns=6)
     for host, ns in zip(HOSTS, hosts, strict=True):
         what = f"{host.title()}: a read of GHC by pid, and one field"
-        yield Figure(what, ns, "`rtss_read`", in_c, 2)
+        yield Figure(what, ns, "`rtss_read`", in_c, 1.3 if host == "haskell" else 2)

@@ -96,9 +96,11 @@ def test_every_field_agrees_in_every_host(installed, plain_build, plain_cli, req
         for name in steady:
             expected = [in_c[name], in_c[name], bits[name], rtsstats.abi.offsetof(name)]
             assert lines[name] == [*map(word, expected)], (host, name)
-        assert {n: type(old[n])(w[0]) for n, w in lines.items() if n.startswith("old:")} == old
+        if host != "haskell":  # Which has its GCStats in compat/haskell.
+            assert {n: type(old[n])(w[0]) for n, w in lines.items() if n[:4] == "old:"} == old
         assert " ".join(lines["version"]) == word(in_c["runtime_version"])
         assert lines["size"] == [str(len(bytes(stats))), str(10**9)]
+        assert lines["member"] == ["12", "500"]  # The offset and size of rtss_error.message.
 
 
 @pytest.mark.parametrize("host", HOSTS)
@@ -161,18 +163,16 @@ class TestEachHost:
         lines = installed.run(host, "contend", recorder, under=poisoned)
         assert sorted(name for name, *words in lines if "closed:" in words) == ["reader", "writer"]
 
-    def test_the_example_in_the_manual(self, installed, host, ghc, tmp_path):
-        page = (ROOT / "docs/bindings.md").read_text()
-        source = (
-            tmp_path / {"lua": "example.lua", "ruby": "example.rb", "java": "Example.java"}[host]
-        )
-        source.write_text(re.search(rf"```{host}\n(.*?)```", page, re.DOTALL)[1])
-        printed = output_of(installed.driver(host)[0], source, ghc.pid, env=installed.env)
-        own = ghc.own_stats()
-        assert re.findall(r"\d+", printed)[:2] == [
-            str(own["gcs"]),
-            str(own["gcdetails_live_bytes"]),
-        ]
+
+@pytest.mark.parametrize(
+    ("host", "name"), [("lua", "example.lua"), ("ruby", "example.rb"), ("java", "Example.java")]
+)
+def test_the_example_in_the_manual(installed, host, name, ghc, tmp_path):
+    page = (ROOT / "docs/bindings.md").read_text()
+    (tmp_path / name).write_text(re.search(rf"```{host}\n(.*?)```", page, re.DOTALL)[1])
+    printed = output_of(installed.driver(host)[0], tmp_path / name, ghc.pid, env=installed.env)
+    own = ghc.own_stats()
+    assert re.findall(r"\d+", printed)[:2] == [str(own["gcs"]), str(own["gcdetails_live_bytes"])]
 
 
 def test_a_new_field_reaches_every_host_after_a_rebuild(tmp_path, spawn):

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /* Deltas, descriptors and arguments. These need no target, so they run on any processor. */
-#include <rtsstats/rtsstats.h>
+#include <rtsstats/table.h>
 
 #include "check.h"
 
@@ -108,6 +108,12 @@ static void descriptors_agree_with_the_header(void)
     CHECK(rtss_sizeof("rtss_gc_details") == 384 &&
           rtss_sizeof("rtss_options") == sizeof(rtss_options));
     CHECK(rtss_sizeof("RTSStats") == 0 && rtss_sizeof(NULL) == 0);
+    size_t offset = 0;
+    CHECK(rtss_offsetof("rtss_table_options.of", &offset) == RTSS_OK &&
+          offset == offsetof(rtss_table_options, of));
+    CHECK(rtss_offsetof("rtss_error", &offset) == RTSS_ERR_INVALID);
+    CHECK(rtss_offsetof(NULL, &offset) == RTSS_ERR_INVALID);
+    CHECK(rtss_offsetof("gcs", NULL) == RTSS_ERR_INVALID);
     CHECK(rtss_field_find("gc.cpu_ns")->offset == offsetof(rtss_stats, gc.cpu_ns));
     CHECK(rtss_field_find("last_gc_cpu_ns") == rtss_field_find("gc.cpu_ns"));
     CHECK(rtss_field_find("gc_cpu_ns")->offset == offsetof(rtss_stats, gc_cpu_ns));

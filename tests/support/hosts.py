@@ -2,14 +2,18 @@
 
 import os
 
+from . import haskell
 from .host import ROOT, TESTS, locked, output_of, tool
 
-HOSTS = "lua", "ruby", "java"
+HOSTS = "lua", "ruby", "java", "haskell"
 DRIVERS = TESTS / "bindings/drivers"
 
 
 class Installation:
     """Everything installed under `folder`/prefix."""
+
+    #: That of the Haskell driver.
+    optimisation = "-O0"
 
     def __init__(self, folder, project=ROOT, buildtype="debugoptimized"):
         self.prefix = prefix = folder / "prefix"
@@ -30,7 +34,7 @@ class Installation:
                     f"--prefix={prefix}",
                     f"--buildtype={buildtype}",
                     "-Dwerror=true",
-                    *(f"-D{h}=enabled" for h in HOSTS),
+                    *(f"-D{h}=enabled" for h in HOSTS if h != "haskell"),
                 ]
                 output_of(tool("meson"), "setup", *options, folder / "build", project)
             output_of("meson", "install", "--only-changed", "-C", folder / "build")
@@ -42,6 +46,8 @@ class Installation:
                 output_of("javac", "-d", self.classes, sources[1], env=self.env)
 
     def driver(self, host):
+        if host == "haskell":
+            return [haskell.driver(self.prefix, optimisation=self.optimisation)]
         # A fixed heap, all of it touched, so that only native memory can make the JVM grow.
         java = ["java", "-Xms24m", "-Xmx24m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "Driver"]
         scripts = {

@@ -48,14 +48,14 @@ public final class Rtsstats {
         return FIELDS;
     }
 
-    /** The size of a C struct, such as "rtss_stats". */
+    /** The size of a C struct, such as "rtss_stats", or of a member. */
     public static long sizeOf(String name) {
         return Core.size_of(name);
     }
 
-    /** A field's offset in rtss_stats. */
+    /** The offset of a member, such as "rtss_error.message", or of a field in rtss_stats. */
     public static long offsetOf(String name) {
-        return FIELDS.get((int) Core.field_index(name)).offset();
+        return Core.offset_of(name);
     }
 
     /** A constant of types.h, such as "RTSS_TIME_RESOLUTION". */

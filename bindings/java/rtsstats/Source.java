@@ -3,12 +3,9 @@ package rtsstats;
 
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** Something that yields samples. Any thread may use it. */
 public final class Source implements AutoCloseable {
-    private static final Set<String> TABLE_MEMBERS = Set.of("wait_ns", "max_pause_ns", "span_ns", "of");
-
     private final Handle handle;
     private final String version;
 
@@ -33,16 +30,23 @@ public final class Source implements AutoCloseable {
      * and its flags, as in {@code Map.of("live", true)}.
      */
     public Table table(String name, Map<String, ?> options) {
-        long flags = options.keySet().stream()
-                .filter(option -> !TABLE_MEMBERS.contains(option))
-                .mapToLong(word -> Core.table_flag(word) * ((Boolean) options.get(word) ? 1 : 0))
-                .sum();
-        return new Table(handle.use(source -> Core.read_table(source, name, flags, time(options, "wait_ns"),
-                time(options, "max_pause_ns"), time(options, "span_ns"), (String) options.get("of"))));
+        long chosen = Core.table_options();
+        try {
+            options.forEach((option, value) -> set(chosen, option, value));
+            return new Table(handle.use(source -> Core.read_table(source, name, chosen)));
+        } finally {
+            Core.free(chosen);
+        }
     }
 
-    private static long time(Map<String, ?> options, String name) {
-        return options.containsKey(name) ? ((Number) options.get(name)).longValue() : 0;
+    private static void set(long options, String name, Object value) {
+        if (value instanceof Boolean wanted) {
+            Core.set_flag(options, name, wanted);
+        } else if (value instanceof Number number) {
+            Core.set_number(options, name, number.longValue());
+        } else if (value != null) {
+            Core.set_text(options, name, (String) value);
+        }
     }
 
     /** Such as "9.6.4". */

@@ -247,11 +247,23 @@ typedef struct rtss_field {
 } rtss_field;
 
 /**
- * The library's size for a public struct, such as "rtss_stats", or 0 for an unknown name.
+ * The library's size for a public struct, such as "rtss_stats", or 0 for an unknown name. Since 1.2
+ * the name may also be that of a member, such as "rtss_error.message".
  *
  * Thread safety: safe. @since 1.0
  */
 RTSS_API_ size_t rtss_sizeof(const char *name);
+
+/**
+ * The offset of any member of a public struct, such as "rtss_error.message". A field of rtss_stats,
+ * and its member "gc", need not have the struct's name in front.
+ *
+ * Thread safety: safe.
+ *
+ * @return RTSS_OK, or RTSS_ERR_INVALID for an unknown name, such as a member of a later release.
+ * @since 1.2
+ */
+RTSS_API_ rtss_status rtss_offsetof(const char *name, size_t *offset);
 
 /**
  * The fields in order of offset, from index 0; NULL past the last. A field's index may differ

@@ -16,29 +16,50 @@ struct constant {
     int64_t value;
 };
 
-#include "descriptors.inc"
-
-#define STRUCT(type)                                                                               \
-    {                                                                                              \
-#type, sizeof(type)                                                                        \
-    }
-
-static const struct {
+/* A struct, or with a dot in its name a member. */
+struct place {
     const char *name;
-    size_t size;
-} structs[] = {
-    STRUCT(rtss_stats),         STRUCT(rtss_gc_details),   STRUCT(rtss_error),
-    STRUCT(rtss_options),       STRUCT(rtss_field),        STRUCT(rtss_recorder_options),
-    STRUCT(rtss_ticky_counter), STRUCT(rtss_ticky_global), STRUCT(rtss_table_options),
-    STRUCT(rtss_column),        STRUCT(rtss_value),
+    uint32_t offset, size;
 };
+
+#define MEMBER(type, member)                                                                       \
+    {                                                                                              \
+        NAME_OF(type.member), offsetof(type, member), sizeof(((type *)0)->member)                  \
+    }
+#define NAME_OF(text) #text
+
+#include "descriptors.inc"
+#include "places.inc"
+
+static const struct place *find_place(const char *name)
+{
+    for (size_t i = 0; name && i < RTSSI_COUNT(places); i++)
+        if (strcmp(name, places[i].name) == 0)
+            return &places[i];
+    return NULL;
+}
 
 size_t rtss_sizeof(const char *name)
 {
-    for (size_t i = 0; name && i < RTSSI_COUNT(structs); i++)
-        if (strcmp(name, structs[i].name) == 0)
-            return structs[i].size;
-    return 0;
+    const struct place *place = find_place(name);
+    return place ? place->size : 0;
+}
+
+rtss_status rtss_offsetof(const char *name, size_t *offset)
+{
+    if (!name || !offset)
+        return RTSS_ERR_INVALID;
+    const struct place *member = strchr(name, '.') ? find_place(name) : NULL;
+    const rtss_field *field = rtss_field_find(name);
+    if (member)
+        *offset = member->offset;
+    else if (field)
+        *offset = field->offset;
+    else if (strcmp(name, "gc") == 0)
+        *offset = RTSS_GC_OFFSET;
+    else
+        return RTSS_ERR_INVALID;
+    return RTSS_OK;
 }
 
 const rtss_field *rtss_field_at(size_t index)

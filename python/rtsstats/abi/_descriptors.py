@@ -53,16 +53,19 @@ def fields() -> tuple[Field, ...]:
 
 
 def sizeof(name: str) -> int:
-    """The library's size in bytes for a public struct, such as "rtss_stats"."""
+    """The size in bytes of a public struct or a member: "rtss_stats", "rtss_error.message"."""
     size: int = lib.rtss_sizeof(encode(name))
     if not size:
-        raise InvalidError(f"unknown struct {name!r}; use a C name such as 'rtss_stats'")
+        raise InvalidError(f"unknown struct or member {name!r}; use a C name such as 'rtss_stats'")
     return size
 
 
 def offsetof(name: str) -> int:
-    """The offset in rtss_stats of a field, such as "gc.live_bytes", or of "gc" itself."""
-    return constant("RTSS_GC_OFFSET") if name == "gc" else int(find(name).offset)
+    """The offset of a member, such as "rtss_error.message", or of a field, such as "gcs"."""
+    offset = ffi.new("size_t *")
+    if lib.rtss_offsetof(encode(name), offset) != lib.RTSS_OK:
+        raise InvalidError(f"unknown member {name!r}; use a field's name, or STRUCT.MEMBER")
+    return int(offset[0])
 
 
 def peek(buffer: "ReadableBuffer", name: str) -> int | None:

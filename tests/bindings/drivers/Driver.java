@@ -67,6 +67,7 @@ public class Driver {
             stats.gcStats().forEach((name, value) -> Optional.ofNullable(value).ifPresent(v -> show("old:" + name, v)));
             show("version", stats.runtimeVersion());
             show("size", Rtsstats.sizeOf("rtss_stats"), Rtsstats.constant("RTSS_TIME_RESOLUTION"));
+        show("member", Rtsstats.offsetOf("rtss_error.message"), Rtsstats.sizeOf("rtss_error.message"));
         }
     }
 

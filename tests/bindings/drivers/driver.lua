@@ -38,6 +38,7 @@ function commands.sample()
   end
   show("version", stats.runtime_version)
   show("size", rtsstats.sizeof("rtss_stats"), rtsstats.constant("RTSS_TIME_RESOLUTION"))
+  show("member", rtsstats.offsetof("rtss_error.message"), rtsstats.sizeof("rtss_error.message"))
 end
 
 function commands.delta()

@@ -20,6 +20,7 @@ def sample
   stats.gcstats.compact.each { |name, value| show("old:#{name}", value) }
   show("version", stats.runtime_version)
   show("size", Rtsstats.sizeof("rtss_stats"), Rtsstats.constant("RTSS_TIME_RESOLUTION"))
+  show("member", Rtsstats.offsetof("rtss_error.message"), Rtsstats.sizeof("rtss_error.message"))
 end
 
 def delta

@@ -39,7 +39,6 @@ WRITERS: dict[str, Callable[[Manifest], str]] = {
     "fields.py": python.fields,
     "fields.md": reference.page,
     "metrics.inc": metrics.c_table,
-    "metrics.py": metrics.python,
     "Fields.java": java.fields,
     "GcDetails.java": java.gc_details,
     "places.inc": structs.places,
@@ -67,7 +66,6 @@ COMMITTED = [
     "docs/gcstats.md",
     "python/rtsstats/_generated/fields.py",
     "python/rtsstats/_generated/gcstats.py",
-    "python/rtsstats/_generated/metrics.py",
 ]
 
 

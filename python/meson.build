@@ -51,7 +51,7 @@ endforeach
 
 # As with types.h, the committed copies are for readers and fresh ones are installed.
 custom_target(
-  output: ['fields.py', 'gcstats.py', 'metrics.py'],
+  output: ['fields.py', 'gcstats.py'],
   command: generate,
   depend_files: generator_inputs,
   install: true,
@@ -87,7 +87,6 @@ install_subdir(
   exclude_files: [
     '_generated/fields.py',
     '_generated/gcstats.py',
-    '_generated/metrics.py',
     '_native/_collector.c',
     '_native/_holder.c',
   ],

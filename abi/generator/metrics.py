@@ -1,4 +1,4 @@
-"""The Prometheus metrics of each set of names, for C and for Python."""
+"""The Prometheus metrics of each set of names."""
 
 from typing import NamedTuple
 
@@ -52,26 +52,4 @@ def c_table(manifest: Manifest) -> str:
         f"TO_{m.conversion.upper()}}}"
         for m in _metrics(manifest)
     ]
-    return f"/* {NOTICE} */\n" + c_array("static const struct metric metrics", rows)
-
-
-def python(manifest: Manifest) -> str:
-    rows = "".join(f"    Metric{tuple(metric)!r},\n" for metric in _metrics(manifest))
-    members = "".join(f"    {name}: str\n" for name in Metric._fields)
-    return f'''\
-# {NOTICE}
-# ruff: noqa: E501
-# fmt: off
-"""The Prometheus metrics of each set of names. abi/metrics.toml explains the conversions."""
-
-from typing import NamedTuple
-
-
-class Metric(NamedTuple):
-    """One metric, under its full name. The conversion "ratio" divides by 100."""
-
-{members}
-
-METRICS = (
-{rows})
-'''
+    return f"/* {NOTICE} */\n" + c_array("static const rtssi_metric metrics", rows)

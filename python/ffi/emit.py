@@ -13,6 +13,7 @@ headers = (
     "format/condition.h",
     "format/destination.h",
     "format/format.h",
+    "format/metrics.h",
     "format/ticky.h",
     "linux/cgroup.h",
     "linux/listing.h",

@@ -7,20 +7,23 @@ key whose value the runtime does not know is left out.
 import contextlib
 
 from . import cpython
-from ._api.formats import render
 from ._api.process import attach
 from ._api.self import get_rts_stats
 from ._api.stats import Stats
 from ._native import _collector
-from ._native._ffi import lib
+from ._native._ffi import ffi, lib
 from ._native.checks import check_number
 from ._native.errors import NoProcessError
+from ._native.text import decode
 
 __all__ = ["get", "get_external", "monitor", "set"]
 
 
 def _line(stats: Stats) -> str:
-    return render(lib.rtssi_format_isabelle, stats).rstrip("\n")
+    data = ffi.new("char[]", lib.RTSSI_TEXT_CAPACITY)
+    text = ffi.new("rtssi_text *", {"data": data, "capacity": len(data)})
+    lib.rtssi_format_isabelle(text, ffi.new("rtssi_sample *", {"stats": stats._c}))
+    return decode(data).rstrip("\n")
 
 
 def _properties(stats: Stats) -> dict[str, str]:

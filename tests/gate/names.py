@@ -4,7 +4,7 @@ import inspect
 import re
 
 import rtsstats
-from rtsstats._generated.metrics import METRICS
+from rtsstats._native.metrics import METRICS
 from rtsstats._native.view import View
 from support.command import commands_in
 from support.host import RTSSTATS, output_of

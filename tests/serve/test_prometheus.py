@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import rtsstats
-from rtsstats._generated.metrics import METRICS
+from rtsstats._native.metrics import METRICS
 from support.command import NO_PROCESS, USAGE, Command
 from support.host import ROOT, RTSSTATS, TESTS, output_of, tool
 from support.isolation import own_pids

@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 from prometheus_client import CollectorRegistry
 
 from ..._api.process import DEFAULT_SAMPLE_HZ, MAX_SAMPLE_HZ, attach
-from ..._generated.metrics import METRICS
 from ..._native.errors import Error
+from ..._native.metrics import METRICS
 from ..arguments import Parser
 from ..terminal import say
 from .censuses import start_censuses

@@ -1,27 +1,20 @@
 """From samples to Prometheus's metric families."""
 
 import itertools
-import operator
+import math
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from prometheus_client import registry
 from prometheus_client.core import Metric
 from prometheus_client.samples import Sample
 
 from ..._api.stats import Stats
-from ..._generated.metrics import METRICS
+from ..._native._ffi import lib
+from ..._native.metrics import METRICS
+from ...abi._descriptors import find
 from .services import Labels
 from .targets import PAUSE_BOUNDS, Target, Targets
-
-CONVERSIONS: dict[str, Callable[[int], float]] = {
-    "none": float,
-    "seconds": lambda ns: ns / 10**9,
-    "milliseconds": lambda ns: (ns + 500_000) // 10**6,
-    "mebibytes": lambda size: size // 2**20,
-    "ratio": lambda percent: percent / 100,
-}
-
 
 #: A process that could be read in this scrape, with all the labels of its series.
 Reading = tuple[Target, Labels, Stats]
@@ -68,12 +61,13 @@ class Collector(registry.Collector):
         yield from (family for family in optional if family.samples)
 
     def _fields(self, readings: list[Reading]) -> Iterator[Metric]:
+        samples = [(labels, stats._c) for _, labels, stats in readings]
         for metric in self._metrics:
-            value_of, convert = operator.attrgetter(metric.field), CONVERSIONS[metric.conversion]
+            field = find(metric.field)
             series = [
-                (labels, convert(value))
-                for _, labels, stats in readings
-                if (value := value_of(stats)) is not None
+                (labels, value)
+                for labels, sample in samples
+                if not math.isnan(value := lib.rtssi_metric_value(metric.c, field, sample))
             ]
             yield _family(metric.name, metric.type, metric.help, series)
 

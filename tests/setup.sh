@@ -106,21 +106,33 @@ unpack_wheel() {
         --python-version=3.11 --dest "$2" "$1" && python3 -m zipfile -e "$2"/*.whl "$2"
 }
 
-# Packages of another release or processor, through a private state folder so that apt's own
-# is left alone. The spec is SUITE/ARCH/NAME+NAME..., where @NAME stands for what NAME depends on.
-unpack_debian() {
-    suite=${1%%/*} rest=${1#*/} into=$2
-    arch=${rest%%/*} state=$2/apt
+# private_apt TYPE SUITE ARCH FOLDER: set $state to an apt state folder, so that apt's own is left alone.
+private_apt() {
+    state=$4/apt
     # shellcheck disable=SC2016 # apt fills this in.
     mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -n 1)
     [ -n "$mirror" ] && mkdir -p "$state/lists/partial" && : >"$state/status" || return 1
-    echo "deb [arch=$arch] $mirror $suite main" >"$state/sources.list"
+    echo "$1 [arch=$3] $mirror $2 main" >"$state/sources.list"
     cat >"$state/config" <<END
 Dir::State "$state"; Dir::State::status "$state/status"; Dir::Cache "$state";
 Dir::Etc::sourcelist "$state/sources.list"; Dir::Etc::sourceparts "-";
-APT::Architecture "$arch"; APT::Architectures {"$arch";}; APT::Sandbox::User "$(id -un)";
+APT::Architecture "$3"; APT::Architectures {"$3";}; APT::Sandbox::User "$(id -un)";
 END
-    apt-get -c "$state/config" -qq update || return 1
+    apt-get -c "$state/config" -qq update
+}
+
+# The upstream source of a Debian package. The spec is SUITE/NAME.
+unpack_source() {
+    private_apt deb-src "${1%/*}" amd64 "$2" &&
+        (cd "$state" && apt-get -c config -qq source --download-only "${1#*/}") &&
+        tar -xf "$state"/*.orig.tar.* --strip-components=1 -C "$2" && rm -r "$state"
+}
+
+# Packages of another release or processor. The spec is SUITE/ARCH/NAME+NAME..., where @NAME stands
+# for what NAME depends on.
+unpack_debian() {
+    rest=${1#*/} into=$2
+    private_apt deb "${1%%/*}" "${rest%%/*}" "$into" || return 1
     for name in $(echo "${rest#*/}" | tr + ' '); do
         case $name in @*)
             name=$(apt-cache -c "$state/config" depends "${name#@}" | awk '/Depends/ { print $2 }')
@@ -170,5 +182,8 @@ for spec in $(packages_from wheel); do
 done
 for spec in $(packages_from debian); do
     install_unpacked debian "$spec" "$cache/$(echo "$spec" | cut -d/ -f1,2 | tr / -)"
+done
+for spec in $(packages_from source); do
+    install_unpacked source "$spec" "$cache/${spec#*/}-source"
 done
 wait "$conda_job"

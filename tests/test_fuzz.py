@@ -10,5 +10,5 @@ from support.host import output_of
 def test_a_short_run_finds_nothing(target):
     done = fuzz(target, "-seed=1", "-runs=20000", "-max_total_time=10")
     assert done.returncode == 0, done.stderr[-6000:]
-    if target == "heap":
-        output_of(FOLDER / "heap", FOLDER / "corpus/heap/small", env={"MUST_BE_A_HEAP": "1"})
+    if variable := {"heap": "MUST_BE_A_HEAP", "names": "MUST_HAVE_NAMES"}.get(target):
+        output_of(FOLDER / target, FOLDER / "corpus" / target / "small", env={variable: "1"})

@@ -25,6 +25,8 @@ int tables_prepare(table_writer *writer, const command *cmd)
         return usage_error(cmd, "there is no format '%s'", name);
     if (writer->top == 0)
         writer->top = writer->printer == rtssi_print_table ? DEFAULT_TOP : UINT64_MAX;
+    if (writer->printer == rtssi_print_table && writer->for_people)
+        writer->printer = writer->for_people;
     return output_check(&writer->out);
 }
 

@@ -9,8 +9,9 @@
 /* Start it as zeros. */
 typedef struct table_writer {
     output out;
-    const char *format; /* NULL if not given. */
-    uint64_t top;       /* 0 if not given. */
+    const char *format;              /* NULL if not given. */
+    uint64_t top;                    /* 0 if not given. */
+    rtssi_table_printer *for_people; /* NULL for the usual columns. */
     rtssi_table_printer *printer;
 } table_writer;
 
@@ -19,6 +20,9 @@ typedef struct table_writer {
     text_option("format", "FORMAT", "One of the formats above", &(target)->format),                \
         output_option(&(target)->out),                                                             \
         count_option("top", "How many rows to print: 20 of a table, else all", &(target)->top)
+
+#define SYMBOLS_OPTION(target)                                                                     \
+    text_option("symbols", "FILE", "Take names from an unstripped copy or a debug file", target)
 
 /* Each function below returns an exit status. */
 

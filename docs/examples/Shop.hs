@@ -1,6 +1,6 @@
 -- A small service with a space leak, for docs/on-call.md and `make demo`.
 -- It makes up its own traffic: a few thousand orders a second, from 100 customers.
-module Main (main) where
+module Main (main, book) where
 
 import Control.Concurrent (threadDelay)
 import Control.Exception (evaluate)
@@ -20,6 +20,7 @@ receive n = do
 book :: IORef (Map.Map Int Int) -> Order -> IO ()
 book totals order =
   modifyIORef' totals (Map.insertWith (+) (customer order) (sum (prices order)))
+{-# NOINLINE book #-}
 
 main :: IO ()
 main = do

@@ -380,7 +380,7 @@ static void values_stay_in_their_ranges(void)
     REFUSED(rtss_record_add(recorder, RTSS_OFFSET(code_bytes), 1));
     REFUSED(rtss_record_set(recorder, RTSS_OFFSET(gc_percent), 101));
     REFUSED(rtss_record_add(recorder, RTSS_OFFSET(gc_percent), 1));
-    REFUSED(rtss_record_set(recorder, RTSS_OFFSET(gc_state), RTSS_GC_STATE_OTHER + 1));
+    REFUSED(rtss_record_set(recorder, RTSS_OFFSET(gc_state), RTSS_GC_STATE_STOPPING + 1));
     REFUSED(rtss_record_set(recorder, RTSS_OFFSET(share_passes), 4));
     REFUSED(rtss_record_add(recorder, RTSS_OFFSET(share_passes), -1));
     check_unchanged(&before);

@@ -110,7 +110,7 @@ def test_the_table_agrees_with_real_compilers(abi, way):
             "9.0.2",
             "rts/storage/TSO.h",
             "StgWord32  stack_size;",
-            "StgWord x, y;",
+            "StgWord x, y, stack_size;",
             "heap",
             "STACK_POINTER",
         ),

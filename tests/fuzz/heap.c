@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The memory of a small GHC program, for the census, the threads and the retainers. */
+/* The memory of a small GHC program, for the census, the threads, the stacks and the retainers. */
 #include <stdlib.h>
 
 #include "runtimes/ghc/heap/census.h"
 #include "runtimes/ghc/heap/retainers.h"
+#include "runtimes/ghc/threads/stacks.h"
 #include "runtimes/ghc/threads/threads.h"
 #include "table/table.h"
 #include "target/back_end.h"
@@ -115,20 +116,26 @@ static bool makes(const char *name,
     program = (rtssi_ghc_program){
         .target = &target,
         .anchors = {.bss_start = DATA, .bss_end = DATA + 256},
+        .layout = rtssi_ghc_layout_of(RTSSI_GHC_RELEASE(9, 6, 6)),
+        .stats_address = DATA + 1024,
         .release = RTSSI_GHC_RELEASE(9, 6, 6),
         .generations = {MALLOC + 512, 2, 232},
         .capabilities = {.count = 1, .addresses = {DATA + 128 - GHC_CAP_CURRENT_TSO}}};
     rtss_table_options options = RTSS_TABLE_OPTIONS_INIT;
+    rtssi_ghc_names names = {.program = &program};
     rtssi_ghc_heap heap = {.target = &target,
                            .program = &program,
                            .layout = rtssi_ghc_heap_layout_of(program.release),
                            .options = &options,
-                           .infos = {.program = &program}};
+                           .infos = {.program = &program},
+                           .names = &names,
+                           .cache = {.target = &target}};
     rtss_table *table;
     rtssi_table_new(name, &table, NULL);
     bool has_rows = fill(&heap, table, NULL) == RTSS_OK && rtss_table_row_count(table) > 0;
     rtss_table_free(table);
     rtssi_ghc_heap_close(&heap);
+    rtssi_ghc_names_release(&names);
     return has_rows;
 }
 
@@ -137,9 +144,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     input = data;
     input_size = size;
     int made = makes("heap", rtssi_ghc_take_census) + makes("threads", rtssi_ghc_count_threads) +
-               makes("retainers", rtssi_ghc_find_retainers);
+               makes("retainers", rtssi_ghc_find_retainers) +
+               makes("stacks", rtssi_ghc_take_stacks);
     /* For the test that the seed is a heap, without which little would be fuzzed. */
-    if (made < 3 && getenv("MUST_BE_A_HEAP"))
+    if (made < 4 && getenv("MUST_BE_A_HEAP"))
         abort();
     return 0;
 }

@@ -29,6 +29,12 @@ def seed_image(corpus):
     output_of(arm, "-O2", *link, HERE / "image_seed.c", "-o", corpus / "aarch64")
 
 
+def seed_names(corpus):
+    link = "-Wl,-e,0,-z,noseparate-code,-z,max-page-size=64,-z,norelro,-z,noexecstack"
+    source = HERE / "names_seed.s"
+    output_of(tool("cc"), "-nostdlib", "-static", link, source, "-o", corpus / "small")
+
+
 def seed_go(corpus):
     for machine in go_seed.X86_64, go_seed.AARCH64:
         (corpus / str(machine)).write_bytes(go_seed.program(machine))
@@ -92,6 +98,7 @@ TARGETS = {
     "go": seed_go,
     "image": seed_image,
     "jvm": seed_jvm,
+    "names": seed_names,
     "polyml": seed_polyml,
     "segment": seed_segment,
     "ticky_eventlog": seed_ticky_eventlog,

@@ -18,6 +18,7 @@ section census; rtsstats heap $pid --format json
 section live; rtsstats heap $pid --live --format json 2>/dev/null
 section retainers; rtsstats heap $pid --retainers --format json 2>/dev/null
 section threads; rtsstats threads $pid --format json
+section stacks; rtsstats stacks $pid --format json
 section log; cat /tmp/log
 section totals
 GHCRTS=-t rtsstats run --format json -o /tmp/totals shellcheck --version >/dev/null 2>/tmp/report
@@ -45,6 +46,9 @@ def test_shellcheck_is_read_with_no_option(tmp_path):
     assert any(row["name"].startswith("ShellCheck") for row in census["rows"])
     assert census["total_bytes"] / 10 < live["total_bytes"] == retainers["total_bytes"]
     assert threads["total"] == 1
+    [stack] = json.loads(sections["stacks"])["rows"]
+    assert stack["frames"].startswith("GHC.")
+    assert any((row["module"] or "").startswith("ShellCheck") for row in census["rows"])
 
     totals = json.loads(sections["totals"])
     assert f"<<ghc: {totals['allocated_bytes']} bytes, {totals['gcs']} GCs" in sections["report"]

@@ -122,18 +122,6 @@ def test_after_a_major_gc_the_garbage_is_gone(plain_cli, spawn, workload):
     assert 3 << 20 < int(next(csv.DictReader(waiting.stdout))["total_bytes"]) < 5 << 20
 
 
-def test_thunks_get_a_module_from_symbols_and_a_line_from_an_info_table_map(cli, known_heap):
-    def thunk(way):
-        return largest_thunk(table(cli, "heap", known_heap("mixed", N, way).pid))
-
-    assert thunk("stripped")["module"] is None
-    assert thunk("dynamic")["module"] == "Main"
-    mapped = thunk("9.6-threaded")
-    # The cached program may have been built from another checkout, so only the path's end is ours.
-    line = int(re.match(r".*/workloads/KnownHeaps.hs:(\d+):", mapped["location"])[1])
-    assert "cost i s n" in (TESTS / "workloads/KnownHeaps.hs").read_text().splitlines()[line - 1]
-
-
 def last_profile(path):
     """The last census of +RTS -hT, with clean and dirty objects as one."""
     sizes = collections.Counter()

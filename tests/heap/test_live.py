@@ -72,7 +72,7 @@ def test_retainers_are_short_paths_that_share_no_byte(cli, known_heap, way):
     assert first["path"].endswith(f"{label} > IORef > Map.Bin")
     assert first["count"] == N
     assert first["bytes"] == pytest.approx((48 + 16 + 40) * N, abs=200)  # The thunks share a few.
-    assert first["holds"].startswith("THUNK@")
+    assert first["holds"].startswith("thunk in Main")
     held = by_path["stable pointer > list"]
     assert (held["bytes"], held["holds"]) == ((24 + 16) * N // 4, "Main.Held")
     assert sum(each["bytes"] for each in retainers["rows"]) == retainers["total_bytes"]

@@ -33,11 +33,10 @@ def test_the_unthreaded_runtime_shows_each_state(cli, known_heap, way):
 
 @pytest.mark.parametrize("way", ["threaded-stripped", "8.2-threaded", "9.6-threaded"])
 @pytest.mark.parametrize("flag", ["-N2", "-G1", "-G3", "-c"])
-def test_the_threaded_runtime_says_that_delays_look_like_mvars(plain_cli, known_heap, way, flag):
+def test_the_threaded_runtime_shows_each_state(plain_cli, known_heap, way, flag):
     threads = table(plain_cli, "threads", known_heap("threads", N, way, flag).pid)
     states = counts(threads, "state")
-    assert (states["mvar"], states["stm"]) == (4 * N + 14, 2 * N)
-    assert "threadDelay" in threads["note"]
+    assert [states[name] for name in ("mvar", "stm", "delay", "io")] == [N + 6, 2 * N, 3 * N, 7 + 1]
 
 
 def test_many_small_threads_are_one_retainer(plain_cli, known_heap):

@@ -70,12 +70,20 @@ def test_the_static_library_defines_only_prefixed_names(prefix):
     assert [name for name in names if not name.startswith(("rtss_", "rtssi_"))] == []
 
 
-def test_the_library_never_prints_exits_handles_signals_or_starts_threads(prefix):
+def test_the_library_never_prints_exits_or_writes_to_a_target(prefix):
     symbols = output_of(tool("nm"), "-D", "--undefined-only", prefix / "lib/librtsstats.so")
     used = set(re.findall(r" U (\w+)", symbols))
     assert "process_vm_readv" in used
-    forbidden = "stdout stderr printf puts perror exit _exit abort signal sigaction pthread_create"
+    forbidden = "stdout stderr printf puts perror exit _exit abort signal"
     assert not used & {*forbidden.split(), "kill", "process_vm_writev"}
+
+
+def test_only_the_tracer_starts_a_thread_or_handles_a_signal(prefix):
+    symbols = output_of(tool("nm"), "-A", "--undefined-only", prefix / "lib/librtsstats.a")
+    users = re.findall(
+        r":(\w+)\.c\.o: +U (?:pthread_create|clone|sigaction)$", symbols, re.MULTILINE
+    )
+    assert set(users) == {"src_linux_tracer"}
 
 
 @pytest.mark.parametrize("header", HEADERS)

@@ -28,6 +28,8 @@ WAYS = {
     "8.2-threaded": ["-threaded", "-optl-s"],
     "9.6": ["-optl-s"],
     "9.6-threaded": ["-threaded", "-optl-s"],
+    "9.6-named": [],
+    "8.2-named": [],
     "9.6-debug": ["-debug", "-optl-s"],
 }
 

@@ -49,6 +49,7 @@ static int heap(const command *cmd, int argc, char **argv)
                     &o.table.of),
         seconds_option("max-pause", "Give up rather than pause for longer (default 5)",
                        &o.table.max_pause_ns),
+        SYMBOLS_OPTION(&o.table.symbols),
         TABLE_OPTIONS(&writer),
         CORE_OPTIONS(&core),
         runtime_option(&options),

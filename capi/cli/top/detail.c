@@ -4,13 +4,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "format/tables.h"
 #include "top/screen.h"
 
 /* We rest for this many times as long as a table took, so that each costs 2% of a core at most. */
 #define REST 49
 #define WAIT_NS (50 * RTSSI_MS)
 #define CHART_LABEL 22
-#define THREAD_LINES 4
+#define THREAD_LINES 6
 
 /* Returns the table that has been replaced, or NULL. */
 static rtss_table *refresh(kept_table *kept, rtss_source *source, const char *name)
@@ -39,20 +40,7 @@ void detail_refresh(detail_view *view)
         rtss_table_free(replaced);
     else
         view->first_census = replaced;
-    rtss_table_free(refresh(&view->threads, view->process->source, "threads"));
-}
-
-static uint64_t number_in(const rtss_table *table, const char *name, size_t row)
-{
-    rtss_value value;
-    rtss_table_get(table, name, row, &value);
-    return value.integer;
-}
-
-static const char *text_in(const rtss_table *table, const char *name, size_t row)
-{
-    rtss_value value;
-    return rtss_table_get(table, name, row, &value) == RTSS_OK ? value.text : "";
+    rtss_table_free(refresh(&view->threads, view->process->source, "stacks"));
 }
 
 static void draw_summary(screen *s, const watched *w)
@@ -94,13 +82,14 @@ static void draw_charts(screen *s, const watched *w, int64_t interval_ns)
 /* Blank where the change is within the errors of the two samples. */
 static rtssi_cell growth_of(const rtss_table *first, const rtss_table *now, size_t row)
 {
-    double growth = (double)number_in(now, "bytes", row);
-    double error = (double)number_in(now, "error_bytes", row);
+    double growth = (double)rtssi_number_in(now, "bytes", row);
+    double error = (double)rtssi_number_in(now, "error_bytes", row);
     for (size_t i = 0; i < rtss_table_row_count(first); i++) {
-        if (strcmp(text_in(first, "name", i), text_in(now, "name", row)) == 0 &&
-            strcmp(text_in(first, "space", i), text_in(now, "space", row)) == 0) {
-            growth -= (double)number_in(first, "bytes", i);
-            error += (double)number_in(first, "error_bytes", i);
+        if (strcmp(rtssi_text_in(first, "name", i), rtssi_text_in(now, "name", row)) == 0 &&
+            strcmp(rtssi_text_in(first, "applies", i), rtssi_text_in(now, "applies", row)) == 0 &&
+            strcmp(rtssi_text_in(first, "space", i), rtssi_text_in(now, "space", row)) == 0) {
+            growth -= (double)rtssi_number_in(first, "bytes", i);
+            error += (double)rtssi_number_in(first, "error_bytes", i);
             break;
         }
     }
@@ -127,18 +116,19 @@ static void draw_census(screen *s, const detail_view *view, size_t lines_to_leav
     const rtss_table *census = view->census.table;
     if (!explain_failure(s, &view->census))
         return;
-    bool is_sampled = strcmp(text_in(census, "method", 0), "sampled") == 0;
+    bool is_sampled = strcmp(rtssi_text_in(census, "method", 0), "sampled") == 0;
     screen_line(s, HEADING,
                 "%9s %10s  In the heap, garbage included%s; growth is since you opened it", "BYTES",
                 "GROWTH", is_sampled ? " (estimates)" : "");
     for (size_t row = 0; row < rtss_table_row_count(census) && screen_room(s) > lines_to_leave;
          row++) {
-        const char *place = text_in(census, "location", row);
+
         rtssi_cell growth = growth_of(view->first_census, census, row);
-        screen_line(s, growth.text[0] == '+' ? ALARMING : PLAIN, "%9s %10s  %s %s%s",
-                    rtssi_cell_bytes((double)number_in(census, "bytes", row)).text, growth.text,
-                    text_in(census, "name", row), text_in(census, "space", row),
-                    place[0] ? place : text_in(census, "module", row));
+        screen_line(s, growth.text[0] == '+' ? ALARMING : PLAIN, "%9s %10s  %s%s%s",
+                    rtssi_cell_bytes((double)rtssi_number_in(census, "bytes", row)).text,
+                    growth.text, rtssi_text_in(census, "description", row),
+                    *rtssi_text_in(census, "space", row) ? ", " : "",
+                    rtssi_text_in(census, "space", row));
     }
 }
 
@@ -147,12 +137,19 @@ static void draw_threads(screen *s, const kept_table *kept)
     const rtss_table *threads = kept->table;
     if (!explain_failure(s, kept))
         return;
-    screen_line(s, HEADING, "%9s %10s  Of %" PRIu64 " threads, by state and label", "THREADS",
-                "STACKS", number_in(threads, "total", 0));
-    for (size_t row = 0; row < rtss_table_row_count(threads); row++)
-        screen_line(s, PLAIN, "%9" PRIu64 " %10s  %s %s", number_in(threads, "count", row),
-                    rtssi_cell_bytes((double)number_in(threads, "stack_bytes", row)).text,
-                    text_in(threads, "state", row), text_in(threads, "label", row));
+    screen_line(s, HEADING, "%9s %10s  Of %" PRIu64 " threads, by what they wait for and where",
+                "THREADS", "STACKS", rtssi_number_in(threads, "total", 0));
+    for (size_t row = 0; row < rtss_table_row_count(threads); row++) {
+        const char *alarm = rtssi_number_in(threads, "deadlocked", row)    ? "DEADLOCK "
+                            : rtssi_number_in(threads, "holds_up_gc", row) ? "HOLDS UP A GC "
+                                                                           : "";
+        const char *label = rtssi_text_in(threads, "label", row);
+        screen_line(s, *alarm ? ALARMING : PLAIN, "%9" PRIu64 " %10s  %s%s%s%s  %s",
+                    rtssi_number_in(threads, "count", row),
+                    rtssi_cell_bytes((double)rtssi_number_in(threads, "stack_bytes", row)).text,
+                    alarm, rtssi_text_in(threads, "state", row), *label ? " " : "", label,
+                    rtssi_text_in(threads, "frames", row));
+    }
 }
 
 void detail_draw(const detail_view *view, int64_t interval_ns, bool can_go_back)

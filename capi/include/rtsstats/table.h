@@ -60,6 +60,12 @@ typedef struct rtss_table_options {
      * RTSS_ERR_ABSENT, with the `os_error` ECANCELED. @since 1.2
      */
     const volatile int *cancel;
+    /**
+     * For a table that names code: the path of an unstripped copy of the program or of one of its
+     * libraries, or of the debug file of that. One of another build is refused. @since 1.2
+     */
+    const char *symbols;
+    uint64_t thread_id; /**< For "stacks": only the thread with this id. @since 1.2 */
 } rtss_table_options;
 
 /** The initialiser for an rtss_table_options. @since 1.1 */

@@ -9,6 +9,19 @@
 #define MAX_COLUMNS 32
 #define NOTE_WIDTH 96
 
+uint64_t rtssi_number_in(const rtss_table *table, const char *name, size_t row)
+{
+    rtss_value value;
+    rtss_table_get(table, name, row, &value);
+    return value.integer;
+}
+
+const char *rtssi_text_in(const rtss_table *table, const char *name, size_t row)
+{
+    rtss_value value;
+    return rtss_table_get(table, name, row, &value) == RTSS_OK ? value.text : "";
+}
+
 /* A number for people; "-" if it is absent. For text, see text_of(). */
 static rtssi_cell number_of(const rtss_table *table, const rtss_column *column, size_t row)
 {
@@ -68,7 +81,7 @@ static rtssi_cell label_of(const rtss_column *column, bool in_capitals)
     return label;
 }
 
-static void print_summary(FILE *out, const rtss_table *table)
+void rtssi_print_summary(FILE *out, const rtss_table *table)
 {
     const char *separator = "";
     const rtss_column *column;
@@ -142,14 +155,8 @@ static void print_wrapped(FILE *out, const char *text)
     fprintf(out, "%s\n", text);
 }
 
-void rtssi_print_table(FILE *out, const rtss_table *table, size_t top)
+void rtssi_print_ending(FILE *out, const rtss_table *table, size_t rows)
 {
-    size_t rows = RTSSI_MIN(rtss_table_row_count(table), top);
-    print_summary(out, table);
-    if (rows > 0) {
-        fputs("\n", out);
-        print_rows(out, table, rows);
-    }
     if (rows < rtss_table_row_count(table))
         fprintf(out, "... and %zu more rows, which --top N shows\n",
                 rtss_table_row_count(table) - rows);
@@ -158,4 +165,15 @@ void rtssi_print_table(FILE *out, const rtss_table *table, size_t top)
         fputs("\n", out);
         print_wrapped(out, note.text);
     }
+}
+
+void rtssi_print_table(FILE *out, const rtss_table *table, size_t top)
+{
+    size_t rows = RTSSI_MIN(rtss_table_row_count(table), top);
+    rtssi_print_summary(out, table);
+    if (rows > 0) {
+        fputs("\n", out);
+        print_rows(out, table, rows);
+    }
+    rtssi_print_ending(out, table, rows);
 }

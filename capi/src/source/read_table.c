@@ -49,10 +49,14 @@ static rtss_status take_options(const rtss_table_options *theirs, const rtssi_ta
         return RTSSI_FAIL(error, RTSS_ERR_INVALID,
                           "the table '%s' does not take the flags 0x%" PRIx32 ": clear them",
                           maker->name, ours->flags & ~maker->flags);
-    if ((ours->of && !maker->takes_of) || (ours->span_ns && !maker->takes_span))
+    const char *unwanted = ours->of && !maker->takes_of              ? "of"
+                           : ours->span_ns && !maker->takes_span     ? "span_ns"
+                           : ours->thread_id && !maker->takes_thread ? "thread_id"
+                                                                     : NULL;
+    if (unwanted)
         return RTSSI_FAIL(error, RTSS_ERR_INVALID,
                           "the table '%s' does not take the option %s: clear it", maker->name,
-                          ours->of && !maker->takes_of ? "of" : "span_ns");
+                          unwanted);
     if (ours->wait_ns < 0 || ours->max_pause_ns < 0 || ours->span_ns < 0)
         return RTSSI_FAIL(error, RTSS_ERR_INVALID,
                           "the options of a table have a negative time: use 0 for the default");

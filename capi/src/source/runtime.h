@@ -11,7 +11,7 @@
 typedef struct rtssi_table_maker {
     const char *name;
     uint32_t flags; /* The RTSS_TABLE_ flags that it takes. */
-    bool takes_of, takes_span;
+    bool takes_of, takes_span, takes_thread;
     /* The source has just been read, and the options hold their defaults. See table/table.h. */
     rtss_status (*make)(rtss_source *source, const rtss_table_options *options, rtss_table *table,
                         rtss_error *error);

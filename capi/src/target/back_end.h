@@ -10,6 +10,7 @@ typedef struct rtssi_back_end {
     /* Add the regions to an empty map, and name its program. */
     rtss_status (*load_map)(rtssi_target *target, rtssi_map *map, rtss_error *error);
     int (*open_module)(const rtssi_target *target, const rtssi_module *module);
+    int (*open_file)(const rtssi_target *target, const char *path); /* May be NULL. */
     rtss_status (*read)(rtssi_target *target, const rtssi_range *ranges, size_t count,
                         rtss_error *error);
     size_t (*gather)(rtssi_target *target, const rtssi_range *ranges, size_t count);

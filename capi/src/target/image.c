@@ -30,6 +30,8 @@ static rtssi_image_result add_segment(rtssi_image *image, const Elf64_Phdr *head
 
     if (header->p_flags & PF_W) {
         image->data_start = RTSSI_MIN(image->data_start, start);
+        if (end - start > image->data.end - image->data.start)
+            image->data = (rtssi_segment){start, end, header->p_offset, false};
         if (header->p_memsz - header->p_filesz > image->bss_end - image->bss_start) {
             image->bss_start = end;
             image->bss_end = start + header->p_memsz;
@@ -98,6 +100,7 @@ rtssi_image_result rtssi_image_load(rtssi_image *image)
     image->read_only_count = 0;
     image->data_start = UINT64_MAX;
     image->bss_start = image->bss_end = 0;
+    image->data = (rtssi_segment){0};
     if (!read_at(image, image->base, 0, &header, sizeof header))
         return why_unread();
     if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
@@ -161,6 +164,19 @@ size_t rtssi_image_read(const rtssi_image *image, uint64_t address, void *into, 
 {
     const rtssi_segment *segment = rtssi_image_segment_at(image, address);
     return segment ? read_segment(image, segment, address, into, length) : 0;
+}
+
+bool rtssi_image_read_data(const rtssi_image *image, uint64_t address, void *into, size_t length)
+{
+    return address >= image->data.start && address < image->data.end &&
+           read_segment(image, &image->data, address, into, length) == length;
+}
+
+const char *rtssi_image_string(const rtssi_image *image, uint64_t address, char *text,
+                               size_t capacity)
+{
+    text[rtssi_image_read(image, address, text, capacity - 1)] = '\0';
+    return text;
 }
 
 struct search {

@@ -33,6 +33,7 @@ typedef struct rtssi_image {
     size_t read_only_count;
     uint64_t data_start; /* Of the variables that have a first value, which end at the next. */
     uint64_t bss_start, bss_end;
+    rtssi_segment data; /* The largest writable one. */
 } rtssi_image;
 
 typedef enum rtssi_image_result {
@@ -58,6 +59,14 @@ uint64_t rtssi_image_linked_pointer(const rtssi_image *image, uint64_t address);
 
 /* Read as much of a range as the read-only segment at its start holds. Returns how much. */
 size_t rtssi_image_read(const rtssi_image *image, uint64_t address, void *into, size_t length);
+
+/* Read a range of `data` as the linker left it. Only a program at a fixed address has that whole.
+ */
+bool rtssi_image_read_data(const rtssi_image *image, uint64_t address, void *into, size_t length);
+
+/* A string of the read-only segments, cut to fit; "" if there is none. */
+const char *rtssi_image_string(const rtssi_image *image, uint64_t address, char *text,
+                               size_t capacity);
 
 /* A stretch of an image. A match starts before `starts`, and may run on to `length`. */
 typedef struct rtssi_chunk {

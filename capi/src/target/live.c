@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "linux/descriptors.h"
 #include "linux/files.h"
 #include "linux/memory.h"
 #include "linux/usage.h"
@@ -31,6 +32,14 @@ static rtss_status live_load_map(rtssi_target *target, rtssi_map *map, rtss_erro
     return rtssi_load_live_map(process_of(target), map, error);
 }
 
+static int live_open_file(const rtssi_target *target, const char *path)
+{
+    const rtssi_process *process = process_of(target);
+    char whole[sizeof(rtssi_proc_path) + PATH_MAX];
+    (void)snprintf(whole, sizeof whole, "%s%s", rtssi_process_path(process, "root").text, path);
+    return rtssi_open_regular(process->directory, whole);
+}
+
 static int live_open_module(const rtssi_target *target, const rtssi_module *module)
 {
     const rtssi_process *process = process_of(target);
@@ -39,10 +48,7 @@ static int live_open_module(const rtssi_target *target, const rtssi_module *modu
         return rtssi_open_regular(process->directory, program.text);
     }
 
-    char path[sizeof(rtssi_proc_path) + PATH_MAX];
-    rtssi_proc_path root = rtssi_process_path(process, "root");
-    (void)snprintf(path, sizeof path, "%s%s", root.text, module->path);
-    int fd = rtssi_open_regular(process->directory, path);
+    int fd = live_open_file(target, module->path);
     /* The device is not compared: on overlayfs and btrfs, maps and stat(2) give different ones. */
     struct stat file;
     if (fd < 0 || (fstat(fd, &file) == 0 && file.st_ino == module->inode))
@@ -87,6 +93,7 @@ static void live_close(rtssi_target *target)
 static const rtssi_back_end live_back_end = {
     .load_map = live_load_map,
     .open_module = live_open_module,
+    .open_file = live_open_file,
     .read = live_read,
     .gather = live_gather,
     .check = live_check,
@@ -178,6 +185,49 @@ rtss_status rtssi_target_find_shared(const rtssi_target *target, const char *nam
         if (strcmp(target->map.regions[i].path, path) == 0)
             return rtssi_shared_find(process_of(target), path, max_size, take, context, error);
     return RTSS_OK;
+}
+
+static int64_t clock_offset_ns(int directory, const char *path)
+{
+    char *rest;
+    rtssi_proc_value value = rtssi_read_value(directory, path, "monotonic");
+    int64_t seconds = strtoll(value.text, &rest, 10);
+    return seconds * RTSSI_SECOND + strtoll(rest, NULL, 10);
+}
+
+int64_t rtssi_target_clock_offset_ns(const rtssi_target *target)
+{
+    return clock_offset_ns(process_of(target)->directory, "timens_offsets") -
+           clock_offset_ns(AT_FDCWD, "/proc/self/timens_offsets");
+}
+
+void rtssi_target_describe_descriptor(const rtssi_target *target, int descriptor, char *text,
+                                      size_t capacity)
+{
+    rtssi_describe_descriptor(process_of(target), descriptor, text, capacity);
+}
+
+typedef struct sleeper_search {
+    const rtssi_process *process;
+    bool (*test)(uint64_t stack_pointer, void *context);
+    void *context;
+    bool is_found;
+} sleeper_search;
+
+static bool test_sleeper(int id, void *context)
+{
+    sleeper_search *s = context;
+    rtssi_call call = rtssi_thread_call(s->process, id);
+    s->is_found = call.is_known && s->test(call.stack_pointer, s->context);
+    return s->is_found;
+}
+
+bool rtssi_target_any_sleeper(const rtssi_target *target,
+                              bool (*test)(uint64_t stack_pointer, void *context), void *context)
+{
+    sleeper_search s = {process_of(target), test, context, false};
+    rtssi_visit_threads(s.process, test_sleeper, &s);
+    return s.is_found;
 }
 
 void rtssi_target_prepare_usage(rtssi_target *target)

@@ -39,6 +39,17 @@ rtss_status rtssi_target_visit_open_files(const rtssi_target *target, const char
 rtss_status rtssi_target_find_shared(const rtssi_target *target, const char *name, size_t max_size,
                                      rtssi_shared_taker *take, void *context, rtss_error *error);
 
+/* What its CLOCK_MONOTONIC is ahead of ours, which matters in another time namespace. */
+int64_t rtssi_target_clock_offset_ns(const rtssi_target *target);
+
+/* As rtssi_describe_descriptor(). */
+void rtssi_target_describe_descriptor(const rtssi_target *target, int descriptor, char *text,
+                                      size_t capacity);
+
+/* Whether `test` is true of the stack pointer of any thread that waits in a system call. */
+bool rtssi_target_any_sleeper(const rtssi_target *target,
+                              bool (*test)(uint64_t stack_pointer, void *context), void *context);
+
 /* The operating system's fields of a sample: prepare once, and then add them to each. */
 void rtssi_target_prepare_usage(rtssi_target *target);
 /* Leave out the one field for which the kernel walks its pages. */

@@ -1,7 +1,9 @@
 library_sources += files(
   'aarch64.c',
+  'cache.c',
   'core.c',
   'core_file.c',
+  'debug_file.c',
   'image.c',
   'live.c',
   'live_map.c',

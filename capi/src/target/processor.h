@@ -39,6 +39,9 @@ typedef struct rtssi_code {
 
 typedef void rtssi_decoder(const rtssi_code *code, rtssi_references *found);
 
+/* Takes the place of an operand in the code, and the address that it may stand for. */
+typedef void rtssi_operand_visitor(uint64_t site, uint64_t address, void *context);
+
 typedef struct rtssi_processor {
     const char *name;
     uint16_t machine; /* ELF's code for it. */
@@ -49,6 +52,10 @@ typedef struct rtssi_processor {
     rtssi_decoder *decode;
     /* Lists every access whose address is given in full at that place, as Go's compiler does. */
     rtssi_decoder *list_accesses;
+    /* Optional: visit whatever could be an address within `wanted`, in an instruction of any kind.
+     */
+    void (*visit_operands)(const rtssi_code *code, rtssi_span wanted, rtssi_operand_visitor *visit,
+                           void *context);
 } rtssi_processor;
 
 /* NULL if there is no decoder for the image's processor. */

@@ -64,6 +64,7 @@ void rtssi_symbols_visit(rtssi_symbols *symbols, rtssi_symbol_visitor *visit, vo
             return;
         for (const Elf64_Sym *entry = some; entry < some + count; entry++) {
             rtssi_symbol symbol = {.address = symbols->image->bias + entry->st_value,
+                                   .size = entry->st_size,
                                    .name_offset = entry->st_name,
                                    .is_variable = ELF64_ST_TYPE(entry->st_info) == STT_OBJECT};
             if (entry->st_shndx != SHN_UNDEF && entry->st_shndx < SHN_LORESERVE &&
@@ -90,25 +91,41 @@ const char *rtssi_symbol_name(rtssi_symbols *symbols, const rtssi_symbol *symbol
     return symbols->window + (start - symbols->window_start);
 }
 
-bool rtssi_image_section(const rtssi_image *image, const char *name, rtssi_span *span)
+static bool find_section(int file, const char *name, Elf64_Shdr *section)
 {
     Elf64_Ehdr header;
     Elf64_Shdr names;
-    Elf64_Shdr section;
-    if (!read_file_header(image->file, &header) ||
-        !read_section_header(image->file, &header, header.e_shstrndx, &names))
+    if (!read_file_header(file, &header) ||
+        !read_section_header(file, &header, header.e_shstrndx, &names))
         return false;
-    for (size_t i = 0; read_section_header(image->file, &header, i, &section); i++) {
+    for (size_t i = 0; read_section_header(file, &header, i, section); i++) {
         char its_name[MAX_SECTION_NAME + 1] = "";
-        off_t offset = (off_t)(names.sh_offset + section.sh_name);
-        if (pread(image->file, its_name, MAX_SECTION_NAME, offset) > 0 &&
-            strcmp(its_name, name) == 0) {
-            span->start = image->bias + section.sh_addr;
-            span->end = span->start + section.sh_size;
+        off_t offset = (off_t)(names.sh_offset + section->sh_name);
+        if (pread(file, its_name, MAX_SECTION_NAME, offset) > 0 && strcmp(its_name, name) == 0)
             return true;
-        }
     }
     return false;
+}
+
+bool rtssi_image_section(const rtssi_image *image, const char *name, rtssi_span *span)
+{
+    Elf64_Shdr section;
+    if (!find_section(image->file, name, &section))
+        return false;
+    span->start = image->bias + section.sh_addr;
+    span->end = span->start + section.sh_size;
+    return true;
+}
+
+size_t rtssi_image_read_section(const rtssi_image *image, const char *name, void *into,
+                                size_t capacity)
+{
+    Elf64_Shdr section;
+    if (!find_section(image->file, name, &section) || section.sh_type == SHT_NOBITS)
+        return 0;
+    ssize_t got = pread(image->file, into, (size_t)RTSSI_MIN(section.sh_size, capacity),
+                        (off_t)section.sh_offset);
+    return got > 0 ? (size_t)got : 0;
 }
 
 bool rtssi_image_needs(const rtssi_image *image, bool (*is_wanted)(const char *library))

@@ -8,7 +8,7 @@
 #define RTSSI_MAX_SYMBOL_NAME 1024
 
 typedef struct rtssi_symbol {
-    uint64_t address;
+    uint64_t address, size;
     uint32_t name_offset;
     bool is_variable;
 } rtssi_symbol;
@@ -36,6 +36,10 @@ const char *rtssi_symbol_name(rtssi_symbols *symbols, const rtssi_symbol *symbol
 
 /* Where the section with this name is loaded. False if the file has none. */
 bool rtssi_image_section(const rtssi_image *image, const char *name, rtssi_span *span);
+
+/* Copy the start of that section from the file, and return how much of it there was. */
+size_t rtssi_image_read_section(const rtssi_image *image, const char *name, void *into,
+                                size_t capacity);
 
 /* Whether the file asks the loader for a library whose name `is_wanted` accepts. */
 bool rtssi_image_needs(const rtssi_image *image, bool (*is_wanted)(const char *library));

@@ -64,9 +64,20 @@ int rtssi_target_open_module(const rtssi_target *target, const rtssi_module *mod
     return module->path[0] ? target->back_end->open_module(target, module) : -1;
 }
 
+int rtssi_target_open_file(const rtssi_target *target, const char *path)
+{
+    return target->back_end->open_file ? target->back_end->open_file(target, path) : -1;
+}
+
 uint64_t rtssi_target_room_for_copy(void)
 {
     return rtssi_memory_room();
+}
+
+bool rtssi_target_has_room(uint64_t bytes)
+{
+    rtssi_room_refusal unused;
+    return rtssi_has_room("", bytes, &unused);
 }
 
 rtss_status rtssi_target_pause(rtssi_target *target, rtssi_stop *stop, rtss_error *error)

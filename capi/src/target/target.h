@@ -60,10 +60,16 @@ const rtssi_log *rtssi_target_log(const rtssi_target *target);
 /* The very file that a module was loaded from, open for reading, or -1. */
 int rtssi_target_open_module(const rtssi_target *target, const rtssi_module *module);
 
+/* The regular file that has this path for the target, open for reading, or -1. */
+int rtssi_target_open_file(const rtssi_target *target, const char *path);
+
 /* Pausing */
 
 /* The bytes of memory that we could still take, within our cgroups and the machine. */
 uint64_t rtssi_target_room_for_copy(void);
+
+/* Whether we may take this much more, and leave others their share. */
+bool rtssi_target_has_room(uint64_t bytes);
 
 /* As rtssi_stop_begin() and rtssi_stop_end(). A core file is always stopped. */
 rtss_status rtssi_target_pause(rtssi_target *target, rtssi_stop *stop, rtss_error *error);

@@ -12,6 +12,7 @@ enum {
     MOV_IMMEDIATE = 0xb8, /* mov $imm32, %reg: the register is in the low three bits. */
     REX_W = 0x48,
     REX_R = 0x04,
+    JUMP = 0xe9,
     LEA = 0x8d,
     MOV_LOAD = 0x8b,
     MOV_STORE = 0x89,
@@ -74,6 +75,23 @@ static void list_accesses(const rtssi_code *code, rtssi_references *found)
     }
 }
 
+/* An address is either given in full, or relative to the end of its instruction. */
+static void visit_operands(const rtssi_code *code, rtssi_span wanted, rtssi_operand_visitor *visit,
+                           void *context)
+{
+    for (size_t i = code->first; i + sizeof(int32_t) <= code->length; i++) {
+        uint64_t site = code->address + i;
+        uint64_t operand = rtssi_load32(code->bytes + i);
+        uint64_t relative = site + sizeof(int32_t) + (uint64_t)(int64_t)(int32_t)operand;
+        if (operand - wanted.start < wanted.end - wanted.start)
+            visit(site, operand, context);
+        else if (relative - wanted.start < wanted.end - wanted.start && i > 0 &&
+                 (code->bytes[i - 1] == JUMP ||
+                  (code->bytes[i - 1] & ~MODRM_REG) == MODRM_RIP_RELATIVE))
+            visit(site, relative, context);
+    }
+}
+
 /* Whether any of 16 places may take the address, going by two bytes of each form of that. */
 static bool may_take_address(const unsigned char *code, uint64_t address, uint64_t target)
 {
@@ -114,4 +132,5 @@ const rtssi_processor rtssi_x86_64 = {
     .match_use = match_use,
     .decode = decode,
     .list_accesses = list_accesses,
+    .visit_operands = visit_operands,
 };

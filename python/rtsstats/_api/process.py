@@ -1,6 +1,7 @@
 """Reading another process."""
 
 import functools
+import os
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -160,6 +161,7 @@ class Process:
         live: bool = False,
         max_pause: float = 5,
         timeout: float | None = 30,
+        symbols: str | os.PathLike[str] | None = None,
     ) -> Table:
         """Take a census of the heap, by constructor. It counts garbage too, unless it is `live`.
 
@@ -169,6 +171,7 @@ class Process:
             live: Count only what is reachable. This alone pauses the process.
             max_pause: Raise `NoStatsError` rather than pause for more than this many seconds.
             timeout: For how many seconds to wait for the collector, or None for no limit.
+            symbols: An unstripped copy of the program, or its debug file, to take names from.
         """
         flags = (
             lib.RTSS_TABLE_EXACT * bool(exact)
@@ -176,21 +179,68 @@ class Process:
             | lib.RTSS_TABLE_LIVE * bool(live)
         )
         pause_ns = nanoseconds(max_pause, "max_pause")
-        return read_table(self._reader, "heap", timeout=timeout, flags=flags, max_pause_ns=pause_ns)
+        return read_table(
+            self._reader,
+            "heap",
+            timeout=timeout,
+            flags=flags,
+            max_pause_ns=pause_ns,
+            symbols=symbols,
+        )
 
     def retainers(
-        self, of: str | None = None, *, max_pause: float = 5, timeout: float | None = 30
+        self,
+        of: str | None = None,
+        *,
+        max_pause: float = 5,
+        timeout: float | None = 30,
+        symbols: str | os.PathLike[str] | None = None,
     ) -> Table:
         """Find what keeps live data alive, or with `of`, the objects of one constructor.
 
-        This pauses the process. The limits are those of `heap`.
+        This pauses the process. The other arguments are those of `heap`.
         """
         pause_ns = nanoseconds(max_pause, "max_pause")
-        return read_table(self._reader, "retainers", timeout=timeout, of=of, max_pause_ns=pause_ns)
+        return read_table(
+            self._reader,
+            "retainers",
+            timeout=timeout,
+            of=of,
+            max_pause_ns=pause_ns,
+            symbols=symbols,
+        )
 
     def threads(self, *, timeout: float | None = 30) -> Table:
         """Count the runtime's threads by state and label. The process is not paused."""
         return read_table(self._reader, "threads", timeout=timeout)
+
+    def stacks(
+        self,
+        thread: int | None = None,
+        *,
+        running: bool = False,
+        runtime_frames: bool = False,
+        timeout: float | None = 30,
+        symbols: str | os.PathLike[str] | None = None,
+    ) -> Table:
+        """Find where each thread is, what it waits for and who holds that.
+
+        Args:
+            thread: The id of the one thread to give.
+            running: Take the running threads too. This alone pauses the process.
+            runtime_frames: Give the runtime's own frames too.
+            timeout: As for `heap`, as is `symbols`.
+        """
+        flags = lib.RTSS_TABLE_RUNNING * bool(running)
+        flags |= lib.RTSS_TABLE_RUNTIME_FRAMES * bool(runtime_frames)
+        return read_table(
+            self._reader,
+            "stacks",
+            timeout=timeout,
+            flags=flags,
+            thread_id=thread or 0,
+            symbols=symbols,
+        )
 
     def _timing_enabled(self) -> bool:
         enabled = ffi.new("int *")

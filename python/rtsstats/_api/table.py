@@ -83,7 +83,7 @@ class Table(Sequence[Row]):
 def nanoseconds(seconds: float, what: str) -> int:
     """A caller's time, for the library."""
     if not 1e-6 <= seconds <= 1e9:
-        raise InvalidError(f"{what} must be a positive number of seconds, not {seconds}")
+        raise InvalidError(f"{what} must be from 0.000001 to a billion seconds, not {seconds}")
     return round(seconds * 1e9)
 
 
@@ -112,9 +112,7 @@ def _run_interruptibly(job: Callable[[], None], cancel: Any) -> None:
         raise failures.pop()
 
 
-def read_table(
-    reader: Any, name: str, *, timeout: float | None, **members: int | str | None
-) -> Table:
+def read_table(reader: Any, name: str, *, timeout: float | None, **members: Any) -> Table:
     """Make a table. `members` are those of rtss_table_options, and None means no timeout."""
     limit_ns = None if timeout is None else nanoseconds(timeout, "the timeout")
     start_ns = time.monotonic_ns()

@@ -33,6 +33,11 @@ TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
             "closure_type": str,
             "module": str,
             "location": str,
+            "description": str,
+            "applies": str,
+            "function": str,
+            "package": str,
+            "module_guessed": int,
         },
     ),
     "threads": (
@@ -102,6 +107,33 @@ TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
             "count": int,
         },
     ),
+    "stacks": (
+        {
+            "table": str,
+            "pid": int,
+            "runtime": str,
+            "runtime_version": str,
+            "sampled_unix_ns": int,
+            "process_start_ns": int,
+            "note": str,
+            "total": int,
+            "deadlocks": int,
+            "stalled_ns": int,
+            "paused_ns": int,
+        },
+        {
+            "count": int,
+            "threads": str,
+            "state": str,
+            "label": str,
+            "waits_for": str,
+            "held_by": str,
+            "deadlocked": int,
+            "holds_up_gc": int,
+            "stack_bytes": int,
+            "frames": str,
+        },
+    ),
 }
 #: For each table, the values that are never absent.
 REQUIRED: dict[str, list[str]] = {
@@ -109,12 +141,14 @@ REQUIRED: dict[str, list[str]] = {
     "threads": ["state", "count"],
     "retainers": ["total_bytes", "path", "bytes"],
     "pauses": [],
+    "stacks": [],
 }
 
 #: The tables that can pause their target, each with the flags that make it do so.
 PAUSING_FLAGS = {
     "heap": 131072,
     "retainers": 0,
+    "stacks": 524288,
 }
 
 

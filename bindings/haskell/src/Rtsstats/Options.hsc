@@ -56,6 +56,10 @@ data TableOptions = TableOptions
     -- ^ For heap: count only reachable data. This pauses the target. Since 1.1.
   , tableAfterMajorGc :: Bool
     -- ^ For heap: first wait for the end of the next major GC. Since 1.1.
+  , tableRunning :: Bool
+    -- ^ For stacks: take the running threads too. This pauses the target. Since 1.2.
+  , tableRuntimeFrames :: Bool
+    -- ^ For stacks: show the runtime's own frames too. Since 1.2.
   , tableWaitNs :: Int64
     -- ^ For how long to keep trying while the target's collector is in the way. The default is 30
     -- seconds, and with RTSS_TABLE_AFTER_MAJOR_GC no limit.
@@ -67,6 +71,11 @@ data TableOptions = TableOptions
     -- SIGQUIT.
   , tableOf :: Maybe String
     -- ^ For \"retainers\": only the paths to the constructor or closure type with this name.
+  , tableSymbols :: Maybe String
+    -- ^ For a table that names code: the path of an unstripped copy of the program or of one of its
+    -- libraries, or of the debug file of that. One of another build is refused.
+  , tableThreadId :: Word64
+    -- ^ For \"stacks\": only the thread with this id.
   }
   deriving (Eq, Show)
 
@@ -76,10 +85,14 @@ defaultTableOptions = TableOptions
   { tableExact = False
   , tableLive = False
   , tableAfterMajorGc = False
+  , tableRunning = False
+  , tableRuntimeFrames = False
   , tableWaitNs = 0
   , tableMaxPauseNs = 0
   , tableSpanNs = 0
   , tableOf = Nothing
+  , tableSymbols = Nothing
+  , tableThreadId = 0
   }
 
 withTableOptions :: TableOptions -> (Ptr TableOptions -> IO a) -> IO a
@@ -89,9 +102,13 @@ withTableOptions options =
       [ (tableExact options, #{const RTSS_TABLE_EXACT})
       , (tableLive options, #{const RTSS_TABLE_LIVE})
       , (tableAfterMajorGc options, #{const RTSS_TABLE_AFTER_MAJOR_GC})
+      , (tableRunning options, #{const RTSS_TABLE_RUNNING})
+      , (tableRuntimeFrames options, #{const RTSS_TABLE_RUNTIME_FRAMES})
       ]
     , number (#offset rtss_table_options, wait_ns) (tableWaitNs options)
     , number (#offset rtss_table_options, max_pause_ns) (tableMaxPauseNs options)
     , number (#offset rtss_table_options, span_ns) (tableSpanNs options)
     , text (#offset rtss_table_options, of) (tableOf options)
+    , text (#offset rtss_table_options, symbols) (tableSymbols options)
+    , number (#offset rtss_table_options, thread_id) (tableThreadId options)
     ]

@@ -204,6 +204,14 @@ static bool remote_has_shut_down(void *state)
     return rtssi_ghc_has_shut_down(&r->program, &r->previous);
 }
 
+static void remote_close(void *state)
+{
+    rtssi_ghc_remote *r = state;
+    if (r)
+        rtssi_ghc_names_release(&r->names);
+    free(r);
+}
+
 const rtssi_reader rtssi_ghc_process_reader = {
     .describes_gcs = true,
     /* Each read catches an exec or a stranger with the same pid. This is for a forked twin. */
@@ -212,5 +220,5 @@ const rtssi_reader rtssi_ghc_process_reader = {
     .read = remote_read,
     .glance = remote_glance,
     .has_shut_down = remote_has_shut_down,
-    .close = free,
+    .close = remote_close,
 };

@@ -3,6 +3,7 @@
 #ifndef RTSSI_GHC_READ_H
 #define RTSSI_GHC_READ_H
 
+#include "runtimes/ghc/code/names.h"
 #include "runtimes/ghc/decode.h"
 #include "runtimes/ghc/glance.h"
 
@@ -15,6 +16,7 @@ typedef struct rtssi_ghc_remote {
     rtssi_ghc_flags flags;
     rtss_stats previous;
     rtssi_ghc_glancer glancer;
+    rtssi_ghc_names names;
 } rtssi_ghc_remote;
 
 extern const rtssi_reader rtssi_ghc_process_reader;

@@ -5,6 +5,7 @@
 #include "runtimes/ghc/heap/live.h"
 #include "runtimes/ghc/heap/retainers.h"
 #include "runtimes/ghc/read.h"
+#include "runtimes/ghc/threads/stacks.h"
 #include "runtimes/ghc/threads/threads.h"
 #include "source/source.h"
 #include "table/table.h"
@@ -18,7 +19,8 @@ static rtss_status make_with(filler *fill, rtss_source *source, const rtss_table
 {
     rtssi_ghc_remote *remote = source->state;
     rtssi_ghc_heap heap;
-    rtss_status status = rtssi_ghc_heap_open(&heap, &remote->program, options, error);
+    rtss_status status =
+        rtssi_ghc_heap_open(&heap, &remote->program, &remote->names, options, error);
     if (status == RTSS_OK)
         status = fill(&heap, table, error);
     rtssi_ghc_heap_close(&heap);
@@ -84,6 +86,12 @@ static rtss_status make_threads(rtss_source *source, const rtss_table_options *o
     return make_with(rtssi_ghc_count_threads, source, options, table, error);
 }
 
+static rtss_status make_stacks(rtss_source *source, const rtss_table_options *options,
+                               rtss_table *table, rtss_error *error)
+{
+    return make_with(rtssi_ghc_take_stacks, source, options, table, error);
+}
+
 static rtss_status make_retainers(rtss_source *source, const rtss_table_options *options,
                                   rtss_table *table, rtss_error *error)
 {
@@ -95,6 +103,10 @@ const rtssi_table_maker rtssi_ghc_tables[] = {
      .flags = RTSS_TABLE_EXACT | RTSS_TABLE_LIVE | RTSS_TABLE_AFTER_MAJOR_GC,
      .make = make_heap},
     {.name = "threads", .make = make_threads},
+    {.name = "stacks",
+     .flags = RTSS_TABLE_RUNNING | RTSS_TABLE_RUNTIME_FRAMES,
+     .takes_thread = true,
+     .make = make_stacks},
     {.name = "retainers", .takes_of = true, .make = make_retainers},
     {0},
 };

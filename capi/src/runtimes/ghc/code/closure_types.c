@@ -79,3 +79,11 @@ bool rtssi_ghc_is_frame(unsigned type)
     return (type >= GHC_RET_BCO && type <= GHC_STOP_FRAME) ||
            (type >= GHC_ATOMICALLY_FRAME && type <= GHC_CATCH_STM_FRAME) || type == GHC_ANN_FRAME;
 }
+
+bool rtssi_ghc_type_has_counts(unsigned type, unsigned pointers, unsigned others)
+{
+    static const unsigned counts[][2] = {{1, 0}, {0, 1}, {2, 0}, {1, 1}, {0, 2}};
+    unsigned variant = type - rtssi_ghc_family_of(type) - 1;
+    return variant >= sizeof counts / sizeof *counts ||
+           (pointers == counts[variant][0] && others == counts[variant][1]);
+}

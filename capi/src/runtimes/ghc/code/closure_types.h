@@ -17,4 +17,7 @@ const char *rtssi_ghc_type_name(unsigned type);
 
 bool rtssi_ghc_is_frame(unsigned type);
 
+/* False if the type, such as CONSTR_2_0, names other counts of pointers and of other words. */
+bool rtssi_ghc_type_has_counts(unsigned type, unsigned pointers, unsigned others);
+
 #endif

@@ -9,6 +9,8 @@
 #define MAX_FIELDS 65535
 #define MAX_OBJECT_WORDS (UINT64_C(1) << 40)
 #define MAX_FRAME_WORDS 65536
+#define MAX_APPLICATION 7
+#define APPLICATIONS_SIZE 2048
 
 /* What lies before an info pointer. */
 typedef struct raw_table {
@@ -21,15 +23,6 @@ typedef struct raw_table {
 _Static_assert(sizeof(raw_table) - offsetof(raw_table, layout) == GHC_INFO_LAYOUT &&
                    sizeof(raw_table) - offsetof(raw_table, type) == GHC_INFO_TYPE,
                "not GHC's table");
-
-/* A type such as CONSTR_2_0 names its counts of pointers and of other words. */
-static bool has_counts_of_type(const rtssi_ghc_info *info, uint32_t pointers, uint32_t others)
-{
-    static const uint32_t counts[][2] = {{1, 0}, {0, 1}, {2, 0}, {1, 1}, {0, 2}};
-    unsigned variant = (unsigned)info->type - info->family - 1;
-    return variant >= RTSSI_COUNT(counts) ||
-           (pointers == counts[variant][0] && others == counts[variant][1]);
-}
 
 /* A frame's layout is a bitmap of its words, or the way to a large one. Both give their length. */
 static uint32_t frame_size(const rtssi_ghc_program *program, const rtssi_ghc_info *info)
@@ -58,10 +51,10 @@ static bool take_size(const rtssi_ghc_program *program, rtssi_ghc_info *info)
     case GHC_CONSTR:
     case GHC_FUN:
         info->words = 1 + pointers + others;
-        return has_counts_of_type(info, pointers, others);
+        return rtssi_ghc_type_has_counts(info->type, pointers, others);
     case GHC_THUNK: /* It has a spare word for its result. */
         info->words = GHC_THUNK_PAYLOAD + pointers + others;
-        return has_counts_of_type(info, pointers, others);
+        return rtssi_ghc_type_has_counts(info->type, pointers, others);
     case GHC_BLOCKING_QUEUE:
     case GHC_MVAR:
     case GHC_TVAR:
@@ -92,6 +85,26 @@ static bool take_size(const rtssi_ghc_program *program, rtssi_ghc_info *info)
     }
 }
 
+/* The runtime has its thunks stg_ap_1_upd to stg_ap_7_upd in a row, just after its selectors. */
+static bool is_application(rtssi_target *target, const rtssi_ghc_info *info)
+{
+    uint64_t code[APPLICATIONS_SIZE / 8];
+    uint64_t expected = info->layout;
+    if (info->family != GHC_THUNK || info->srt != 0 || expected - 1 >= MAX_APPLICATION ||
+        !rtssi_target_peek(target, info->address - GHC_INFO_LAYOUT - sizeof code, code,
+                           sizeof code))
+        return false;
+    for (size_t i = RTSSI_COUNT(code); i-- > 1;) {
+        if (code[i] - 1 >= GHC_THUNK_SELECTOR || code[i - 1] > MAX_FIELDS)
+            continue;
+        if (--expected == 0)
+            return code[i] == GHC_THUNK_SELECTOR;
+        if (rtssi_ghc_family_of((unsigned)code[i]) != GHC_THUNK || code[i - 1] != expected)
+            return false;
+    }
+    return false;
+}
+
 static rtssi_ghc_info read_table(const rtssi_ghc_program *program, const rtssi_region *code,
                                  uint64_t address)
 {
@@ -105,9 +118,36 @@ static rtssi_ghc_info read_table(const rtssi_ghc_program *program, const rtssi_r
                            .srt = raw.srt,
                            .type = (uint8_t)raw.type,
                            .family = (uint8_t)rtssi_ghc_family_of(raw.type)};
+    info.subject = RTSSI_NO_PLACE;
+    info.is_ready_made = info.family == GHC_THUNK_SELECTOR || info.family == GHC_PAP ||
+                         info.family == GHC_AP || is_application(program->target, &info);
     return take_size(program, &info) && info.type == raw.type
                ? info
-               : (rtssi_ghc_info){.address = address};
+               : (rtssi_ghc_info){.address = address, .subject = RTSSI_NO_PLACE};
+}
+
+/* NULL after a fault. */
+static rtssi_ghc_info *add_info(rtssi_ghc_infos *infos, rtssi_index *index, uint64_t key)
+{
+    if (!infos->fault && infos->count == RTSSI_GHC_MAX_INFO_TABLES)
+        infos->fault = "it has over a million kinds of object, which is the limit";
+    if (!infos->fault && (!RTSSI_RESERVE(infos->items, infos->capacity, infos->count + 1) ||
+                          !rtssi_index_add(index, key, (uint32_t)infos->count)))
+        infos->fault = "rtsstats ran out of memory";
+    return infos->fault ? NULL : &infos->items[infos->count++];
+}
+
+rtssi_ghc_info *rtssi_ghc_pair_info(rtssi_ghc_infos *infos, size_t own, size_t subject)
+{
+    uint64_t key = (uint64_t)own * RTSSI_GHC_MAX_INFO_TABLES + subject;
+    uint32_t place = rtssi_index_find(&infos->pairs, key);
+    rtssi_ghc_info *pair =
+        place == RTSSI_NO_PLACE ? add_info(infos, &infos->pairs, key) : &infos->items[place];
+    if (pair && place == RTSSI_NO_PLACE) {
+        *pair = infos->items[own];
+        pair->subject = (uint32_t)subject;
+    }
+    return pair ? pair : &infos->items[own];
 }
 
 rtssi_ghc_info *rtssi_ghc_read_info(rtssi_ghc_infos *infos, uint64_t address)
@@ -116,16 +156,10 @@ rtssi_ghc_info *rtssi_ghc_read_info(rtssi_ghc_infos *infos, uint64_t address)
     /* A table with no code, as the interpreter makes, may end where its region does. */
     const rtssi_region *code =
         address % CODE_ALIGNMENT ? NULL : rtssi_map_region_at(map, address - 1);
-    if (!code || !code->executable || infos->fault)
+    rtssi_ghc_info *info =
+        code && code->executable ? add_info(infos, &infos->index, address) : NULL;
+    if (!info)
         return NULL;
-    if (infos->count == RTSSI_GHC_MAX_INFO_TABLES)
-        infos->fault = "it has over a million kinds of object, which is the limit";
-    else if (!RTSSI_RESERVE(infos->items, infos->capacity, infos->count + 1) ||
-             !rtssi_index_add(&infos->index, address, (uint32_t)infos->count))
-        infos->fault = "rtsstats ran out of memory";
-    if (infos->fault)
-        return NULL;
-    rtssi_ghc_info *info = &infos->items[infos->count++];
     *info = read_table(infos->program, code, address);
     return info->type != GHC_INVALID ? info : NULL;
 }
@@ -134,6 +168,7 @@ void rtssi_ghc_infos_release(rtssi_ghc_infos *infos)
 {
     free(infos->items);
     rtssi_index_release(&infos->index);
+    rtssi_index_release(&infos->pairs);
     *infos = (rtssi_ghc_infos){.program = infos->program};
 }
 

@@ -22,6 +22,8 @@ typedef struct rtssi_ghc_info {
     uint32_t frame_words; /* The same for its frames. */
     uint8_t type, family; /* Both GHC_INVALID if there is no info table at the address. */
     bool srt_is_visited;
+    bool is_ready_made; /* Its code is the runtime's: see subjects.h. */
+    uint32_t subject;   /* For a pair, the place of the subject's table; else RTSSI_NO_PLACE. */
 } rtssi_ghc_info;
 
 /* Start it as zeros, with `program` set. */
@@ -29,7 +31,7 @@ typedef struct rtssi_ghc_infos {
     const rtssi_ghc_program *program;
     rtssi_ghc_info *items;
     size_t count, capacity;
-    rtssi_index index;
+    rtssi_index index, pairs;
     const char *fault; /* Why a table could not be kept, or NULL. */
 } rtssi_ghc_infos;
 
@@ -47,6 +49,9 @@ typedef struct rtssi_ghc_memory {
 void rtssi_ghc_infos_release(rtssi_ghc_infos *infos);
 
 rtssi_ghc_info *rtssi_ghc_read_info(rtssi_ghc_infos *infos, uint64_t address);
+
+/* A copy of the table at one place, with that at another as its subject. */
+rtssi_ghc_info *rtssi_ghc_pair_info(rtssi_ghc_infos *infos, size_t own, size_t subject);
 
 /* NULL unless the word is an info pointer. The result lasts until the next call. */
 static inline rtssi_ghc_info *rtssi_ghc_info_at(rtssi_ghc_infos *infos, uint64_t address)

@@ -7,6 +7,7 @@
 #include "table/table.h"
 
 #define RESERVATION (RTSSI_MIB * RTSSI_MIB) /* Unless +RTS -xr asks for more. */
+#define TABLE_NEED (3 * RTSSI_MIB)
 #define RETRY_SLEEP_NS (200 * RTSSI_US)
 
 static rtss_status refuse_build(const rtssi_ghc_program *program, rtss_error *error)
@@ -28,17 +29,27 @@ static rtss_status refuse_build(const rtssi_ghc_program *program, rtss_error *er
 }
 
 rtss_status rtssi_ghc_heap_open(rtssi_ghc_heap *heap, rtssi_ghc_program *program,
-                                const rtss_table_options *options, rtss_error *error)
+                                rtssi_ghc_names *names, const rtss_table_options *options,
+                                rtss_error *error)
 {
     *heap = (rtssi_ghc_heap){.target = program->target,
                              .program = program,
                              .layout = rtssi_ghc_heap_layout_of(program->release),
                              .options = options,
                              .log = {.function = options->log, .context = options->log_context},
-                             .infos = {.program = program}};
+                             .infos = {.program = program},
+                             .names = names,
+                             .cache = {.target = program->target}};
     rtss_status status = refuse_build(program, error);
+    if (status == RTSS_OK && !rtssi_target_has_room(TABLE_NEED))
+        status = RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
+                            "too little memory is free here to look into the heap of process %d "
+                            "(%s) without putting it at risk: run rtsstats outside its cgroup",
+                            RTSSI_PID_AND_NAME(heap->target));
     if (status == RTSS_OK)
         status = rtssi_target_begin_search(heap->target, heap->log, error);
+    if (status == RTSS_OK)
+        status = rtssi_ghc_names_begin(names, program, options->symbols, error);
     if (status == RTSS_OK && !program->generations.address)
         status = rtssi_ghc_locate(program, true, error);
     if (status != RTSS_OK)
@@ -60,6 +71,7 @@ rtss_status rtssi_ghc_heap_open(rtssi_ghc_heap *heap, rtssi_ghc_program *program
 void rtssi_ghc_heap_close(rtssi_ghc_heap *heap)
 {
     rtssi_ghc_infos_release(&heap->infos);
+    rtssi_cache_release(&heap->cache);
     rtssi_target_end_search(heap->target);
 }
 
@@ -98,6 +110,16 @@ rtss_status rtssi_ghc_heap_measure(rtssi_ghc_heap *heap, rtssi_log log, rtss_err
     status = rtssi_target_check(heap->target, error);
     return status == RTSS_OK ? rtssi_ghc_heap_refuse(heap, "no memory has its shape", error)
                              : status;
+}
+
+static bool read_cached(void *context, uint64_t address, uint64_t *words, size_t count)
+{
+    return rtssi_cache_read(context, address, words, count * sizeof *words);
+}
+
+rtssi_ghc_memory rtssi_ghc_cached_memory(rtssi_ghc_heap *heap)
+{
+    return (rtssi_ghc_memory){&heap->infos, read_cached, &heap->cache};
 }
 
 rtss_status rtssi_ghc_heap_look(rtssi_ghc_heap *heap, rtss_error *error)
@@ -140,6 +162,7 @@ rtss_status rtssi_ghc_heap_retry(rtssi_ghc_heap *heap, rtssi_ghc_attempt *attemp
 {
     int64_t start = rtssi_clock(CLOCK_MONOTONIC);
     for (;;) {
+        rtssi_cache_clear(&heap->cache);
         rtss_status status = attempt(heap, context, error);
         heap->log.omits_steps = true;
         if (status == RTSS_OK && heap->infos.fault)

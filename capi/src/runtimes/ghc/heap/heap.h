@@ -6,7 +6,9 @@
 #include <rtsstats/table.h>
 
 #include "runtimes/ghc/code/info.h"
+#include "runtimes/ghc/code/names.h"
 #include "runtimes/ghc/decode.h"
+#include "target/cache.h"
 
 typedef struct rtssi_ghc_heap {
     rtssi_target *target;
@@ -19,12 +21,15 @@ typedef struct rtssi_ghc_heap {
 
     uint64_t start, end; /* The megablocks that the runtime has used so far. */
     rtssi_ghc_infos infos;
+    rtssi_ghc_names *names;
+    rtssi_cache cache;
     rtssi_ghc_generations_copy generations; /* As of the last look. */
 } rtssi_ghc_heap;
 
 /* Refuse a program whose heap we cannot read, and else begin a search. Close it in either case. */
 rtss_status rtssi_ghc_heap_open(rtssi_ghc_heap *heap, rtssi_ghc_program *program,
-                                const rtss_table_options *options, rtss_error *error);
+                                rtssi_ghc_names *names, const rtss_table_options *options,
+                                rtss_error *error);
 void rtssi_ghc_heap_close(rtssi_ghc_heap *heap);
 
 /* Take the target's map anew, with the heap's extent, since the heap grows. */
@@ -34,6 +39,9 @@ static inline bool rtssi_ghc_is_in_heap(const rtssi_ghc_heap *heap, uint64_t add
 {
     return address >= heap->start && address < heap->end;
 }
+
+/* The objects as they are in the program, through the cache. */
+rtssi_ghc_memory rtssi_ghc_cached_memory(rtssi_ghc_heap *heap);
 
 /* Copy the generations anew. */
 rtss_status rtssi_ghc_heap_look(rtssi_ghc_heap *heap, rtss_error *error);

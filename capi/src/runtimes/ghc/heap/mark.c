@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #include "core/array.h"
+#include "runtimes/ghc/code/subjects.h"
 #include "runtimes/ghc/heap/pointers.h"
 #include "runtimes/ghc/heap/scan.h"
 #include "table/table.h"
@@ -182,6 +183,12 @@ static void follow(marker *m, uint64_t pointer, uint32_t from, bool is_guess)
         rtssi_ghc_set_mark(&object, ROOT);
         add_to(m, &m->roots, object.address);
     } else {
+        const rtssi_ghc_info *info = rtssi_ghc_info_of(m->copy, &object);
+        if (info->is_ready_made) {
+            rtssi_ghc_memory memory = rtssi_ghc_memory_of(m->copy);
+            info = rtssi_ghc_info_with_subject(&memory, info, object.words);
+            object.info = (uint32_t)(info - memory.infos->items);
+        }
         count_and_follow(m, &object, size, from, object.info);
     }
 }

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "runtimes/ghc/heap/kinds.h"
 #include "runtimes/ghc/heap/live.h"
-#include "runtimes/ghc/heap/step_names.h"
 #include "table/paths.h"
 #include "table/table.h"
 
@@ -27,22 +27,23 @@ typedef struct analysis {
     rtssi_paths paths;
 } analysis;
 
-static bool name_kinds(analysis *a, rtssi_ghc_heap *heap, rtss_table *table)
+static bool name_kinds(analysis *a, rtssi_ghc_heap *heap)
 {
-    rtssi_ghc_names names;
-    bool has_memory = rtssi_ghc_name_all(heap, &names, table);
-    a->kinds = calloc(names.count + 1, sizeof *a->kinds);
-    has_memory = has_memory && a->kinds;
-    for (size_t i = 0; has_memory && i < names.count; i++) {
-        char *name = rtssi_ghc_step_name(&heap->infos.items[i], &names.items[i]);
-        has_memory = name;
-        if (name)
-            a->kinds[a->kind_count++] =
-                (kind){name, rtssi_key_of_text(0, name, strlen(name)),
-                       a->of && rtssi_ghc_is_named(a->of, names.items[i].name, name)};
+    a->kinds = calloc(heap->infos.count + 1, sizeof *a->kinds);
+    a->kind_count = a->kinds ? heap->infos.count : 0;
+    for (size_t node = 1; node < a->marks.graph.node_count; node++) {
+        uint32_t place = a->marks.graph.nodes[node].kind;
+        if (place >= a->kind_count || a->kinds[place].name)
+            continue;
+        rtssi_ghc_kind named;
+        rtssi_ghc_kind_of(heap, &heap->infos.items[place], &named);
+        a->kinds[place] =
+            (kind){strdup(named.step), rtssi_key_of_text(0, named.step, strlen(named.step)),
+                   a->of && rtssi_ghc_is_named(a->of, &named)};
+        if (!a->kinds[place].name)
+            return false;
     }
-    rtssi_ghc_names_release(&names);
-    return has_memory;
+    return a->kinds != NULL;
 }
 
 static bool is_thread(uint32_t node_kind)
@@ -113,7 +114,7 @@ static bool analyse(analysis *a, rtssi_ghc_heap *heap, rtss_table *table)
                    graph->node_count);
     a->dominators = rtssi_graph_dominators(graph);
     a->retained = calloc(graph->node_count + 1, sizeof *a->retained);
-    if (!a->dominators || !a->retained || !name_kinds(a, heap, table))
+    if (!a->dominators || !a->retained || !name_kinds(a, heap))
         return false;
     for (size_t node = graph->node_count; node-- > 1;) {
         a->retained[node] += graph->nodes[node].bytes;
@@ -125,6 +126,7 @@ static bool analyse(analysis *a, rtssi_ghc_heap *heap, rtss_table *table)
     if (a->of && rtss_table_row_count(table) == 0)
         rtssi_table_note(table, "No live object is named %.200s. The live census lists the names.",
                          a->of);
+    rtssi_ghc_names_note(heap->names, table);
     return !a->paths.lacks_memory;
 }
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "runtimes/ghc/heap/scan.h"
 
+#include "runtimes/ghc/code/subjects.h"
+
 #define SEGMENT_SIZE (GHC_SEGMENT_BLOCKS * GHC_BLOCK_SIZE)
 #define COMPACT_HEADER (UINT64_C(8) * GHC_COMPACT_BLOCK_WORDS)
 
@@ -47,6 +49,10 @@ static inline uint64_t count_object(rtssi_ghc_scan *scan, const uint64_t *object
     uint64_t size = info ? rtssi_ghc_size(info, object, room) : 0;
     if (size == 0 || size > room)
         return 0;
+    if (info->is_ready_made) {
+        rtssi_ghc_memory memory = rtssi_ghc_cached_memory(scan->heap);
+        info = rtssi_ghc_info_with_subject(&memory, info, object);
+    }
     rtssi_ghc_tally_add(&scan->tally, rtssi_ghc_line_of(infos, info, false), 1, 8 * size);
     *family = info->family;
     return size;

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "runtimes/ghc/threads/threads.h"
+#include "runtimes/ghc/threads/survey.h"
 
 #define MB UINT64_C(1000000)
 /* After a pause that was in vain, the program runs for this many times as long. */

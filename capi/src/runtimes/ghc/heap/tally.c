@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "runtimes/ghc/heap/names.h"
+#include "runtimes/ghc/heap/kinds.h"
 #include "table/table.h"
 
 /* A normal variable is within this many standard deviations 19 times in 20. */
@@ -80,38 +80,49 @@ static double error_of(const rtssi_ghc_line *line, size_t samples)
     return variance > 0 ? CONFIDENCE * square_root(variance) : 0;
 }
 
+/* Several info tables may have one name, as those of a clean and a dirty MVar do. */
 typedef struct row {
-    const rtssi_ghc_name *name;
-    const char *space, *closure_type;
+    uint64_t key;
+    size_t line;
     double count, bytes, error;
 } row;
 
-static int by_name_and_space(const void *left, const void *right)
+static int by_key(const void *left, const void *right)
 {
     const row *a = left;
     const row *b = right;
-    int order = strcmp(a->name->name, b->name->name);
-    return order ? order : strcmp(a->space, b->space);
+    return (a->key > b->key) - (a->key < b->key);
 }
 
-static row row_of(const rtssi_ghc_tally *tally, size_t line, const rtssi_ghc_infos *infos,
-                  const rtssi_ghc_names *names)
+static const char *space_of(size_t line)
 {
-    static const rtssi_ghc_name pinned = {.name = "ARR_WORDS"};
-    static const rtssi_ghc_name compact = {.name = "COMPACT_NFDATA"};
-    row r = {.name = &pinned, .space = "pinned", .closure_type = pinned.name};
-    if (line == GHC_COMPACT_LINE) {
-        r = (row){.name = &compact, .space = "compact", .closure_type = compact.name};
-    } else if (line >= GHC_FIRST_INFO_LINE) {
-        size_t info = (line - GHC_FIRST_INFO_LINE) / 2;
-        r = (row){.name = &names->items[info],
-                  .space = (line - GHC_FIRST_INFO_LINE) % 2 ? "large" : "",
-                  .closure_type = rtssi_ghc_type_name(infos->items[info].type)};
+    if (line < GHC_FIRST_INFO_LINE)
+        return line == GHC_PINNED_LINE ? "pinned" : "compact";
+    return (line - GHC_FIRST_INFO_LINE) % 2 ? "large" : "";
+}
+
+/* Returns the name of its type of closure. */
+static const char *name_line(rtssi_ghc_heap *heap, size_t line, rtssi_ghc_kind *kind)
+{
+    if (line < GHC_FIRST_INFO_LINE) {
+        unsigned type = line == GHC_PINNED_LINE ? GHC_ARR_WORDS : GHC_COMPACT_NFDATA;
+        rtssi_ghc_kind_of(heap, &(rtssi_ghc_info){.type = (uint8_t)type, .subject = RTSSI_NO_PLACE},
+                          kind);
+        return rtssi_ghc_type_name(type);
     }
-    r.count = tally->lines[line].count;
-    r.bytes = tally->lines[line].bytes;
-    r.error = tally->samples ? error_of(&tally->lines[line], tally->samples) : 0;
-    return r;
+    const rtssi_ghc_info *info = &heap->infos.items[(line - GHC_FIRST_INFO_LINE) / 2];
+    rtssi_ghc_kind_of(heap, info, kind);
+    return rtssi_ghc_type_name(info->type);
+}
+
+static row row_of(const rtssi_ghc_tally *tally, rtssi_ghc_heap *heap, size_t line)
+{
+    rtssi_ghc_kind kind;
+    name_line(heap, line, &kind);
+    uint64_t key = rtssi_key_of_text((uint64_t)space_of(line)[0], kind.name, strlen(kind.name));
+    const rtssi_ghc_line *sums = &tally->lines[line];
+    return (row){rtssi_key_of_text(key, kind.applies, strlen(kind.applies)), line, sums->count,
+                 sums->bytes, tally->samples ? error_of(sums, tally->samples) : 0};
 }
 
 static uint64_t rounded(double number)
@@ -119,38 +130,54 @@ static uint64_t rounded(double number)
     return (uint64_t)(RTSSI_MIN(number, 1e18) + 0.5);
 }
 
-static void add_row(const rtssi_ghc_tally *tally, const row *r, rtss_table *table)
+static void add_row(const rtssi_ghc_tally *tally, rtssi_ghc_heap *heap, const row *r,
+                    rtss_table *table)
 {
+    rtssi_ghc_kind kind;
     rtssi_table_add_row(table);
-    rtssi_table_set_text(table, "name", r->name->name);
-    rtssi_table_set_text(table, "space", r->space);
+    rtssi_table_set_text(table, "closure_type", name_line(heap, r->line, &kind));
+    rtssi_table_set_text(table, "name", kind.name);
+    rtssi_table_set_text(table, "space", space_of(r->line));
+    rtssi_table_set_text(table, "applies", kind.applies);
+    rtssi_table_set_text(table, "description", kind.description);
     rtssi_table_set(table, "count", rounded(r->count));
     rtssi_table_set(table, "bytes", rounded(r->bytes));
     rtssi_table_set_real(table, "share", r->bytes / tally->total.bytes);
     if (tally->samples)
         rtssi_table_set(table, "error_bytes", rounded(r->error));
-    if (tally->payload_bytes && strcmp(r->space, "pinned") == 0)
+    if (tally->payload_bytes && r->line == GHC_PINNED_LINE)
         rtssi_table_set(table, "payload_bytes", tally->payload_bytes);
-    rtssi_table_set_text(table, "closure_type", r->closure_type);
-    rtssi_table_set_text(table, "module", r->name->module);
-    rtssi_table_set_text(table, "location", r->name->location);
+    rtssi_table_set_text(table, "function",
+                         kind.place.language == GHC_IN_HASKELL ? kind.place.function : NULL);
+    rtssi_table_set_text(table, "module", kind.place.module);
+    rtssi_table_set_text(table, "package", kind.place.package);
+    if (kind.place.module[0])
+        rtssi_table_set(table, "module_guessed", kind.place.is_guess);
+    rtssi_table_set_text(table, "location", kind.place.location);
 }
 
-/* Several info tables may have one name, as those of a clean and a dirty MVar do. */
-static void add_rows(const rtssi_ghc_tally *tally, row *rows, size_t count, rtss_table *table)
+static void add_rows(const rtssi_ghc_tally *tally, rtssi_ghc_heap *heap, row *rows, size_t count,
+                     rtss_table *table)
 {
-    qsort(rows, count, sizeof *rows, by_name_and_space);
+    qsort(rows, count, sizeof *rows, by_key);
     uint64_t total = 0;
+    rtssi_ghc_names *names = heap->names;
+    rtssi_ghc_shortfalls of_large_rows = {0};
     for (size_t i = 0; i < count; i++) {
-        if (i + 1 < count && by_name_and_space(&rows[i], &rows[i + 1]) == 0) {
+        if (i + 1 < count && rows[i].key == rows[i + 1].key) {
             rows[i + 1].count += rows[i].count;
             rows[i + 1].bytes += rows[i].bytes;
             rows[i + 1].error += rows[i].error;
-        } else {
-            add_row(tally, &rows[i], table);
-            total += rounded(rows[i].bytes);
+            continue;
         }
+        names->shortfalls = of_large_rows;
+        add_row(tally, heap, &rows[i], table);
+        if (rows[i].bytes >= tally->total.bytes / 1000)
+            of_large_rows = names->shortfalls;
+        total += rounded(rows[i].bytes);
     }
+    names->shortfalls = of_large_rows;
+    rtssi_ghc_names_note(names, table);
     rtssi_table_sort(table, "bytes");
     rtssi_table_set(table, "total_bytes", total);
     if (tally->samples)
@@ -161,18 +188,16 @@ static void add_rows(const rtssi_ghc_tally *tally, row *rows, size_t count, rtss
 rtss_status rtssi_ghc_tally_to_table(const rtssi_ghc_tally *tally, rtssi_ghc_heap *heap,
                                      rtss_table *table, rtss_error *error)
 {
-    rtssi_ghc_names names;
-    bool has_names = rtssi_ghc_name_all(heap, &names, table);
     row *rows = malloc((tally->line_count + 1) * sizeof *rows);
-    bool has_memory = has_names && rows && !tally->lacks_memory;
+    bool has_memory = rows && !tally->lacks_memory;
     size_t count = 0;
     for (size_t line = 0; has_memory && line < tally->line_count; line++)
         if (tally->lines[line].bytes > 0)
-            rows[count++] = row_of(tally, line, &heap->infos, &names);
+            rows[count++] = row_of(tally, heap, line);
     if (has_memory)
-        add_rows(tally, rows, count, table);
+        add_rows(tally, heap, rows, count, table);
     free(rows);
-    rtssi_ghc_names_release(&names);
+
     /* Names that were read after the target ended would be blank. */
     return has_memory ? rtssi_target_check(heap->target, error) : RTSSI_FAIL_MEMORY(error);
 }

@@ -84,8 +84,7 @@ static bool find_current(rtssi_ghc_heap *heap, uint64_t capability,
     uint64_t start = tso.stack + UINT64_C(8) * GHC_STACK_HEADER;
     *c = (chunk){start, start + UINT64_C(8) * GHC_RESERVED_STACK_WORDS, start + 8 * size};
     *thread = (rtssi_ghc_running_thread){.tso = address, .stack = tso.stack};
-    return tso.capability == capability && tso.why_blocked != GHC_IN_C_CALL &&
-           tso.why_blocked != GHC_IN_INTERRUPTIBLE_C_CALL;
+    return tso.capability == capability && !rtssi_ghc_is_in_foreign_call(&tso);
 }
 
 static bool has_thread(const rtssi_stop *stop, rtssi_hold hold)

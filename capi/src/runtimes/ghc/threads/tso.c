@@ -24,6 +24,7 @@ rtssi_ghc_tso rtssi_ghc_decode_tso(const rtssi_ghc_heap_layout *layout, const ui
         .stack = words[GHC_TSO_STACK],
         .capability = words[layout->tso_cap / 8],
         .blocked_on = waits_for_object(why_blocked) ? words[layout->tso_block_info / 8] : 0,
+        .block_info = words[layout->tso_block_info / 8],
         .label = layout->tso_label ? words[layout->tso_label / 8] : 0,
         .transaction = words[layout->tso_trec / 8],
         .exceptions = words[layout->tso_exceptions / 8],

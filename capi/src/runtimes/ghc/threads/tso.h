@@ -12,7 +12,8 @@ typedef struct rtssi_ghc_tso {
 
     uint64_t global_link; /* The next of its generation. */
     uint64_t stack, capability;
-    uint64_t blocked_on; /* An object, or 0 if it waits for something else. */
+    uint64_t blocked_on; /* An object, or 0 if it waits for something else... */
+    uint64_t block_info; /* ...such as a time or a descriptor. */
     uint64_t label;      /* A byte array, or 0. */
     uint64_t transaction, exceptions, blocking_queues;
     uint32_t id, why_blocked;
@@ -21,6 +22,11 @@ typedef struct rtssi_ghc_tso {
 } rtssi_ghc_tso;
 
 rtssi_ghc_tso rtssi_ghc_decode_tso(const rtssi_ghc_heap_layout *layout, const uint64_t *words);
+
+static inline bool rtssi_ghc_is_in_foreign_call(const rtssi_ghc_tso *tso)
+{
+    return tso->why_blocked == GHC_IN_C_CALL || tso->why_blocked == GHC_IN_INTERRUPTIBLE_C_CALL;
+}
 
 /*
  * While the nonmoving collector marks beside the program, it takes the old threads off their list.

@@ -6,7 +6,7 @@
 #include "table_writer.h"
 
 typedef struct heap_options {
-    bool exact, after_major_gc, live, retainers;
+    bool exact, after_major_gc, live, retainers, values;
     rtss_table_options table;
 } heap_options;
 
@@ -16,8 +16,8 @@ static int check_choice(const command *cmd, const heap_options *o)
     if (pauses && (o->exact || o->after_major_gc))
         return usage_error(cmd, "--%s is for a census that counts garbage, and --%s counts none",
                            o->exact ? "exact" : "after-major-gc", o->live ? "live" : "retainers");
-    if (o->table.of && !o->retainers)
-        return usage_error(cmd, "--of needs --retainers");
+    if ((o->table.of || o->values) && !o->retainers)
+        return usage_error(cmd, "--%s needs --retainers", o->values ? "values" : "of");
     if (o->table.max_pause_ns && !pauses)
         return usage_error(cmd, "--max-pause needs --live or --retainers, as nothing else pauses");
     return EXIT_DONE;
@@ -47,6 +47,8 @@ static int heap(const command *cmd, int argc, char **argv)
         flag_option("retainers", "Show what keeps data alive. This pauses it too", &o.retainers),
         text_option("of", "NAME", "With --retainers: only the paths to this constructor",
                     &o.table.of),
+        flag_option("values", "With --retainers: show a few strings, which may be secrets",
+                    &o.values),
         seconds_option("max-pause", "Give up rather than pause for longer (default 5)",
                        &o.table.max_pause_ns),
         SYMBOLS_OPTION(&o.table.symbols),
@@ -59,7 +61,8 @@ static int heap(const command *cmd, int argc, char **argv)
     drop_os_fields(&options);
     o.table.flags = (o.exact ? RTSS_TABLE_EXACT : 0) |
                     (o.after_major_gc ? RTSS_TABLE_AFTER_MAJOR_GC : 0) |
-                    (o.live && !o.retainers ? RTSS_TABLE_LIVE : 0);
+                    (o.live && !o.retainers ? RTSS_TABLE_LIVE : 0) |
+                    (o.values ? RTSS_TABLE_VALUES : 0);
 
     rtss_source *source = NULL;
     int status = check_choice(cmd, &o);

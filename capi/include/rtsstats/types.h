@@ -29,6 +29,7 @@
 #define RTSS_TABLE_AFTER_MAJOR_GC    262144     /**< A flag of rtss_table_options, for heap: first wait for the end of the next major GC. Since 1.1. */
 #define RTSS_TABLE_RUNNING           524288     /**< A flag of rtss_table_options, for stacks: take the running threads too. This pauses the target. Since 1.2. */
 #define RTSS_TABLE_RUNTIME_FRAMES    1048576    /**< A flag of rtss_table_options, for stacks: show the runtime's own frames too. Since 1.2. */
+#define RTSS_TABLE_VALUES            2097152    /**< A flag of rtss_table_options, for retainers: show a few of the strings under each path. They may be secrets. Since 1.2. */
 #define RTSS_COLUMN_SUMMARY          1          /**< A flag of rtss_column: it is one value for the whole table. Since 1.1. */
 #define RTSS_COLUMN_DETAIL           2          /**< A flag of rtss_column: it is for programs, and a display for people may leave it out. Since 1.1. */
 

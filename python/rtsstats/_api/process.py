@@ -192,18 +192,21 @@ class Process:
         self,
         of: str | None = None,
         *,
+        values: bool = False,
         max_pause: float = 5,
         timeout: float | None = 30,
         symbols: str | os.PathLike[str] | None = None,
     ) -> Table:
         """Find what keeps live data alive, or with `of`, the objects of one constructor.
 
-        This pauses the process. The other arguments are those of `heap`.
+        This pauses the process. `values` adds a few of the strings under each path, which may be
+        secrets. The other arguments are those of `heap`.
         """
         pause_ns = nanoseconds(max_pause, "max_pause")
         return read_table(
             self._reader,
             "retainers",
+            flags=lib.RTSS_TABLE_VALUES * bool(values),
             timeout=timeout,
             of=of,
             max_pause_ns=pause_ns,

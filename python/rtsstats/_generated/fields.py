@@ -38,6 +38,7 @@ TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
             "function": str,
             "package": str,
             "module_guessed": int,
+            "used_bytes": int,
         },
     ),
     "threads": (
@@ -69,6 +70,7 @@ TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
             "note": str,
             "total_bytes": int,
             "paused_ns": int,
+            "transient_bytes": int,
         },
         {
             "path": str,
@@ -76,6 +78,10 @@ TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
             "share": float,
             "count": int,
             "holds": str,
+            "code": str,
+            "made_by": str,
+            "used_bytes": int,
+            "values": str,
         },
     ),
     "pauses": (

@@ -60,6 +60,8 @@ data TableOptions = TableOptions
     -- ^ For stacks: take the running threads too. This pauses the target. Since 1.2.
   , tableRuntimeFrames :: Bool
     -- ^ For stacks: show the runtime's own frames too. Since 1.2.
+  , tableValues :: Bool
+    -- ^ For retainers: show a few of the strings under each path. They may be secrets. Since 1.2.
   , tableWaitNs :: Int64
     -- ^ For how long to keep trying while the target's collector is in the way. The default is 30
     -- seconds, and with RTSS_TABLE_AFTER_MAJOR_GC no limit.
@@ -87,6 +89,7 @@ defaultTableOptions = TableOptions
   , tableAfterMajorGc = False
   , tableRunning = False
   , tableRuntimeFrames = False
+  , tableValues = False
   , tableWaitNs = 0
   , tableMaxPauseNs = 0
   , tableSpanNs = 0
@@ -104,6 +107,7 @@ withTableOptions options =
       , (tableAfterMajorGc options, #{const RTSS_TABLE_AFTER_MAJOR_GC})
       , (tableRunning options, #{const RTSS_TABLE_RUNNING})
       , (tableRuntimeFrames options, #{const RTSS_TABLE_RUNTIME_FRAMES})
+      , (tableValues options, #{const RTSS_TABLE_VALUES})
       ]
     , number (#offset rtss_table_options, wait_ns) (tableWaitNs options)
     , number (#offset rtss_table_options, max_pause_ns) (tableMaxPauseNs options)

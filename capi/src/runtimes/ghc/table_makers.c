@@ -107,6 +107,6 @@ const rtssi_table_maker rtssi_ghc_tables[] = {
      .flags = RTSS_TABLE_RUNNING | RTSS_TABLE_RUNTIME_FRAMES,
      .takes_thread = true,
      .make = make_stacks},
-    {.name = "retainers", .takes_of = true, .make = make_retainers},
+    {.name = "retainers", .flags = RTSS_TABLE_VALUES, .takes_of = true, .make = make_retainers},
     {0},
 };

@@ -236,6 +236,14 @@ opaque-typo-in-function source: struct «hnd|handle»; void f(struct «hnd|handl
 opaque-exchanged binary parameter-1:f: struct a; struct b; void f(struct «a|b» *);
 export-macro note removed:X_EXPORT: #define X_«EXPORT|API»\nX_«EXPORT|API» int f(void);
 export-macro-filled none: #define API «|__attribute__((visibility("default")))»\nAPI int f(void);
+unused-export-macro note: «#define X_NO_EXPORT|»\nint f(void);
+size-by-constant note changed:S_SIZE: struct s { int size«|, b»; };\n#define S_SIZE sizeof(struct s)\n#define S_INIT {S_SIZE}
+size-constant-alone binary: struct s { int size«|, b»; };\n#define S_SIZE sizeof(struct s)
+macro-packs-otherwise binary body:M: #define M(«a, b|b, a») ((a) << 8 ^ (b))
+macro-commutes note body:M: #define M(«a, b|b, a») ((a) + (b))
+inline-reads-another binary body:f: struct s { int a, b; }; static inline int f(struct s *p) { return p->«a|b»; }
+parameters-swapped-and-renamed binary swapped:f: void f(int «dst, int src|src_fd, int dst_fd»);
+rename-revalue-some binary changed:OLD_A: enum e { NONE, «OLD_A, OLD_B|NEW_B, NEW_A» };
 feature-macro source removed:X_HAS_THREADS: «#define X_HAS_THREADS|»\nint f(void);
 """
 

@@ -22,11 +22,11 @@ struct place {
     uint32_t offset, size;
 };
 
+#define NAME_OF(type, member) #type "." #member
 #define MEMBER(type, member)                                                                       \
     {                                                                                              \
-        NAME_OF(type.member), offsetof(type, member), sizeof(((type *)0)->member)                  \
+        NAME_OF(type, member), offsetof(type, member), sizeof(((type *)0)->member)                 \
     }
-#define NAME_OF(text) #text
 
 #include "descriptors.inc"
 #include "places.inc"

@@ -160,7 +160,7 @@ def _decode(document: Any) -> Baseline:
     lists = {name: document[name] for name in ("defines", "only", *_OPTIONAL_LISTS)}
     has_details = document["format_version"] > 1
     for interface in () if has_details else interfaces.values():
-        evidence.mark_versions(interface)
+        evidence.mark_structs(interface)
     return Baseline(interfaces, library=library, has_details=has_details, **lists)
 
 

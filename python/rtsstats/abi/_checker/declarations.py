@@ -19,6 +19,7 @@ _KEYWORDS = {
     CursorKind.UNION_DECL: "union",
     CursorKind.ENUM_DECL: "enum",
 }
+_TAGGED_KINDS = {kind.value for kind in _KEYWORDS}
 _NUMBERS = {
     **dict.fromkeys(["SCHAR", "SHORT", "INT", "LONG", "LONGLONG", "INT128"], "int"),
     **dict.fromkeys(["UCHAR", "USHORT", "UINT", "ULONG", "ULONGLONG", "UINT128"], "uint"),
@@ -35,8 +36,8 @@ class _Shared(NamedTuple):
 
     macros: Macros
     details: Details
-    #: The functions, by how clang prints them, each with the tagged types that it names.
-    functions: dict[tuple[str, str, int], tuple[Declaration, set[str]]]
+    #: The functions, by their place and type, each with the tagged types that it names.
+    functions: dict[tuple[object, ...], tuple[Declaration, set[str]]]
 
 
 def read(headers: Headers, target_names: list[str]) -> dict[str, Interface]:
@@ -45,8 +46,7 @@ def read(headers: Headers, target_names: list[str]) -> dict[str, Interface]:
     interfaces = {name: _read_target(headers, name, shared) for name in target_names}
     words_in_code = trees.words_in_code(headers.own_files)
     for interface in interfaces.values():
-        evidence.mark_sizes(interface)
-        evidence.mark_versions(interface)
+        evidence.mark_structs(interface)
         evidence.mark_decorations(interface, words_in_code)
     return interfaces
 
@@ -61,22 +61,26 @@ def _read_target(headers: Headers, target: str, shared: _Shared) -> Interface:
         for placed in libclang.top_level(unit, bool(own_system_files))
         if _is_own(placed.file, placed.is_system, own_system_files)
     ]
-    definitions, cursors = [], []
+    definitions, declared = [], []
     for placed in own:
-        if kind_of(placed.cursor) == CursorKind.MACRO_DEFINITION:
+        if placed.kind == CursorKind.MACRO_DEFINITION.value:
             definitions.append(placed)
         else:
-            cursors.append(placed.cursor)
-    tags = {c.type.spelling for c in cursors if kind_of(c) in _KEYWORDS}
+            declared.append(placed)
+    tags = {each.cursor.type.spelling for each in declared if each.kind in _TAGGED_KINDS}
     reader = _Reader(
         own_system_files, tags, headers.written_types, shared, targets.TARGETS[target].bits
     )
-    for cursor in cursors:
-        reader.declare(cursor)
+    for placed in declared:
+        if placed.kind == CursorKind.FUNCTION_DECL.value:
+            reader.add_function(placed)
+        else:
+            reader.declare(placed.cursor)
     headers.own_files.update(placed.file for placed in own if placed.file)
-    declared = reader.finish()
-    used = {word for d in declared.values() if "body" in d for word in d["body"].split()}
-    return dict(sorted((shared.macros.read(target, unit, definitions, used) | declared).items()))
+    interface = reader.finish()
+    return dict(
+        sorted((shared.macros.read(target, unit, definitions, interface) | interface).items())
+    )
 
 
 def _own_system_files(headers: Headers, unit: TranslationUnit, files: set[str]) -> set[str]:
@@ -117,9 +121,7 @@ class _Reader:
 
     def declare(self, cursor: Cursor) -> None:
         name, kind = libclang.name(cursor), kind_of(cursor)
-        if kind == CursorKind.FUNCTION_DECL:
-            self._add_function(cursor, name)
-        elif kind == CursorKind.VAR_DECL:
+        if kind == CursorKind.VAR_DECL:
             storage = "" if cursor.tls_kind == TLSKind.NONE else " thread_local"
             declaration = {"type": self._spell(cursor.type, name) + storage, **_symbol(cursor)}
             self._add(f"variable {name}", declaration | self._value(cursor), cursor, cursor.type)
@@ -131,16 +133,25 @@ class _Reader:
         elif kind == CursorKind.ENUM_DECL:
             self._add_enumerators(cursor, {})
 
-    def _add_function(self, cursor: Cursor, name: str) -> None:
+    def add_function(self, placed: libclang.Placed) -> None:
+        """Most of a large header is functions, and most of those are the same on every target."""
+        cursor = placed.cursor
+        name, canonical = libclang.name(cursor), libclang.canonical_spelling(cursor)
         key = f"function {name}"
-        printed, canonical = libclang.printed(cursor), libclang.canonical_spelling(cursor)
-        # Most of a large header is functions, and most of those are the same on every target.
-        likeness = printed, canonical, self._bits if "long" in canonical else 0
+        attributes = libclang.printed(cursor) if libclang.has_attributes(cursor) else ""
+        likeness = (
+            name,
+            placed.file,
+            placed.offset,
+            canonical,
+            attributes,
+            self._bits * ("long" in canonical),
+        )
         known, tags = self._functions.get(likeness, (None, set()))
-        is_plain = not ("[" in printed or key in self._interface or libclang.is_definition(cursor))
-        if known and is_plain and all(tag in self._waiting for tag in tags):
+        if known and key not in self._interface and tags <= self._waiting.keys():
             self._interface[key] = dict(known)
             return
+        is_first = key not in self._interface
         function = cursor.type.get_canonical()
         declaration = {
             "returns": self._spell(function.get_result(), f"{name}.result"),
@@ -152,7 +163,8 @@ class _Reader:
         if libclang.is_definition(cursor):
             declaration["body"] = self._details.body(cursor)
         self._add(key, declaration, cursor, cursor.type)
-        if is_plain:
+        names = (n for s in declaration.get("signatures", {}).values() for n in s.get("names", []))
+        if is_first and "arrays" not in declaration and "[" not in "".join(names):  # Bounds vary.
             tags = set(TAGGED_TYPE.findall(" ".join(types_in(declaration))))
             self._functions[likeness] = declaration, tags
 

@@ -5,7 +5,7 @@ describes the struct itself can a library tell an old caller's struct from a new
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
 
 from . import tokens
 from .model import Declaration, Interface, Member, words_of
@@ -13,47 +13,94 @@ from .model import Declaration, Interface, Member, words_of
 _INTEGER = re.compile(r"u?int\d+( const)?")
 _MAY_BE_A_SIZE = re.compile(r"size|sz|len|bytes|cb", re.IGNORECASE)
 _VERSION_WORDS = {"VERSION", "VER"}
+_VERSION = re.compile(r"V(?<![A-Z]V)ER(SION)?(?![A-Z])|(v(?<![a-z]v)|V)er(sion)?(?![a-z])")
+_SIZE = re.compile(r"SIZE$")
+_INITIALISED = re.compile(r"(?:\{| (?P<member>\w+) =)(?: \()* (?P<value>\w+)\b(?! =)")
 _FILLER_WORD = re.compile(r"VERSION|VER|CURRENT|LATEST|NOW|STRUCT|ABI|API|V?\d+|T|S|ST")
 _CAST = re.compile(r"(?<!sizeof )\( (?:unsigned|int|short|long|\w+_t|_*u\d+|[A-Z]+| )+ \) (?=\(|s)")
 _SIZEOF = re.compile(
     r"(?:(?P<first>\{)|(?P<member>\w+)(?: \))* ==?|(?P<argument>,))(?: \()* sizeof"
     r"(?: \(| \*| struct)* (?P<operand>[\w$]+)(?: \[ 0 \])?(?: \))*(?: [,;}]|$)"
 )
+_ADORNMENTS = "EXPORT", "IMPORT", "DEPRECATED", "VISIBILITY"
 _ATTRIBUTES = {"__attribute__", "__attribute", "__declspec", "_Pragma"}
 _SPECIFIERS = re.compile(r"_*(extern|static|inline|restrict|extension|Noreturn|cdecl)_*|\$\d+")
 
 
-def mark_versions(interface: Interface) -> None:
+class _Index:
+    """The parts of an interface that can be evidence."""
+
+    def __init__(self, interface: Interface) -> None:
+        self.interface = interface
+        self.bodies = {key: d["body"] for key, d in interface.items() if "body" in d}
+        self.first_members = dict(_first_members(interface))
+        self._typedefs: dict[str, list[str]] = {}
+        for key, declaration in interface.items():
+            if key.startswith("typedef "):
+                self._typedefs.setdefault(declaration["type"], []).append(key.partition(" ")[2])
+        self._initialisers = [
+            (user, match["member"], match["value"])
+            for user, body in self.bodies.items()
+            if "{" in body or "=" in body
+            for match in _INITIALISED.finditer(body)
+        ]
+
+    def names_of(self, struct: str) -> set[str]:
+        return {struct.partition(" ")[2], *self._typedefs.get(struct, [])}
+
+    def first_values(self, key: str, wanted: Container[str]) -> Iterator[str]:
+        """Which of these constants a struct's initialisers give to its first member."""
+        names = self.names_of(key)
+        for user, member, value in self._initialisers:
+            if value in wanted and member in (None, self.first_members[key].name):
+                title = "_".join(words_of(user.partition(" ")[2]))
+                declaration = self.interface[user]
+                types = {declaration.get("type"), *declaration.get("parameters", [])}
+                if (
+                    names & set(self.bodies[user].split())
+                    or {f"{key} *", f"{key} const"} & types
+                    or any(f"_{'_'.join(_stem(name))}_" in f"_{title}_" for name in names)
+                ):
+                    yield value
+
+
+def mark_structs(interface: Interface) -> None:
+    index = _Index(interface)
+    _mark_versions(index)
+    _mark_sizes(index)
+
+
+def _constants(interface: Interface, pattern: re.Pattern[str]) -> dict[str, int]:
+    keys = filter(pattern.search, (key for key in interface if key.startswith(("constant", "var"))))
+    return {k.partition(" ")[2]: interface[k]["value"] for k in keys if "value" in interface[k]}
+
+
+def _mark_versions(index: _Index) -> None:
     """Give each struct that opens with a version the constants that this can hold."""
-    structs = [
-        (key, first)
-        for key, first in _first_members(interface)
-        if _VERSION_WORDS & set(words_of(first.name))
-    ]
-    constants = [
-        name
-        for key in (interface if structs else [])
-        if "ver" in key.lower()
-        and _VERSION_WORDS & set(words_of(name := key.partition(" ")[2]))
-        and tokens.value_of(name, interface) is not None
-    ]
-    for key, first in structs:
-        names = _names_of(key, interface)
-        assigned = set(_first_values(key, first, names, interface))
-        stems = [_stem(name) for name in names]
+    structs = [key for key, first in index.first_members.items() if _VERSION.search(first.name)]
+    constants = _constants(index.interface, _VERSION) if structs else {}
+    stem_of = {name: _stem(name) for name in constants}
+    for key in structs:
+        assigned = set(index.first_values(key, constants))
+        stems = [_stem(name) for name in index.names_of(key)]
         versions = {
-            name: tokens.value_of(name, interface)
-            for name in constants
-            if name in assigned or any(stem and _stem(name)[-len(stem) :] == stem for stem in stems)
+            name: value
+            for name, value in constants.items()
+            if name in assigned or any(s and stem_of[name][-len(s) :] == s for s in stems)
         }
         if versions:
-            interface[key]["versions"] = versions
+            index.interface[key]["versions"] = versions
 
 
-def mark_sizes(interface: Interface) -> None:
+def _mark_sizes(index: _Index) -> None:
     """Mark each struct whose first member a macro or an inline function sets to its size."""
-    structs = {k: m for k, m in _first_members(interface) if _MAY_BE_A_SIZE.search(m.name)}
-    for user in _users_of_sizeof(interface) if structs else []:
+    interface = index.interface
+    structs = {k: m for k, m in index.first_members.items() if _MAY_BE_A_SIZE.search(m.name)}
+    sizes = _constants(interface, _SIZE) if structs else {}
+    for key in structs:
+        if any(sizes[name] == interface[key]["size"] for name in index.first_values(key, sizes)):
+            interface[key]["holds_own_size"] = True
+    for user in _users_of_sizeof(index.bodies) if structs else []:
         body = " ".join(tokens.expand(interface[user]["body"], interface, with_values=False))
         for use in _SIZEOF.finditer(_CAST.sub("", body)):
             measured = _struct_named(use["operand"], body, interface[user], interface)
@@ -71,10 +118,11 @@ def mark_sizes(interface: Interface) -> None:
 
 def mark_decorations(interface: Interface, words_in_code: set[str]) -> None:
     """Mark the macros, such as MYLIB_EXPORT, that only adorn the headers' own declarations."""
-    waiting = [word for word in words_in_code if f"macro {word}" in interface]
+    names = (key.removeprefix("macro ") for key in interface if key.startswith("macro "))
+    waiting = [name for name in names if name in words_in_code or name.endswith(_ADORNMENTS)]
     while waiting:
         macro = interface.get(f"macro {waiting.pop()}", {})
-        if "body" in macro and "decorates" not in macro:
+        if "body" in macro and "decorates" not in macro and "{" not in macro["body"]:
             expanded = tokens.expand(macro["body"], interface, with_values=False)
             if all(map(_SPECIFIERS.fullmatch, _without_attributes(expanded))):
                 macro["decorates"] = True
@@ -99,11 +147,6 @@ def _first_members(interface: Interface) -> Iterator[tuple[str, Member]]:
                 yield key, first
 
 
-def _names_of(struct: str, interface: Interface) -> set[str]:
-    typedefs = (k for k, d in interface.items() if d.get("type") == struct and k[0] == "t")
-    return {key.partition(" ")[2] for key in (struct, *typedefs)}
-
-
 def _stem(name: str) -> list[str]:
     words = words_of(name)
     return [word for word in words if not _FILLER_WORD.fullmatch(word)] or [
@@ -111,33 +154,15 @@ def _stem(name: str) -> list[str]:
     ]
 
 
-def _bodies(interface: Interface) -> Iterable[tuple[str, str]]:
-    return ((key, d["body"]) for key, d in interface.items() if "body" in d)
-
-
-def _first_values(key: str, first: Member, names: set[str], interface: Interface) -> Iterator[str]:
-    """The words that the struct's initialisers give to its first member."""
-    assignment = re.compile(rf"(?:\{{| {re.escape(first.name)} =)(?: \()* (\w+)")
-    for user, body in _bodies(interface):
-        if "ver" in body.lower() and (values := assignment.findall(body)):
-            title = "_".join(words_of(user.partition(" ")[2]))
-            types = [interface[user].get("type"), *interface[user].get("parameters", [])]
-            if (
-                names & set(body.split())
-                or {f"{key} *", f"{key} const"} & set(types)
-                or any(f"_{'_'.join(_stem(name))}_" in f"_{title}_" for name in names)
-            ):
-                yield from values
-
-
-def _users_of_sizeof(interface: Interface) -> list[str]:
+def _users_of_sizeof(bodies: dict[str, str]) -> list[str]:
     """The bodies that have a sizeof, themselves or through macros."""
-    words = {key: set(body.split()) for key, body in _bodies(interface)}
-    users, names = [], {"sizeof"}
-    while found := [key for key in words if not names.isdisjoint(words[key])]:
-        users += found
-        names = {key.partition(" ")[2] for key in found if words.pop(key) and key[0] == "m"}
-    return users
+    users: dict[str, None] = {}
+    names = {"sizeof"}
+    while names:
+        found = [k for k, b in bodies.items() if not names.isdisjoint(b.split()) and k not in users]
+        users |= dict.fromkeys(found)
+        names = {key.removeprefix("macro ") for key in found if key.startswith("macro ")}
+    return list(users)
 
 
 def _struct_named(operand: str, body: str, user: Declaration, interface: Interface) -> str | None:

@@ -58,6 +58,8 @@ _expansion = _function(
 
 class Placed(NamedTuple):
     cursor: Cursor
+    #: The value of its CursorKind.
+    kind: int
     #: None for what the compiler or its options define.
     file: str | None
     offset: int
@@ -131,25 +133,30 @@ def top_level(unit: TranslationUnit, with_system: bool) -> list[Placed]:
     """The declarations and the definitions of macros."""
     found = []
     names: dict[int | None, str | None] = {None: None}
+    system: dict[int | None, bool] = {}
     file, offset = c_void_p(), c_uint()
     outputs = byref(file), None, None, byref(offset)
     ignored = CursorKind.MACRO_INSTANTIATION.value, CursorKind.INCLUSION_DIRECTIVE.value
 
     def visit(cursor: Cursor, _parent: Cursor, _data: None) -> int:
-        if cursor._kind_id not in ignored:
+        if (kind := cursor._kind_id) not in ignored:
             location = _location(cursor)
-            is_system = bool(_is_in_system_header(location))
-            if with_system or not is_system:
+            _expansion(location, *outputs)
+            handle = file.value
+            if with_system or handle not in system:  # Only then can a file be partly the system's.
+                system[handle] = bool(_is_in_system_header(location))
+            if with_system or not system[handle]:
                 cursor._tu = unit
-                _expansion(location, *outputs)
-                found.append((cursor, file.value, offset.value, is_system))
+                found.append((cursor, kind, handle, offset.value, system[handle]))
         return _VISIT_NEXT
 
     _visit(unit, visit)
-    for cursor, handle, _, _ in found:  # Not in the callback, which would swallow an exception.
+    for cursor, _, handle, _, _ in found:  # Not in the callback, which would swallow an exception.
         if handle not in names:
             names[handle] = cursor.location.file.name
-    return [Placed(cursor, names[handle], at, system) for cursor, handle, at, system in found]
+    return [
+        Placed(c, kind, names[handle], at, is_system) for c, kind, handle, at, is_system in found
+    ]
 
 
 def enumerators_of_main_file(unit: TranslationUnit) -> list[Cursor]:

@@ -22,7 +22,10 @@ _DIRECTIVE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _HAS_PARAMETERS = re.compile(r"[\w$]+(\\\r?\n)*\(")
-_PLAIN_NUMBER = re.compile(r"(0|[1-9]\d{0,8}|0[xX][\da-fA-F]{1,7})[uUlL]?")
+#: A definition as most are: a name, a small number, and perhaps a comment.
+_PLAIN_NUMBER = re.compile(
+    r"(\w+)[ \t]+((0|[1-9]\d{0,8}|0[xX][\da-fA-F]{1,7})[uUlL]?)[ \t]*(/\*[^*]*\*/[ \t]*)?"
+)
 _UNDEFINED = re.compile(rb"(?:undef|pop_macro)\W+(\w+)")
 
 
@@ -45,9 +48,9 @@ class Macros:
         self._definitions: dict[tuple[str | None, int], _Definition] = {}
 
     def read(
-        self, target: str, unit: TranslationUnit, places: list[libclang.Placed], used: set[str]
+        self, target: str, unit: TranslationUnit, places: list[libclang.Placed], declared: Interface
     ) -> Interface:
-        """A macro that is undefined again has no body, unless it is among the `used` words."""
+        """A macro that is undefined again has no body, unless it is used in what is `declared`."""
         for file in self._headers.files_read - self._searched:
             self._searched.add(file)
             self._doubtful.update(map(bytes.decode, _UNDEFINED.findall(self._headers.text(file))))
@@ -58,24 +61,28 @@ class Macros:
             if not (is_first and _is_guard(unit, place.cursor)):
                 definition = self._definition(place)
                 latest[definition.name] = definition
-        values = self._values(target, latest)
+        used = {word for d in declared.values() if "body" in d for word in d["body"].split()}
+        values = self._values(target, latest, declared)
         interface: Interface = {}
         for name, definition in latest.items():
             if name in values:
                 interface[f"constant {name}"] = {"value": values[name]}
             else:
-                is_gone = values.get(_is_defined(name)) == 0 and name not in used
+                is_gone = name in self._doubtful and name not in used
+                is_gone = is_gone and values.get(_is_defined(name)) == 0
                 interface[f"macro {name}"] = {} if is_gone else dict(definition.declaration)
         return interface
 
-    def _values(self, target: str, definitions: dict[str, _Definition]) -> dict[str, int]:
+    def _values(
+        self, target: str, definitions: dict[str, _Definition], declared: Interface
+    ) -> dict[str, int]:
         values, probes = {}, []
         for name, definition in definitions.items():
             if name in self._doubtful:
                 probes += [_is_defined(name), *[name] * definition.may_be_expression]
             elif definition.number is not None:
                 values[name] = definition.number
-            elif definition.may_be_expression:
+            elif definition.may_be_expression and not _is_alias(definition, definitions, declared):
                 probes.append(name)
         return values | (_evaluate(self._headers, target, probes) if probes else {})
 
@@ -89,6 +96,8 @@ class Macros:
 
 
 def _define(text: str) -> _Definition:
+    if (plain := _PLAIN_NUMBER.fullmatch(text)) is not None:
+        return _Definition(plain[1], {"body": plain[2]}, True, int(plain[3], 0))
     name, *words = tokens.split(text)
     if _HAS_PARAMETERS.match(text):
         written = [item for item in tokens.items(words, 0) if item]
@@ -96,10 +105,7 @@ def _define(text: str) -> _Definition:
         body = tokens.as_body(words[tokens.closing(words, 0) + 1 :], names, is_macro=True)
         variadic = {"variadic": True} if written and written[-1][-1] == "..." else {}
         return _Definition(name, {"arity": len(names), **variadic, "body": body}, False, None)
-    body = " ".join(words)
-    plain = _PLAIN_NUMBER.fullmatch(body)
-    number = int(plain[1], 0) if plain else None
-    return _Definition(name, {"body": body}, _may_be_expression(words), number)
+    return _Definition(name, {"body": " ".join(words)}, _may_be_expression(words), None)
 
 
 def _is_guard(unit: TranslationUnit, first: Cursor) -> bool:
@@ -119,6 +125,12 @@ def _may_be_expression(words: list[str]) -> bool:
     balanced = all(words.count(a) == words.count(b) for a, b in _CLOSERS.items())
     is_string = len(words) == 1 and words[0].startswith('"')
     return bool(words) and not is_string and balanced and not {"{", "}", ";"} & set(words)
+
+
+def _is_alias(macro: _Definition, macros: dict[str, _Definition], declared: Interface) -> bool:
+    """Whether it is another name for a function. Each would cost the compiler an error."""
+    body = macro.declaration["body"]
+    return f"function {body}" in declared and body not in macros
 
 
 def _is_defined(name: str) -> str:

@@ -170,13 +170,27 @@ def _are_literals(*words: str) -> bool:
     return all(map(_LITERAL.fullmatch, words))
 
 
+def _has_other_operands(old: list[str], new: list[str], interface: Interface) -> bool:
+    """Whether two bodies of one shape differ in just their values, parameters or members."""
+    places = [i for i, word in enumerate(old) if word != new[i]]
+    pairs = [(old[i], new[i]) for i in places]
+    if all(_are_literals(*pair) for pair in pairs):
+        return any(starmap(_differ_in_value, pairs))
+    if all(word[0] == "$" for pair in pairs for word in pair):  # a + b may become b + a.
+        return "?" not in old and not {"<<", ">>", "-", "/", "%"}.isdisjoint(old)
+    # If the old release has both members, the one was not just renamed to the other.
+    records = ({m[0] for m in d["members"]} for d in interface.values() if "members" in d)
+    words = {word for pair in pairs for word in pair}
+    are_members = all(i and old[i - 1] in (".", "->") for i in places)
+    is_reordered = sorted(old) == sorted(new)
+    return are_members and not is_reordered and any(words <= names for names in records)
+
+
 def _says_otherwise(old: list[str], new: list[str], interface: Interface) -> bool:
     """Whether the same code has other values, or the library is given other arguments."""
     flat = [[word for word in words if word not in "()"] for words in (old, new)]
-    if len(flat[0]) == len(flat[1]):
-        pairs = [(a, b) for a, b in zip(*flat, strict=True) if a != b]
-        if all(_are_literals(*pair) for pair in pairs) and any(starmap(_differ_in_value, pairs)):
-            return True
+    if len(flat[0]) == len(flat[1]) and _has_other_operands(flat[0], flat[1], interface):
+        return True
     was, now = _arguments(old, interface), _arguments(new, interface)
     return any(
         not was[place] & now[place] and all(_is_other(a, b) for a in was[place] for b in now[place])

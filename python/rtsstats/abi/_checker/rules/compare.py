@@ -27,7 +27,7 @@ class Context(NamedTuple):
 
 def compare(old: Interface, new: Interface, target: str, context: Context) -> list[Change]:
     comparison = _Comparison(old, new, target, context)
-    changes = [change for key in old for change in comparison.changes(key)]
+    changes = [change for key in comparison.changed for change in comparison.changes(key)]
     changes += comparison.changes_of_passing({c.subject for c in changes if c.breaks == "binary"})
     remark = "The old library did not export it"
     return [
@@ -42,7 +42,11 @@ class _Comparison:
     def __init__(self, old: Interface, new: Interface, target: str, context: Context) -> None:
         self._old, self._new, self._target, self._exported = old, new, target, context.exported
         self._types = Types(old, new)
-        self._constants = Constants(old, new, context.array_sizes, self._types)
+        self._array_sizes, self.changed = context.array_sizes, self._types.changed
+
+    @functools.cached_property
+    def _constants(self) -> Constants:
+        return Constants(self._old, self._new, self._array_sizes, self._types)
 
     @functools.cached_property
     def _holders(self) -> dict[str, str]:
@@ -57,8 +61,6 @@ class _Comparison:
     def changes(self, key: str) -> Iterator[Change]:
         old, new_key = self._old[key], self._types.renamed.get(key, key)
         new = self._new.get(new_key)
-        if new == old and new_key == key:
-            return
         if new is None:
             yield from self._removal(key, old)
             return

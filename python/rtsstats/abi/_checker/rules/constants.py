@@ -4,6 +4,7 @@ import re
 
 from ..findings import Change
 from ..model import Interface, words_of
+from . import growth
 from .successors import Successors
 from .typerules import Types
 
@@ -21,7 +22,8 @@ _CODE = re.compile(
 )
 _COUNT = re.compile(
     r"(^|_)(COUNT|CNT|LAST|MAX|NUM|NUMBER|NR|NB|N|END|TOTAL|LIMIT|NEXT"
-    r"|(LAST|MAX|NUM)[A-Z]*(CODE|ENTRY|ENUM|ITEM|KIND|OPT|OPTION|TAG|TOKEN|TYPE|VALUE)S?)(_|$)"
+    r"|(LAST|MAX|NUM)[A-Z]*(CODE|ENTRY|ENUM|ERR|ERROR|ITEM|KIND|MSG|OPT|OPTION|TAG|TOKEN|TYPE"
+    r"|VAL|VALUE)S?|SENTINEL)(_|$)"
 )
 _ONLY_AN_END = re.compile(r"_(LAST_?(ENTRY|ONE)|SENTINEL)$")
 _PLACEHOLDER = re.compile(r"_(OBSOLETE|UNUSED|RESERVED)_?\d*$")
@@ -70,7 +72,8 @@ class _Side:
 class Constants:
     def __init__(self, old: Interface, new: Interface, array_sizes: set[str], types: Types) -> None:
         self._old, self._new, self._array_sizes = _Side(old), _Side(new), array_sizes
-        self._successors = Successors(old, new, types)
+        self._types = types
+        self._successors = Successors(types, self._old.values, self._new.values)
         #: For each enum, the first enumerator whose value changed.
         self._first_changed: dict[str, str] = {}
 
@@ -114,6 +117,8 @@ class Constants:
     def _why_harmless(self, name: str) -> str | None:
         if self._is_version(name):
             return "it is a version number"
+        if words_of(name)[-1:] == ["SIZE"] and growth.is_size_of_a_grown_struct(name, self._types):
+            return "it is the size of a struct that may grow"
         if self._is_sentinel(name):
             return "it marks the end of a list that grew"
         if self._is_placeholder(name):

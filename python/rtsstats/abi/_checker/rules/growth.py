@@ -5,7 +5,17 @@ import re
 from typing import NamedTuple
 
 from ..findings import Change
-from ..model import TAGGED_TYPE, Declaration, Interface, Member, members_of, narrow, types_in
+from ..model import (
+    TAGGED_TYPE,
+    Declaration,
+    Interface,
+    Member,
+    members_of,
+    narrow,
+    types_in,
+    words_of,
+)
+from ..tokens import value_of
 from .typerules import Types
 
 #: A struct's name, unless a "*" follows it.
@@ -88,6 +98,19 @@ def judge(key: str, types: Types, holder: str | None) -> Growth:
     if was and not growth.by_size and set(now.values()) <= set(was.values()):
         return Growth(f"keeps the same {max(was, key=was.get)}")
     return growth
+
+
+def is_size_of_a_grown_struct(constant: str, types: Types) -> bool:
+    """Whether a constant is the size, in both releases, of a struct that opens with its size."""
+    was, now = (value_of(constant, side) for side in (types.old, types.new))
+    return any(
+        struct.get("size") == was
+        and types.new.get(key, {}).get("size") == now
+        and _by_first_member(key, struct).by_size
+        and words_of(key.partition(" ")[2])[-1] in words_of(constant)
+        for key, struct in types.old.items()
+        if was is not None and now is not None and was < now
+    )
 
 
 def holders(interface: Interface) -> dict[str, str]:

@@ -158,8 +158,7 @@ def _uses(interface: Interface) -> Iterator[tuple[str, bool, str]]:
 
 
 def compare(types: Types, target: str) -> Iterator[Change]:
-    records = (key for key in types.old if key.startswith(("struct ", "union ")))
-    if all(types.old[key] == types.new.get(key) for key in records):
+    if not any(key.startswith(("struct ", "union ")) for key in types.changed):
         return
     seen, reported = set(), set()
     for key, is_result, user in _uses(types.old):

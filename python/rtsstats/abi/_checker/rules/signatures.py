@@ -12,6 +12,8 @@ _SYNONYMS = {
     **dict.fromkeys(["DEST", "DESTINATION", "TO"], "DST"),
     **dict.fromkeys(["SOURCE", "FROM"], "SRC"),
     "WIDTH": "W",
+    "NROWS": "ROWS",
+    "NCOLS": "COLS",
     "HEIGHT": "H",
     "COLUMN": "COL",
     "COLUMNS": "COLS",
@@ -102,14 +104,27 @@ def _meaning(name: str) -> str:
     return "_".join(_SYNONYMS.get(word, word) for word in words_of(name.partition("[")[0]))
 
 
+def _are_alike(one: str, other: str) -> bool:
+    """Whether one meaning only adds words to the other, as SRC_FD does to SRC."""
+    ours, theirs = set(one.split("_")), set(other.split("_"))
+    return bool(one and other) and (ours <= theirs or theirs <= ours)
+
+
 def _names(subject: str, old: list[str], new: list[str]) -> Iterator[Change]:
     if old and new and len(old) != len(new):
         return
     old, new = old or [""] * len(new), new or [""] * len(old)
     was, now = list(map(_meaning, old)), list(map(_meaning, new))
     moved = [i for i, name in enumerate(was) if name and name != now[i] and name in now]
+    astray = [i for i, name in enumerate(was) if not _are_alike(name, now[i])]
+    swapped = [
+        i
+        for i in astray
+        if any(_are_alike(was[i], now[j]) for j in astray)
+        and any(_are_alike(was[j], now[i]) for j in astray)
+    ]
     text = f"changed its parameters from ({', '.join(old)}) to ({', '.join(new)})"
-    if any(now[i] and now[i] in was for i in moved):
+    if swapped or any(now[i] and now[i] in was for i in moved):
         yield Change("swapped", subject, text, "binary")
     elif moved:
         yield Change("swapped", subject, text, "note", "they may only have been renamed")

@@ -5,7 +5,7 @@ import functools
 import re
 from collections.abc import Iterable
 
-from ..model import Interface, words_of
+from ..model import words_of
 from .typerules import Types
 
 
@@ -14,14 +14,11 @@ def _shared_words(names: Iterable[str]) -> set[str]:
     return set.intersection(*words) if len(words) > 1 else set()
 
 
-def _values(interface: Interface) -> dict[str, int]:
-    return {key.partition(" ")[2]: d["value"] for key, d in interface.items() if "value" in d}
-
-
 class Successors:
-    def __init__(self, old: Interface, new: Interface, types: Types) -> None:
-        self._old, self._new, self._types = old, new, types
-        self._was, self._now = _values(old), _values(new)
+    def __init__(self, types: Types, was: dict[str, int], now: dict[str, int]) -> None:
+        """`was` and `now` have the value of each constant."""
+        self._old, self._new, self._types = types.old, types.new, types
+        self._was, self._now = was, now
 
     def of(self, name: str) -> str | None:
         enum = self._old.get(f"constant {name}", {}).get("enum")
@@ -43,7 +40,7 @@ class Successors:
         """The new enumerator that is most like it in name, or else the one with its value."""
         added = [other for other in now if other not in self._was]
         gone = [other for other in was if other not in self._now]
-        common = _shared_words(was) | _shared_words(now)
+        common = set().union(*map(_shared_words, (was, now, gone, added)))
 
         def likeness(a: str, b: str) -> float:
             ours, theirs = (set(words_of(each)) - common for each in (a, b))

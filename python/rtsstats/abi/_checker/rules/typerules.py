@@ -17,12 +17,12 @@ class Types:
         self.old, self.new, self._both = old, new, old | new
         #: The new keys of the structs, unions and enums that are now called something else.
         self.renamed: dict[str, str] = {}
-        for key, declaration in old.items():
-            if declaration != new.get(key) and "type" in declaration and "type" in new.get(key, {}):
+        #: The old declarations that are gone or different.
+        self.changed = {key: d for key, d in old.items() if d != new.get(key)}
+        for key, declaration in self.changed.items():
+            if "type" in declaration and "type" in new.get(key, {}):
                 self._pair(declaration["type"], new[key]["type"])
-        for key, declaration in old.items():
-            if declaration == new.get(key):
-                continue
+        for key, declaration in self.changed.items():
             theirs = members_of(new.get(self.renamed.get(key, key), {}))
             named, placed = {m.name: m.type for m in theirs}, {m.offset: m.type for m in theirs}
             for member in members_of(declaration):

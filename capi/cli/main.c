@@ -6,8 +6,8 @@
 
 /* A file in commands/ defines each. */
 extern const command abi_command, compare_command, fields_command, get_command, heap_command,
-    migrate_command, pauses_command, ps_command, report_command, run_command, serve_command,
-    stacks_command, threads_command, ticky_command, top_command, watch_command;
+    migrate_command, pauses_command, profile_command, ps_command, report_command, run_command,
+    serve_command, stacks_command, threads_command, ticky_command, top_command, watch_command;
 
 #define COMMANDS(...) ((const command *const[]){__VA_ARGS__, NULL})
 
@@ -18,8 +18,9 @@ static const struct job {
 } jobs[] = {
     {"watch running programs",
      COMMANDS(&top_command, &ps_command, &get_command, &watch_command, &serve_command)},
-    {"find a leak, a hang or a long pause",
-     COMMANDS(&report_command, &heap_command, &stacks_command, &threads_command, &pauses_command)},
+    {"find a leak, a hang, slow code or a long pause",
+     COMMANDS(&report_command, &heap_command, &stacks_command, &threads_command, &profile_command,
+              &pauses_command)},
     {"guard allocation in CI", COMMANDS(&run_command, &compare_command, &ticky_command)},
     {"maintain code that uses an ABI", COMMANDS(&abi_command, &migrate_command, &fields_command)},
 };
@@ -38,9 +39,8 @@ static int print_help(void)
     }
     puts(
         "\n"
-        "Only these pause a program: heap --live, heap --retainers, stacks --running, report "
-        "--live,\n"
-        "and run, which holds each process for a moment as it exits.\n"
+        "Only these pause a program: heap --live, heap --retainers, stacks --running, profile,\n"
+        "report --live, and run, which holds each process for a moment as it exits.\n"
         "\n"
         "Examples:\n"
         "  rtsstats top\n"

@@ -6,10 +6,7 @@
 
 #define DEFAULT_TOP 20
 
-static const struct {
-    const char *name;
-    rtssi_table_printer *printer;
-} formats[] = {
+static const table_format formats[] = {
     {"table", rtssi_print_table},
     {"json", rtssi_print_table_json},
     {"csv", rtssi_print_table_csv},
@@ -21,6 +18,9 @@ int tables_prepare(table_writer *writer, const command *cmd)
     for (size_t i = 0; i < RTSSI_COUNT(formats); i++)
         if (strcasecmp(name, formats[i].name) == 0)
             writer->printer = formats[i].printer;
+    for (const table_format *more = writer->more_formats; more && more->name; more++)
+        if (strcasecmp(name, more->name) == 0)
+            writer->printer = more->printer;
     if (!writer->printer)
         return usage_error(cmd, "there is no format '%s'", name);
     if (writer->top == 0)

@@ -6,12 +6,18 @@
 #include "format/tables.h"
 #include "output.h"
 
+typedef struct table_format {
+    const char *name;
+    rtssi_table_printer *printer;
+} table_format;
+
 /* Start it as zeros. */
 typedef struct table_writer {
     output out;
-    const char *format;              /* NULL if not given. */
-    uint64_t top;                    /* 0 if not given. */
-    rtssi_table_printer *for_people; /* NULL for the usual columns. */
+    const char *format;               /* NULL if not given. */
+    uint64_t top;                     /* 0 if not given. */
+    rtssi_table_printer *for_people;  /* NULL for the usual columns. */
+    const table_format *more_formats; /* NULL, or a list that ends in zeros. */
     rtssi_table_printer *printer;
 } table_writer;
 

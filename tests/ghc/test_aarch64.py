@@ -20,6 +20,12 @@ section retainers; rtsstats heap $pid --retainers --format json 2>/dev/null
 section threads; rtsstats threads $pid --format json
 section stacks; rtsstats stacks $pid --format json
 section log; cat /tmp/log
+yes 'echo $unquoted' | head -n 3000 >/tmp/long
+shellcheck /tmp/long >/dev/null &
+busy=$!
+until [ "$(cut -d' ' -f14 /proc/$busy/stat)" -gt 30 ]; do sleep 0.1; done
+section cpu; rtsstats profile $busy --for 2 --format json 2>/dev/null
+kill $busy
 section totals
 GHCRTS=-t rtsstats run --format json -o /tmp/totals shellcheck --version >/dev/null 2>/tmp/report
 cat /tmp/totals
@@ -49,6 +55,9 @@ def test_shellcheck_is_read_with_no_option(tmp_path):
     [stack] = json.loads(sections["stacks"])["rows"]
     assert stack["frames"].startswith("GHC.")
     assert any((row["module"] or "").startswith("ShellCheck") for row in census["rows"])
+
+    stacks = [row["frames"] for row in json.loads(sections["cpu"])["rows"]]
+    assert any(" < ShellCheck" in frames for frames in stacks)
 
     totals = json.loads(sections["totals"])
     assert f"<<ghc: {totals['allocated_bytes']} bytes, {totals['gcs']} GCs" in sections["report"]

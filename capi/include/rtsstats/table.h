@@ -45,8 +45,9 @@ typedef struct rtss_table_options {
     /** For a table that pauses the target: give up rather than take longer. The default is 5 s. */
     int64_t max_pause_ns;
     /**
-     * For "pauses": for how long to watch. The default is 10 s. The table covers less if the target
-     * ends, if it is cancelled, or if this thread handles SIGINT, SIGTERM, SIGHUP or SIGQUIT.
+     * For "pauses" and the profiles: for how long to watch. The default is 10 s. The table covers
+     * less if the target ends, if it is cancelled, or if this thread handles SIGINT, SIGTERM,
+     * SIGHUP or SIGQUIT.
      */
     int64_t span_ns;
     /** For "retainers": only the paths to the constructor or closure type with this name. */

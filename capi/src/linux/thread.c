@@ -19,6 +19,7 @@
 #define EVENT_STOP 128 /* PTRACE_EVENT_STOP, which older C libraries lack. */
 /* The kernel's ERESTARTNOHAND: make the call again, unless a signal handler runs first. */
 #define RESTART_UNLESS_HANDLED 514
+#define AARCH64_SVC 0xd4000001 /* The instruction that makes a system call. */
 
 /* Places in the kernel's lists of registers. */
 enum {
@@ -28,27 +29,33 @@ enum {
     X86_64_SP = 19,
     X86_64_COUNT = 27,
     AARCH64_RESULT = 0,
+    AARCH64_LINK = 30,
     AARCH64_SP = 31,
     AARCH64_IP = 32,
     AARCH64_COUNT = 34,
     AARCH64_INSTRUCTION_SIZE = 4,
 };
 
-static uint64_t pick(const rtssi_registers *registers, size_t on_x86_64, size_t on_aarch64)
+uint64_t rtssi_register(const rtssi_registers *registers, size_t on_x86_64, size_t on_aarch64)
 {
     if (registers->count == X86_64_COUNT)
         return registers->words[on_x86_64];
     return registers->count == AARCH64_COUNT ? registers->words[on_aarch64] : 0;
 }
 
+uint64_t rtssi_link_register(const rtssi_registers *registers)
+{
+    return registers->count == AARCH64_COUNT ? registers->words[AARCH64_LINK] : 0;
+}
+
 uint64_t rtssi_stack_pointer(const rtssi_registers *registers)
 {
-    return pick(registers, X86_64_SP, AARCH64_SP);
+    return rtssi_register(registers, X86_64_SP, AARCH64_SP);
 }
 
 uint64_t rtssi_instruction_pointer(const rtssi_registers *registers)
 {
-    return pick(registers, X86_64_IP, AARCH64_IP);
+    return rtssi_register(registers, X86_64_IP, AARCH64_IP);
 }
 
 bool rtssi_visit_threads(const rtssi_process *process, bool (*visit)(int id, void *context),
@@ -77,14 +84,27 @@ static uint64_t status_number(const rtssi_process *process, pid_t id, const char
     return number;
 }
 
+int rtssi_thread_open_state(const rtssi_process *process, pid_t id)
+{
+    return openat(process->directory, path_of(id, "stat").text, O_RDONLY | O_CLOEXEC);
+}
+
+char rtssi_thread_read_state(int descriptor)
+{
+    char text[128] = "";
+    const char *name_end =
+        pread(descriptor, text, sizeof text - 1, 0) > 0 ? strrchr(text, ')') : NULL;
+    return (char)(name_end && name_end[1] && name_end[2] != 'X' ? name_end[2] : 'Z');
+}
+
 char rtssi_thread_state(const rtssi_process *process, pid_t id)
 {
-    char text[128];
-    const char *name_end =
-        rtssi_read_text(process->directory, path_of(id, "stat").text, text, sizeof text)
-            ? strrchr(text, ')')
-            : NULL;
-    return (char)(name_end && name_end[1] && name_end[2] != 'X' ? name_end[2] : 'Z');
+    int descriptor = rtssi_thread_open_state(process, id);
+    if (descriptor < 0)
+        return 'Z';
+    char state = rtssi_thread_read_state(descriptor);
+    close(descriptor);
+    return state;
 }
 
 uint64_t rtssi_thread_switches(const rtssi_process *process, pid_t id)
@@ -173,7 +193,7 @@ static void resume_failed_call(const rtssi_stopped_thread *thread)
 {
     rtssi_registers changed = thread->registers;
     uint64_t *words = changed.words;
-    if ((int64_t)pick(&changed, X86_64_RESULT, AARCH64_RESULT) != -EINTR)
+    if ((int64_t)rtssi_register(&changed, X86_64_RESULT, AARCH64_RESULT) != -EINTR)
         return;
     if (changed.count == X86_64_COUNT) {
         /* close() has freed its descriptor in spite of that result. */
@@ -216,12 +236,32 @@ bool rtssi_thread_settle(const rtssi_process *process, rtssi_stopped_thread *thr
     return true;
 }
 
-void rtssi_thread_release(rtssi_stopped_thread *thread)
+bool rtssi_thread_release(rtssi_stopped_thread *thread)
 {
     if (thread->hold != RTSSI_THREAD_STOPPED)
-        return;
-    ptrace(PTRACE_DETACH, thread->id, NULL, (uintptr_t)thread->signal);
+        return true;
+    bool is_detached = ptrace(PTRACE_DETACH, thread->id, NULL, (uintptr_t)thread->signal) == 0;
     thread->hold = RTSSI_THREAD_FREE;
+    return is_detached;
+}
+
+size_t rtssi_thread_read(const rtssi_stopped_thread *thread, uint64_t address, uint64_t *words,
+                         size_t count)
+{
+    struct iovec local = {words, count * sizeof *words};
+    struct iovec remote = {(void *)(uintptr_t)address, local.iov_len};
+    ssize_t length = process_vm_readv(thread->id, &local, 1, &remote, 1, 0);
+    return length > 0 ? (size_t)length / sizeof *words : 0;
+}
+
+bool rtssi_thread_is_in_call(const rtssi_stopped_thread *thread)
+{
+    const rtssi_registers *r = &thread->registers;
+    if (r->count != AARCH64_COUNT)
+        return (int64_t)r->words[X86_64_CALL] >= 0;
+    uint64_t two = 0; /* The instruction before, and the one that a call will resume with. */
+    rtssi_thread_read(thread, r->words[AARCH64_IP] - AARCH64_INSTRUCTION_SIZE, &two, 1);
+    return (uint32_t)two == AARCH64_SVC || two >> 32 == AARCH64_SVC;
 }
 
 rtss_status rtssi_thread_explain(const rtssi_process *process, pid_t id, int cause,

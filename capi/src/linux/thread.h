@@ -15,7 +15,9 @@ typedef struct rtssi_registers {
     size_t count;
 } rtssi_registers;
 
-/* Both are 0 for a processor that we do not know. */
+/* All of these are 0 for a processor that we do not know. The first takes places in `words`. */
+uint64_t rtssi_register(const rtssi_registers *registers, size_t on_x86_64, size_t on_aarch64);
+uint64_t rtssi_link_register(const rtssi_registers *registers); /* x86-64 has none. */
 uint64_t rtssi_stack_pointer(const rtssi_registers *registers);
 uint64_t rtssi_instruction_pointer(const rtssi_registers *registers);
 
@@ -25,6 +27,10 @@ bool rtssi_visit_threads(const rtssi_process *process, bool (*visit)(int id, voi
 
 /* As in ps: R runs, S sleeps and D is deep in the kernel. It is Z once the thread has ended. */
 char rtssi_thread_state(const rtssi_process *process, pid_t id);
+
+/* The same in two steps, for one who asks often. The descriptor is -1 after a failure. */
+int rtssi_thread_open_state(const rtssi_process *process, pid_t id);
+char rtssi_thread_read_state(int descriptor);
 
 /* How often it has left a processor. While it sleeps, this stays the same. */
 uint64_t rtssi_thread_switches(const rtssi_process *process, pid_t id);
@@ -62,8 +68,15 @@ int rtssi_thread_seize(const rtssi_process *process, rtssi_stopped_thread *threa
 void rtssi_thread_interrupt(rtssi_stopped_thread *thread);
 /* See whether a thread that is stopping has stopped or ended. False if it is still stopping. */
 bool rtssi_thread_settle(const rtssi_process *process, rtssi_stopped_thread *thread);
-/* Let it go, if it has stopped. */
-void rtssi_thread_release(rtssi_stopped_thread *thread);
+/* Let it go, if it has stopped. False if that failed, as it was killed meanwhile. */
+bool rtssi_thread_release(rtssi_stopped_thread *thread);
+
+/* Whether it was stopped in a system call, or at the end of one. */
+bool rtssi_thread_is_in_call(const rtssi_stopped_thread *thread);
+
+/* Read words of its memory, and return how many there were. A tracer's job may call this. */
+size_t rtssi_thread_read(const rtssi_stopped_thread *thread, uint64_t address, uint64_t *words,
+                         size_t count);
 
 /* Why rtssi_thread_seize() failed. */
 rtss_status rtssi_thread_explain(const rtssi_process *process, pid_t id, int cause,

@@ -12,6 +12,8 @@
 #include "linux/procfs.h"
 
 #define JOB_STACK_SIZE ((size_t)256 * 1024)
+#define POLL_NS (20 * RTSSI_US)
+#define SIGNAL_WAIT_NS (20 * RTSSI_MS)
 
 static int run_in_process(void *context)
 {
@@ -21,6 +23,7 @@ static int run_in_process(void *context)
     sigemptyset(&alarm);
     sigaddset(&alarm, SIGALRM);
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     pthread_sigmask(SIG_UNBLOCK, &alarm, NULL);
     tracer->was_refused = !tracer->job(tracer, tracer->context);
     return 0;
@@ -81,6 +84,19 @@ bool rtssi_tracer_owner_is_stopped(const rtssi_tracer *tracer)
     char path[32];
     (void)snprintf(path, sizeof path, "/proc/%d/status", tracer->owner);
     return strstr(rtssi_read_value(AT_FDCWD, path, "State:").text, "T (") != NULL;
+}
+
+/* A thread must not take SIGCHLD, which may be the caller's. */
+void rtssi_tracer_await_stop(const rtssi_tracer *tracer)
+{
+    sigset_t child;
+    sigemptyset(&child);
+    sigaddset(&child, SIGCHLD);
+    struct timespec limit = rtssi_timespec(SIGNAL_WAIT_NS);
+    if (tracer->is_thread)
+        rtssi_nap(POLL_NS);
+    else
+        sigtimedwait(&child, NULL, &limit);
 }
 
 void rtssi_tracer_set_fuse(const rtssi_tracer *tracer, int64_t ns)

@@ -41,6 +41,9 @@ bool rtssi_tracer_is_wanted(const rtssi_tracer *tracer);
 /* For the job: whether we are stopped, as by Ctrl-Z. Only a process can tell. */
 bool rtssi_tracer_owner_is_stopped(const rtssi_tracer *tracer);
 
+/* For the job: wait a moment, or less if a thread that it traces stops. */
+void rtssi_tracer_await_stop(const rtssi_tracer *tracer);
+
 /* For the job: be killed after this long, unless it is a thread. 0 calls that off. */
 void rtssi_tracer_set_fuse(const rtssi_tracer *tracer, int64_t ns);
 

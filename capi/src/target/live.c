@@ -153,6 +153,11 @@ void rtssi_target_let_go(rtssi_target *target)
     rtssi_process_close(process_of(target));
 }
 
+const rtssi_process *rtssi_target_process(const rtssi_target *target)
+{
+    return process_of(target);
+}
+
 int64_t rtssi_target_age_ns(const rtssi_target *target)
 {
     return rtssi_clock(CLOCK_BOOTTIME) - target->identity.start_ns;

@@ -18,6 +18,9 @@ void rtssi_target_let_go(rtssi_target *target);
 
 /* All functions below take only a target that is running. */
 
+/* For a sampler or a watchpoint. */
+const rtssi_process *rtssi_target_process(const rtssi_target *target);
+
 /* How long ago it started, to within a clock tick. */
 int64_t rtssi_target_age_ns(const rtssi_target *target);
 

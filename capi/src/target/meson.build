@@ -9,6 +9,7 @@ library_sources += files(
   'live_map.c',
   'map.c',
   'processor.c',
+  'stores.c',
   'symbols.c',
   'target.c',
   'x86_64.c',

@@ -245,6 +245,24 @@ class Process:
             symbols=symbols,
         )
 
+    def profile(
+        self,
+        seconds: float = 10,
+        allocation: bool = False,
+        *,
+        symbols: str | os.PathLike[str] | None = None,
+    ) -> Table:
+        """Find where the CPU time goes. Each sample stops one thread for some microseconds.
+
+        Args:
+            seconds: For how long to sample. It ends early as `pauses` does.
+            allocation: Find which code allocates instead. This stops nothing.
+            symbols: As for `heap`.
+        """
+        name = "allocation_profile" if allocation else "cpu_profile"
+        span_ns = nanoseconds(seconds, "the time")
+        return read_table(self._reader, name, timeout=None, span_ns=span_ns, symbols=symbols)
+
     def _timing_enabled(self) -> bool:
         enabled = ffi.new("int *")
         if lib.rtsspy_timing_enabled(self._reader, enabled) != lib.RTSS_OK:

@@ -140,6 +140,46 @@ TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
             "frames": str,
         },
     ),
+    "cpu_profile": (
+        {
+            "table": str,
+            "pid": int,
+            "runtime": str,
+            "runtime_version": str,
+            "sampled_unix_ns": int,
+            "process_start_ns": int,
+            "note": str,
+            "span_ns": int,
+            "total_samples": int,
+            "cpu_ns": int,
+            "paused_ns": int,
+        },
+        {
+            "frames": str,
+            "samples": int,
+            "share": float,
+        },
+    ),
+    "allocation_profile": (
+        {
+            "table": str,
+            "pid": int,
+            "runtime": str,
+            "runtime_version": str,
+            "sampled_unix_ns": int,
+            "process_start_ns": int,
+            "note": str,
+            "span_ns": int,
+            "total_samples": int,
+            "total_bytes": int,
+        },
+        {
+            "frames": str,
+            "samples": int,
+            "share": float,
+            "bytes": int,
+        },
+    ),
 }
 #: For each table, the values that are never absent.
 REQUIRED: dict[str, list[str]] = {
@@ -148,6 +188,8 @@ REQUIRED: dict[str, list[str]] = {
     "retainers": ["total_bytes", "path", "bytes"],
     "pauses": [],
     "stacks": [],
+    "cpu_profile": [],
+    "allocation_profile": [],
 }
 
 #: The tables that can pause their target, each with the flags that make it do so.
@@ -155,6 +197,7 @@ PAUSING_FLAGS = {
     "heap": 131072,
     "retainers": 0,
     "stacks": 524288,
+    "cpu_profile": 0,
 }
 
 

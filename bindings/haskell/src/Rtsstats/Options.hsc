@@ -68,9 +68,9 @@ data TableOptions = TableOptions
   , tableMaxPauseNs :: Int64
     -- ^ For a table that pauses the target: give up rather than take longer. The default is 5 s.
   , tableSpanNs :: Int64
-    -- ^ For \"pauses\": for how long to watch. The default is 10 s. The table covers less if the
-    -- target ends, if it is cancelled, or if this thread handles SIGINT, SIGTERM, SIGHUP or
-    -- SIGQUIT.
+    -- ^ For \"pauses\" and the profiles: for how long to watch. The default is 10 s. The table
+    -- covers less if the target ends, if it is cancelled, or if this thread handles SIGINT,
+    -- SIGTERM, SIGHUP or SIGQUIT.
   , tableOf :: Maybe String
     -- ^ For \"retainers\": only the paths to the constructor or closure type with this name.
   , tableSymbols :: Maybe String

@@ -4,6 +4,8 @@
 #include "runtimes/ghc/heap/census.h"
 #include "runtimes/ghc/heap/live.h"
 #include "runtimes/ghc/heap/retainers.h"
+#include "runtimes/ghc/profile/allocation.h"
+#include "runtimes/ghc/profile/cpu.h"
 #include "runtimes/ghc/read.h"
 #include "runtimes/ghc/threads/stacks.h"
 #include "runtimes/ghc/threads/threads.h"
@@ -98,6 +100,42 @@ static rtss_status make_retainers(rtss_source *source, const rtss_table_options 
     return make_with(rtssi_ghc_find_retainers, source, options, table, error);
 }
 
+typedef rtss_status profiler(rtssi_ghc_session *session, rtss_table *table, rtss_error *error);
+
+static rtss_status profile_with(profiler *fill, rtss_source *source,
+                                const rtss_table_options *options, rtss_table *table,
+                                rtss_error *error)
+{
+    rtssi_ghc_remote *remote = source->state;
+    rtssi_ghc_heap heap;
+    rtssi_ghc_session session = {0};
+    /* A profile takes samples, and a search by one of those would free the map that it uses. */
+    unsigned searches_left = remote->searches_left;
+    remote->searches_left = 0;
+    rtss_status status =
+        rtssi_ghc_heap_open(&heap, &remote->program, &remote->names, options, error);
+    if (status == RTSS_OK)
+        status = rtssi_ghc_session_begin(&session, source, &heap, error);
+    if (status == RTSS_OK)
+        status = fill(&session, table, error);
+    rtssi_ghc_session_release(&session);
+    remote->searches_left = searches_left;
+    rtssi_ghc_heap_close(&heap);
+    return status;
+}
+
+static rtss_status make_cpu_profile(rtss_source *source, const rtss_table_options *options,
+                                    rtss_table *table, rtss_error *error)
+{
+    return profile_with(rtssi_ghc_profile_cpu, source, options, table, error);
+}
+
+static rtss_status make_allocation_profile(rtss_source *source, const rtss_table_options *options,
+                                           rtss_table *table, rtss_error *error)
+{
+    return profile_with(rtssi_ghc_profile_allocation, source, options, table, error);
+}
+
 const rtssi_table_maker rtssi_ghc_tables[] = {
     {.name = "heap",
      .flags = RTSS_TABLE_EXACT | RTSS_TABLE_LIVE | RTSS_TABLE_AFTER_MAJOR_GC,
@@ -108,5 +146,7 @@ const rtssi_table_maker rtssi_ghc_tables[] = {
      .takes_thread = true,
      .make = make_stacks},
     {.name = "retainers", .flags = RTSS_TABLE_VALUES, .takes_of = true, .make = make_retainers},
+    {.name = "cpu_profile", .takes_span = true, .make = make_cpu_profile},
+    {.name = "allocation_profile", .takes_span = true, .make = make_allocation_profile},
     {0},
 };

@@ -120,7 +120,7 @@ static void parse(rtssi_ghc_functions *f, size_t index, rtssi_ghc_symbol *symbol
     symbol->package[0] = symbol->module[0] = '\0';
     (void)snprintf(symbol->name, sizeof symbol->name, "%.*s",
                    has_table ? (int)(suffix - text) : RTSSI_GHC_MAX_NAME - 1, text);
-    if (strncmp(text, "stg_", strlen("stg_")) == 0)
+    if (strncmp(text + strspn(text, "_"), "stg_", strlen("stg_")) == 0)
         symbol->kind = GHC_RUNTIME_SYMBOL;
     else if (has_table)
         symbol->kind =

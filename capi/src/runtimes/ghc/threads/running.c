@@ -16,9 +16,14 @@
 #define PATIENCE_NS (20 * RTSSI_MS)
 #define C_STACK_WORDS ((size_t)16 * 1024)
 
-typedef struct chunk {
-    uint64_t start, limit, end;
-} chunk;
+typedef rtssi_ghc_chunk chunk;
+
+chunk rtssi_ghc_chunk_at(uint64_t address, uint32_t words)
+{
+    uint64_t start = address + UINT64_C(8) * GHC_STACK_HEADER;
+    return (chunk){start, start + UINT64_C(8) * GHC_RESERVED_STACK_WORDS,
+                   start + UINT64_C(8) * words};
+}
 
 static bool has_word(const uint64_t *words, size_t count, uint64_t word)
 {
@@ -39,6 +44,15 @@ static uint64_t find_pointer(const chunk *c, const uint64_t *words, size_t count
     return found;
 }
 
+uint64_t rtssi_ghc_find_stack_pointer(const chunk *c, const rtssi_registers *r,
+                                      const uint64_t *c_stack, size_t depth)
+{
+    if (!has_word(r->words, r->count, c->limit) && !has_word(c_stack, depth, c->limit))
+        return 0;
+    uint64_t pointer = find_pointer(c, r->words, r->count, true);
+    return pointer ? pointer : find_pointer(c, c_stack, depth, false);
+}
+
 static size_t read_c_stack(rtssi_target *target, const rtssi_registers *registers, uint64_t *words)
 {
     uint64_t top = rtssi_stack_pointer(registers);
@@ -56,10 +70,8 @@ static bool find_runner(rtssi_target *target, const rtssi_stop *stop, const chun
             continue;
         const rtssi_registers *r = &stop->threads[i].registers;
         size_t depth = c_stack ? read_c_stack(target, r, c_stack) : 0;
-        uint64_t pointer = find_pointer(c, r->words, r->count, true);
-        pointer = pointer ? pointer : find_pointer(c, c_stack, depth, false);
-        if (pointer &&
-            (has_word(r->words, r->count, c->limit) || has_word(c_stack, depth, c->limit))) {
+        uint64_t pointer = rtssi_ghc_find_stack_pointer(c, r, c_stack, depth);
+        if (pointer) {
             thread->stack_pointer = pointer;
             thread->registers = *r;
             return true;
@@ -79,10 +91,8 @@ static bool find_current(rtssi_ghc_heap *heap, uint64_t capability,
         !rtssi_target_peek(heap->target, address, words, heap->layout->tso_size))
         return false;
     rtssi_ghc_tso tso = rtssi_ghc_decode_tso(heap->layout, words);
-    uint64_t size =
-        (uint32_t)rtssi_target_follow(heap->target, tso.stack + UINT64_C(8) * GHC_STACK_SIZE);
-    uint64_t start = tso.stack + UINT64_C(8) * GHC_STACK_HEADER;
-    *c = (chunk){start, start + UINT64_C(8) * GHC_RESERVED_STACK_WORDS, start + 8 * size};
+    uint64_t size = rtssi_target_follow(heap->target, tso.stack + UINT64_C(8) * GHC_STACK_SIZE);
+    *c = rtssi_ghc_chunk_at(tso.stack, (uint32_t)size);
     *thread = (rtssi_ghc_running_thread){.tso = address, .stack = tso.stack};
     return tso.capability == capability && !rtssi_ghc_is_in_foreign_call(&tso);
 }

@@ -8,6 +8,17 @@
 
 #include "runtimes/ghc/heap/heap.h"
 
+/* The words of one chunk of a stack, and the limit that Haskell code holds while it runs there. */
+typedef struct rtssi_ghc_chunk {
+    uint64_t start, limit, end;
+} rtssi_ghc_chunk;
+
+rtssi_ghc_chunk rtssi_ghc_chunk_at(uint64_t address, uint32_t words);
+
+/* Where a system thread is in the chunk, or 0 if it does not run there. `depth` may be 0. */
+uint64_t rtssi_ghc_find_stack_pointer(const rtssi_ghc_chunk *c, const rtssi_registers *r,
+                                      const uint64_t *c_stack, size_t depth);
+
 typedef struct rtssi_ghc_running_thread {
     uint64_t tso, stack;
     uint64_t stack_pointer;    /* 0 if it had not yet left the scheduler. */

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The table `allocation_profile`. */
+#ifndef RTSSI_GHC_PROFILE_ALLOCATION_H
+#define RTSSI_GHC_PROFILE_ALLOCATION_H
+
+#include "runtimes/ghc/profile/session.h"
+
+rtss_status rtssi_ghc_profile_allocation(rtssi_ghc_session *session, rtss_table *table,
+                                         rtss_error *error);
+
+#endif

@@ -23,7 +23,6 @@ library_sources = files(
   'src/core/descriptors.c',
   'src/core/distribution.c',
   'src/core/error.c',
-  'src/core/graph.c',
   'src/core/index.c',
   'src/core/log.c',
   'src/core/pace.c',

@@ -122,13 +122,16 @@ static bool makes(const char *name,
         .generations = {MALLOC + 512, 2, 232},
         .capabilities = {.count = 1, .addresses = {DATA + 128 - GHC_CAP_CURRENT_TSO}}};
     rtss_table_options options = RTSS_TABLE_OPTIONS_INIT;
+    options.flags = RTSS_TABLE_VALUES;
     rtssi_ghc_names names = {.program = &program};
+    rtssi_ghc_series series = {0};
     rtssi_ghc_heap heap = {.target = &target,
                            .program = &program,
                            .layout = rtssi_ghc_heap_layout_of(program.release),
                            .options = &options,
                            .infos = {.program = &program},
                            .names = &names,
+                           .series = &series,
                            .cache = {.target = &target}};
     rtss_table *table;
     rtssi_table_new(name, &table, NULL);
@@ -136,6 +139,7 @@ static bool makes(const char *name,
     rtss_table_free(table);
     rtssi_ghc_heap_close(&heap);
     rtssi_ghc_names_release(&names);
+    rtssi_ghc_series_release(&series);
     return has_rows;
 }
 

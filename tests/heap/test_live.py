@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support.host import ROOT, TESTS, cached_program, output_of, tool
+from support.host import TESTS, cached_program, tool
 from support.known_heaps import BIN, row, table
 from support.pandoc import MARKDOWN, PANDOCS
 from support.processes import is_idle, threads_of, wait_until
@@ -118,11 +118,6 @@ def test_what_ghcs_own_linker_has_loaded(plain_cli, spawn, tmp_path):
         for pid in Path(f"/proc/{ghci.pid}/task/{thread}/children").read_text().split()
     ]
     assert row(table(plain_cli, "heap", interpreter, "--live"), "Loaded.Kept")[0] == 30_000
-
-
-def test_dominators_equal_those_of_a_naive_search(build):
-    sources = [ROOT / "capi/src/core" / name for name in ("graph.c", "array.c")]
-    output_of(build.program("dominators", f"-I{ROOT}/capi/src", *sources))
 
 
 def test_the_paths_to_threads(cli, known_heap):

@@ -9,8 +9,8 @@
 #define RANGES_PER_CALL 128
 
 /* One system call for `count` ranges and an optional last one. Returns how many were read whole. */
-static size_t read_batch(rtssi_process *process, const rtssi_range *ranges, size_t count,
-                         const rtssi_range *last)
+static size_t read_once(pid_t thread, const rtssi_range *ranges, size_t count,
+                        const rtssi_range *last)
 {
     struct iovec local[RANGES_PER_CALL + 1];
     struct iovec remote[RANGES_PER_CALL + 1];
@@ -23,14 +23,7 @@ static size_t read_batch(rtssi_process *process, const rtssi_range *ranges, size
         remote[i] = (struct iovec){(void *)(uintptr_t)range->address, range->length};
     }
 
-    ssize_t got = process_vm_readv(process->thread, local, total, remote, total, 0);
-    if (got < 0 && errno == ESRCH) {
-        if (!rtssi_process_change_thread(process)) {
-            errno = ESRCH;
-            return 0;
-        }
-        got = process_vm_readv(process->thread, local, total, remote, total, 0);
-    }
+    ssize_t got = process_vm_readv(thread, local, total, remote, total, 0);
     if (got < 0)
         return 0;
     size_t whole = 0;
@@ -39,6 +32,18 @@ static size_t read_batch(rtssi_process *process, const rtssi_range *ranges, size
     if (whole < total)
         errno = EFAULT;
     return whole;
+}
+
+static size_t read_batch(rtssi_process *process, const rtssi_range *ranges, size_t count,
+                         const rtssi_range *last)
+{
+    size_t whole = read_once(process->thread, ranges, count, last);
+    if (whole > 0 || (count == 0 && !last) || errno != ESRCH)
+        return whole;
+    if (rtssi_process_change_thread(process))
+        return read_once(process->thread, ranges, count, last);
+    errno = ESRCH;
+    return 0;
 }
 
 static size_t read_ranges(rtssi_process *process, const rtssi_range *ranges, size_t count,
@@ -56,6 +61,11 @@ static size_t read_ranges(rtssi_process *process, const rtssi_range *ranges, siz
 size_t rtssi_memory_gather(rtssi_process *process, const rtssi_range *ranges, size_t count)
 {
     return read_ranges(process, ranges, count, NULL);
+}
+
+size_t rtssi_memory_gather_from(pid_t thread, const rtssi_range *ranges, size_t count)
+{
+    return read_once(thread, ranges, RTSSI_MIN(count, RANGES_PER_CALL), NULL);
 }
 
 /*

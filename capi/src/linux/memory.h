@@ -27,4 +27,7 @@ rtss_status rtssi_memory_read(rtssi_process *process, rtssi_exec_mark *mark,
 /* Read ranges in order, without asking whose they are. Returns how many; errno says why not all. */
 size_t rtssi_memory_gather(rtssi_process *process, const rtssi_range *ranges, size_t count);
 
+/* The same for up to 128 ranges. It changes no state of ours, so any thread may call it. */
+size_t rtssi_memory_gather_from(pid_t thread, const rtssi_range *ranges, size_t count);
+
 #endif

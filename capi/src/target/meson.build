@@ -1,5 +1,6 @@
 library_sources += files(
   'aarch64.c',
+  'bulk.c',
   'cache.c',
   'core.c',
   'core_file.c',

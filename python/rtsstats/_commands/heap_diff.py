@@ -1,4 +1,4 @@
-"""`rtsstats heap diff`: what grew between two censuses, and how fast."""
+"""`rtsstats heap diff`: what grew between two censuses or two tables of retainers, and how fast."""
 
 import argparse
 import json
@@ -20,32 +20,44 @@ from .terminal import say
 
 _DEFAULT_TOP = 20
 
-_DESCRIPTION = """Show what grew between two censuses that `rtsstats heap -o` saved, and how fast.
+_DESCRIPTION = """Show what grew between two tables that `rtsstats heap -o` saved, and how fast.
+Both are censuses, or both are from --retainers.
 Of a recording from `watch --heap`, OLD gives its first census and NEW its last."""
 
 _EXAMPLES = """Examples:
   rtsstats heap diff before.json after.json
   rtsstats heap diff hour.jsonl hour.jsonl --format json"""
 
+#: The columns that say what a row is, which a change repeats.
+_NAMING = {
+    "heap": ("name", "space", "module", "location", "applies", "description"),
+    "retainers": ("path", "holds", "code", "made_by"),
+}
+_REST = "(smaller paths)"
+
+_Row = dict[str, Any]
+
 
 @dataclass(slots=True)
 class Change:
-    """How one row of the census changed.
+    """How one row changed.
 
-    `error_bytes` is None if the growth is exact. If the row was cut from a census, its bytes in
-    that census and `count_growth` are None.
+    `error_bytes` is None if the growth is exact. If the row was cut from a table, its bytes in
+    that table and `count_growth` are None.
     """
 
-    name: str
-    space: str | None
+    naming: _Row
     growth_bytes: int
     error_bytes: int | None
     bytes_per_second: float | None
     count_growth: int | None
     old_bytes: int | None
     new_bytes: int | None
-    module: str | None
-    location: str | None
+
+    def as_row(self) -> _Row:
+        """As in JSON."""
+        row = asdict(self)
+        return {**row.pop("naming"), **row}
 
 
 def seconds_between(old: Table, new: Table) -> float | None:
@@ -63,25 +75,51 @@ def _error(*errors: int | None) -> int | None:
     return round(math.hypot(*known)) if known else None
 
 
-def _largest_cut_row(census: Table) -> int:
+def _largest_cut_row(table: Table) -> int:
     """The most bytes that a row can have if it was not saved. 0 if every row was."""
-    rows: list[dict[str, Any]] = list(census)
-    sizes: list[int] = [row["bytes"] for row in rows]
-    unlisted: int = census.total_bytes - sum(sizes)
+    rows: list[_Row] = list(table)
+    sizes: list[int] = [row["bytes"] for row in rows if row.get("path") != _REST]
+    unlisted: int = table.total_bytes - sum(sizes)
     return max(min([unlisted, *sizes]), 0)
 
 
-def _stand_in(census: Table) -> dict[str, Any]:
-    """What a census says of a row that it lacks."""
-    if half := (_largest_cut_row(census) + 1) // 2:
+def _stand_in(table: Table) -> _Row:
+    """What a table says of a row that it lacks."""
+    if half := (_largest_cut_row(table) + 1) // 2:
         return {"bytes": half, "error_bytes": half, "is_cut": True}
     return {}
 
 
+def _sum(one: _Row, other: _Row) -> _Row:
+    """Two rows of one name and space as one, which is then not of what either applies."""
+    sums = {
+        key: None if one.get(key) is None else one[key] + (other.get(key) or 0)
+        for key in ("bytes", "count", "error_bytes")
+    }
+    return {"name": one["name"], "space": one["space"], **sums}
+
+
+def _by_key(table: Table, columns: list[str]) -> dict[Any, _Row]:
+    found: dict[Any, _Row] = {}
+    rows: list[_Row] = list(table)
+    for row in rows:
+        key = tuple(row.get(column) for column in columns)
+        is_repeat = key in found and table.table == "heap"
+        found[key] = _sum(found[key], row) if is_repeat else row
+    return found
+
+
+def _key_columns(old: Table, new: Table) -> list[str]:
+    if new.table == "retainers":
+        return ["path"]
+    # Release 1.1 saved neither `applies` nor `description`.
+    know_applies = all(any(row.get("description") for row in table) for table in (old, new))
+    return ["name", "space", *["applies"] * know_applies]
+
+
 def changes(old: Table, new: Table) -> list[Change]:
-    """The most growth comes first. A row that one census cut is given if it surely changed."""
-    before: dict[Any, dict[str, Any]] = {(row["name"], row["space"]): row for row in old}
-    after: dict[Any, dict[str, Any]] = {(row["name"], row["space"]): row for row in new}
+    """The most growth comes first. A row that one table cut is given if it surely changed."""
+    before, after = (_by_key(table, _key_columns(old, new)) for table in (old, new))
     lacking_before, lacking_after = _stand_in(old), _stand_in(new)
     seconds = seconds_between(old, new)
     found = []
@@ -99,16 +137,13 @@ def changes(old: Table, new: Table) -> list[Change]:
             continue
         found.append(
             Change(
-                name=row["name"],
-                space=row["space"],
+                naming={column: row.get(column) for column in _NAMING[new.table]},
                 growth_bytes=growth,
                 error_bytes=error,
                 bytes_per_second=growth / seconds if seconds else None,
                 count_growth=None if is_cut else count_growth,
                 old_bytes=None if "is_cut" in was else old_bytes,
                 new_bytes=None if "is_cut" in now else new_bytes,
-                module=row["module"],
-                location=row["location"],
             )
         )
     return sorted(found, key=lambda each: -each.growth_bytes)
@@ -123,6 +158,8 @@ def _notes(old: Table, new: Table) -> list[str]:
         )
     elif seconds_between(old, new) is None:
         notes.append("NEW was not taken after OLD, or one has no time, so there is no rate.")
+    if new.table == "retainers":
+        return notes
     if (old.method == "live") != (new.method == "live"):
         notes.append(
             "One census counts garbage and the other does not, so they differ even where "
@@ -141,16 +178,22 @@ def _notes(old: Table, new: Table) -> list[str]:
     return notes
 
 
+def _naming_cells(row: _Row) -> dict[str, str]:
+    if "path" in row:
+        return {"PATH": row["path"], "HOLDS": row["holds"] or "", "CODE": row["code"] or ""}
+    place = row["space"] if row["description"] else row["location"] or row["module"] or row["space"]
+    return {"DESCRIPTION": (row["description"] or row["name"]) + (f" ({place})" if place else "")}
+
+
 def _cells(change: Change) -> dict[str, str]:
     rate, error = change.bytes_per_second, change.error_bytes
-    place = change.location or change.module or change.space
     return {
         "GROWTH": size(change.growth_bytes, "+"),
         "ERROR": "" if error is None else size(error),
         "PER SECOND": "" if rate is None else size(rate, "+"),
         "COUNT": "" if change.count_growth is None else f"{change.count_growth:+}",
         "NOW": "" if change.new_bytes is None else size(change.new_bytes),
-        "NAME": printable(change.name + (f" ({place})" if place else "")),
+        **{name: printable(text) for name, text in _naming_cells(change.naming).items()},
     }
 
 
@@ -164,16 +207,17 @@ def _as_table(summary: dict[str, Any], rows: list[Change], left_out: int) -> str
     cells = list(map(_cells, rows))
     names = [name for name in (cells[0] if cells else []) if any(row[name] for row in cells)]
     table = [names, *([row[name] or "-" for name in names] for row in cells)]
-    lines = columns(table, ">" * (len(names) - 1) + "<") if cells else ["No row changed."]
+    sides = "".join("<" if name in _naming_cells(rows[0].naming) else ">" for name in names)
+    lines = columns(table, sides) if cells else ["No row changed."]
     lines += [f"... and {left_out} more rows, which --top N shows"] * bool(left_out)
     return "\n\n".join(filter(None, [head, "\n".join(lines), summary["note"]]))
 
 
-def _census(path: str, *, last: bool) -> Table:
+def _table(path: str, *, last: bool) -> Table:
     with reading(path) as reader:
         tables = (entry for entry in reader.entries(only_tables=True) if isinstance(entry, Table))
-        censuses = (table for table in tables if table.table == "heap")
-        found = next(iter(deque(censuses, maxlen=1)) if last else censuses, None)
+        ours = (table for table in tables if table.table in _NAMING)
+        found = next(iter(deque(ours, maxlen=1)) if last else ours, None)
     for note in reader.notes:
         say(f"{path}, {note}")
     if found is None:
@@ -190,28 +234,34 @@ def _top(text: str) -> int:
 def main(argv: list[str]) -> int:
     """Run the command, and return its exit status."""
     parser = Parser(prog="rtsstats heap diff", description=_DESCRIPTION, epilog=_EXAMPLES)
-    parser.add_argument("old", metavar="OLD", help="the earlier census")
-    parser.add_argument("new", metavar="NEW", help="the later census")
+    parser.add_argument("old", metavar="OLD", help="the earlier table")
+    parser.add_argument("new", metavar="NEW", help="the later table")
     parser.add_argument(
         "--top", metavar="N", type=_top, help="how many rows to print: 20 of a table, else all"
     )
     parser.add_format()
     arguments = parser.parse_args(argv)
-    old, new = _census(arguments.old, last=False), _census(arguments.new, last=True)
+    old, new = _table(arguments.old, last=False), _table(arguments.new, last=True)
+    if old.table != new.table:
+        raise BadDataError(
+            f"only one of {arguments.old} and {arguments.new} is from --retainers: "
+            "save both in the same way"
+        )
 
     seconds, growth = seconds_between(old, new), new.total_bytes - old.total_bytes
     summary = {
         "format_version": FORMAT_VERSION,
         "seconds": seconds,
         "growth_bytes": growth,
-        "error_bytes": _error(old.total_error_bytes, new.total_error_bytes),
+        "error_bytes": _error(*(getattr(table, "total_error_bytes", None) for table in (old, new))),
         "bytes_per_second": growth / seconds if seconds else None,
         "note": "\n".join(_notes(old, new)) or None,
     }
     rows = changes(old, new)
     if arguments.format == "json":
         text = json.dumps(
-            summary | {"rows": list(map(asdict, rows[: arguments.top]))}, separators=(",", ":")
+            summary | {"rows": list(map(Change.as_row, rows[: arguments.top]))},
+            separators=(",", ":"),
         )
     else:
         shown = rows[: arguments.top or _DEFAULT_TOP]

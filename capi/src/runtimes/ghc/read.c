@@ -209,6 +209,7 @@ static void remote_close(void *state)
     rtssi_ghc_remote *r = state;
     if (r)
         rtssi_ghc_names_release(&r->names);
+    rtssi_ghc_series_release(&r->series);
     free(r);
 }
 

@@ -6,6 +6,7 @@
 #include "runtimes/ghc/code/names.h"
 #include "runtimes/ghc/decode.h"
 #include "runtimes/ghc/glance.h"
+#include "runtimes/ghc/heap/series.h"
 
 /* Its state. */
 typedef struct rtssi_ghc_remote {
@@ -17,6 +18,7 @@ typedef struct rtssi_ghc_remote {
     rtss_stats previous;
     rtssi_ghc_glancer glancer;
     rtssi_ghc_names names;
+    rtssi_ghc_series series;
 } rtssi_ghc_remote;
 
 extern const rtssi_reader rtssi_ghc_process_reader;

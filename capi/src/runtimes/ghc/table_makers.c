@@ -21,8 +21,8 @@ static rtss_status make_with(filler *fill, rtss_source *source, const rtss_table
 {
     rtssi_ghc_remote *remote = source->state;
     rtssi_ghc_heap heap;
-    rtss_status status =
-        rtssi_ghc_heap_open(&heap, &remote->program, &remote->names, options, error);
+    rtss_status status = rtssi_ghc_heap_open(&heap, &remote->program, &remote->names,
+                                             &remote->series, options, error);
     if (status == RTSS_OK)
         status = fill(&heap, table, error);
     rtssi_ghc_heap_close(&heap);

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import Counter
 from typing import NoReturn
 
 from ..._native.errors import Error, NoProcessError
@@ -18,17 +19,17 @@ REST = 49
 
 def _take_census(target: Target) -> None:
     try:
-        rows = target.process.heap(timeout=5)[:ROWS]
+        rows = list(target.process.heap(timeout=5))
     except NoProcessError:
         return
     except Error as error:
         if target.heap_rows != {}:
             say(str(error))
         rows = []
-    target.heap_rows = {
-        (str(row["name"])[:MAX_NAME], str(row["space"] or "")): int(row["bytes"] or 0)
-        for row in rows
-    }
+    sums: Counter[tuple[str, str]] = Counter()
+    for row in rows:
+        sums[str(row["name"])[:MAX_NAME], str(row["space"] or "")] += int(row["bytes"] or 0)
+    target.heap_rows = dict(sums.most_common(ROWS))
 
 
 def _go_round(targets: Targets) -> NoReturn:

@@ -152,6 +152,15 @@ rtssi_ghc_info *rtssi_ghc_pair_info(rtssi_ghc_infos *infos, size_t own, size_t s
 
 rtssi_ghc_info *rtssi_ghc_read_info(rtssi_ghc_infos *infos, uint64_t address)
 {
+    if (address == RTSSI_GHC_ANY_BYTES) {
+        rtssi_ghc_info *bytes = add_info(infos, &infos->index, address);
+        if (bytes)
+            *bytes = (rtssi_ghc_info){.address = address,
+                                      .type = GHC_ARR_WORDS,
+                                      .family = GHC_ARR_WORDS,
+                                      .subject = RTSSI_NO_PLACE};
+        return bytes;
+    }
     const rtssi_map *map = rtssi_target_map(infos->program->target);
     /* A table with no code, as the interpreter makes, may end where its region does. */
     const rtssi_region *code =

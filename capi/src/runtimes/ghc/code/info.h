@@ -11,6 +11,8 @@
 #include "runtimes/ghc/program.h"
 
 #define RTSSI_GHC_MAX_INFO_TABLES 1000000
+/* An info pointer that no program has. It stands for that of byte arrays, whatever that may be. */
+#define RTSSI_GHC_ANY_BYTES UINT64_C(0x7b17e5a55a7e5b01)
 
 typedef struct rtssi_ghc_info {
     uint64_t address;

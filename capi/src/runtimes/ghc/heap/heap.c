@@ -29,8 +29,8 @@ static rtss_status refuse_build(const rtssi_ghc_program *program, rtss_error *er
 }
 
 rtss_status rtssi_ghc_heap_open(rtssi_ghc_heap *heap, rtssi_ghc_program *program,
-                                rtssi_ghc_names *names, const rtss_table_options *options,
-                                rtss_error *error)
+                                rtssi_ghc_names *names, rtssi_ghc_series *series,
+                                const rtss_table_options *options, rtss_error *error)
 {
     *heap = (rtssi_ghc_heap){.target = program->target,
                              .program = program,
@@ -39,6 +39,7 @@ rtss_status rtssi_ghc_heap_open(rtssi_ghc_heap *heap, rtssi_ghc_program *program
                              .log = {.function = options->log, .context = options->log_context},
                              .infos = {.program = program},
                              .names = names,
+                             .series = series,
                              .cache = {.target = program->target}};
     rtss_status status = refuse_build(program, error);
     if (status == RTSS_OK && !rtssi_target_has_room(TABLE_NEED))

@@ -8,6 +8,7 @@
 #include "runtimes/ghc/code/info.h"
 #include "runtimes/ghc/code/names.h"
 #include "runtimes/ghc/decode.h"
+#include "runtimes/ghc/heap/series.h"
 #include "target/cache.h"
 
 typedef struct rtssi_ghc_heap {
@@ -22,14 +23,15 @@ typedef struct rtssi_ghc_heap {
     uint64_t start, end; /* The megablocks that the runtime has used so far. */
     rtssi_ghc_infos infos;
     rtssi_ghc_names *names;
+    rtssi_ghc_series *series;
     rtssi_cache cache;
     rtssi_ghc_generations_copy generations; /* As of the last look. */
 } rtssi_ghc_heap;
 
 /* Refuse a program whose heap we cannot read, and else begin a search. Close it in either case. */
 rtss_status rtssi_ghc_heap_open(rtssi_ghc_heap *heap, rtssi_ghc_program *program,
-                                rtssi_ghc_names *names, const rtss_table_options *options,
-                                rtss_error *error);
+                                rtssi_ghc_names *names, rtssi_ghc_series *series,
+                                const rtss_table_options *options, rtss_error *error);
 void rtssi_ghc_heap_close(rtssi_ghc_heap *heap);
 
 /* Take the target's map anew, with the heap's extent, since the heap grows. */

@@ -8,7 +8,7 @@
 
 #define COPY(into, ...) (void)snprintf(into, sizeof(into), __VA_ARGS__)
 
-/* A primitive and the constructor that wraps it get one name, and so become one step. */
+/* A primitive and the constructor that wraps it get one name. */
 static const struct {
     const char *name, *step, *description;
 } familiar[] = {
@@ -30,12 +30,57 @@ static const struct {
     {"MUT_ARR_PTRS_FROZEN", "array", "array"},
     {"SMALL_MUT_ARR_PTRS", "array", "small mutable array"},
     {"SMALL_MUT_ARR_PTRS_FROZEN", "array", "small array"},
-    {"STACK", "", "stack of a thread"},
+    {"STACK", "stack", "stack of a thread"},
     {"TSO", "thread", "thread"},
     {"WEAK", "weak pointer", "weak pointer"},
     {"BLACKHOLE", "evaluated thunk", "what is left of an evaluated thunk"},
     {"COMPACT_NFDATA", "compact region", "compact region"},
     {"TREC_CHUNK", "transaction", "record of an STM transaction"},
+};
+
+/*
+ * By how its name starts, less the package. The constructors of one structure share a step where
+ * the first of them changes with its size.
+ */
+static const struct {
+    const char *start, *step;
+    rtssi_ghc_role role;
+} roles[] = {
+    {"MUT_VAR", NULL, GHC_CELL},
+    {"MVAR", NULL, GHC_CELL},
+    {"TVAR", NULL, GHC_CELL},
+    {"Control.Concurrent.Chan.Chan", "Chan", GHC_CELL},
+    {"Control.Concurrent.STM.TChan.TChan", "TChan", GHC_CELL},
+    {"Control.Concurrent.STM.TQueue.TQueue", "TQueue", GHC_CELL},
+    {"Control.Concurrent.STM.TBQueue.TBQueue", "TBQueue", GHC_CELL},
+    {"GHC.STRef.STRef", NULL, GHC_BOX},
+    {"GHC.MVar.MVar", NULL, GHC_BOX},
+    {"GHC.Conc.Sync.TVar", NULL, GHC_BOX},
+    {"GHC.Internal.STRef.STRef", NULL, GHC_BOX},
+    {"GHC.Internal.MVar.MVar", NULL, GHC_BOX},
+    {"GHC.Internal.Conc.Sync.TVar", NULL, GHC_BOX},
+    {"GHC.Types.:", NULL, GHC_LIST},
+    {"GHC.Internal.Types.:", NULL, GHC_LIST},
+    {"GHC.Types.C#", NULL, GHC_CHAR},
+    {"GHC.Internal.Types.C#", NULL, GHC_CHAR},
+    {"GHC.ForeignPtr.PlainPtr", NULL, GHC_BUFFER_WRAPPER},
+    {"GHC.ForeignPtr.MallocPtr", NULL, GHC_BUFFER_WRAPPER},
+    {"GHC.Internal.ForeignPtr.PlainPtr", NULL, GHC_BUFFER_WRAPPER},
+    {"GHC.Internal.ForeignPtr.MallocPtr", NULL, GHC_BUFFER_WRAPPER},
+    {"MUT_ARR_PTRS", NULL, GHC_COLLECTION},
+    {"SMALL_MUT_ARR_PTRS", NULL, GHC_COLLECTION},
+    {"Data.Map.", NULL, GHC_COLLECTION},
+    {"Data.Set.", NULL, GHC_COLLECTION},
+    {"Data.IntMap.", "IntMap", GHC_COLLECTION},
+    {"Data.IntSet.", "IntSet", GHC_COLLECTION},
+    {"Data.Sequence.", "Seq", GHC_COLLECTION},
+    {"Data.HashMap.", "HashMap", GHC_COLLECTION},
+    {"Data.ByteString.Internal.PS", "ByteString", GHC_BYTE_SLICE},
+    {"Data.ByteString.Internal.BS", "ByteString", GHC_BYTE_SLICE},
+    {"Data.ByteString.Internal.Type.BS", "ByteString", GHC_BYTE_SLICE},
+    {"Data.ByteString.Lazy.Internal.Chunk", "lazy ByteString", GHC_BYTE_SLICE},
+    {"Data.Text.Internal.Text", "Text", GHC_UTF8_SLICE},
+    {"Data.Text.Internal.Lazy.Chunk", "lazy Text", GHC_UTF8_SLICE},
 };
 
 /* The last parts of module names that say nothing about the type. */
@@ -109,6 +154,25 @@ static void describe_data(rtssi_ghc_kind *kind)
     }
 }
 
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static void assign_role(rtssi_ghc_kind *kind)
+{
+    for (size_t i = 0; i < RTSSI_COUNT(roles) && kind->role == GHC_PLAIN; i++) {
+        if (!starts_with(without_package(kind->name), roles[i].start))
+            continue;
+        kind->role = roles[i].role;
+        if (roles[i].step)
+            COPY(kind->step, "%s", roles[i].step);
+    }
+    /* The package text has used UTF-8 since its version 2. */
+    if (kind->role == GHC_UTF8_SLICE && starts_with(kind->name, "text-1."))
+        kind->role = GHC_UTF16_SLICE;
+}
+
 static void describe_pair(rtssi_ghc_heap *heap, const rtssi_ghc_info *info, rtssi_ghc_kind *kind)
 {
     const rtssi_ghc_info *subject = &heap->infos.items[info->subject];
@@ -145,6 +209,7 @@ void rtssi_ghc_kind_of(rtssi_ghc_heap *heap, const rtssi_ghc_info *info, rtssi_g
         COPY(kind->description, "%s %s", noun, rtssi_ghc_place_label(&kind->place, true, label));
     } else {
         describe_data(kind);
+        assign_role(kind);
         return;
     }
     COPY(kind->step, "%s", kind->description);

@@ -5,9 +5,9 @@
 
 #include "runtimes/ghc/heap/mark.h"
 
-/* Take a snapshot and mark it, and set the table's `paused_ns`. Release the marks in either case.
+/* Take a snapshot and mark it, and set the table's `paused_ns`. Release the ledger in either case.
  */
-rtss_status rtssi_ghc_find_live(rtssi_ghc_heap *heap, rtssi_ghc_marks *marks, rtss_table *table,
+rtss_status rtssi_ghc_find_live(rtssi_ghc_heap *heap, rtssi_ghc_ledger *ledger, rtss_table *table,
                                 rtss_error *error);
 
 /* Fill the table `heap`. */

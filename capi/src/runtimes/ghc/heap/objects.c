@@ -5,6 +5,14 @@
 #define MAX_HOPS 64
 /* No object in the heap is shorter, and this many words of any object may be read unchecked. */
 #define MIN_WORDS 2
+#define SMALL_ALIGNMENT 64
+
+/* A large array opens its group, but for the padding that aligns its payload. */
+static bool may_start_array(const rtssi_ghc_block *block, uint64_t offset)
+{
+    return (block->flags & GHC_STARTS_GROUP && offset < SMALL_ALIGNMENT) ||
+           (offset + sizeof(rtssi_ghc_stub)) % SMALL_ALIGNMENT == 0;
+}
 
 static inline rtssi_ghc_finding locate(const rtssi_ghc_copy *copy, uint64_t address,
                                        rtssi_ghc_object *object)
@@ -22,33 +30,41 @@ static inline rtssi_ghc_finding locate(const rtssi_ghc_copy *copy, uint64_t addr
         object->block = NULL;
         return GHC_FOUND;
     }
-    unsigned char *slot = rtssi_ghc_slot_at(copy, address);
-    if (!slot || slot[rtssi_ghc_block_at(address)] == GHC_UNUSED)
+    rtssi_ghc_megablock *megablock = rtssi_ghc_megablock_at(copy, address);
+    rtssi_ghc_block *block = megablock ? &megablock->blocks[rtssi_ghc_block_at(address)] : NULL;
+    if (!block || block->flags == GHC_UNUSED)
         return GHC_WILD;
-    unsigned char *bytes = slot + address % GHC_MEGABLOCK_SIZE;
-    object->words = (uint64_t *)(void *)bytes;
-    object->readable = (uint64_t)(copy->pool + copy->slot_count * GHC_MEGABLOCK_SIZE - bytes) / 8;
-    object->block = slot + rtssi_ghc_block_at(address);
-    return object->readable >= MIN_WORDS ? GHC_FOUND : GHC_WILD;
+    object->block = block;
+    if (block->flags & GHC_IS_STUB) {
+        object->words = copy->stubs[block->place].words;
+        object->readable = GHC_BYTES_PAYLOAD;
+        return may_start_array(block, address % GHC_BLOCK_SIZE) ? GHC_FOUND : GHC_WILD;
+    }
+    uint64_t offset = megablock->base + block->place + address % GHC_BLOCK_SIZE;
+    if (offset + UINT64_C(8) * MIN_WORDS > copy->length)
+        return GHC_WILD;
+    object->words = (uint64_t *)(void *)(copy->pool + offset);
+    object->readable = (copy->length - offset) / 8;
+    return GHC_FOUND;
 }
 
 /* Each group of a compact region opens with a pointer to the object that stands for the region. */
-static uint64_t owner_of(const rtssi_ghc_object *inside)
+static uint64_t stand_in_for(const rtssi_ghc_copy *copy, uint64_t address)
 {
-    const unsigned char *slot = inside->block - rtssi_ghc_block_at(inside->address);
-    size_t block = rtssi_ghc_block_at(inside->address);
-    while (block > GHC_FIRST_BLOCK && !(slot[block] & GHC_STARTS_GROUP))
-        block--;
-    return GHC_UNTAGGED(
-        rtssi_load64(slot + block * GHC_BLOCK_SIZE + UINT64_C(8) * GHC_COMPACT_OWNER));
+    const rtssi_ghc_megablock *megablock =
+        rtssi_ghc_is_in_heap(copy->heap, address) ? rtssi_ghc_megablock_at(copy, address) : NULL;
+    const rtssi_ghc_block *block =
+        megablock ? &megablock->blocks[rtssi_ghc_block_at(address)] : NULL;
+    if (!block || (block->flags & GHC_SPACE_MASK) != GHC_COMPACT)
+        return address;
+    return GHC_UNTAGGED(rtssi_load64(copy->pool + megablock->base + block->place +
+                                     UINT64_C(8) * GHC_COMPACT_OWNER));
 }
 
 static inline rtssi_ghc_finding find(const rtssi_ghc_copy *copy, uint64_t pointer,
                                      rtssi_ghc_object *object)
 {
-    rtssi_ghc_finding finding = locate(copy, GHC_UNTAGGED(pointer), object);
-    if (finding == GHC_FOUND && object->block && (*object->block & GHC_SPACE_MASK) == GHC_COMPACT)
-        finding = locate(copy, owner_of(object), object);
+    rtssi_ghc_finding finding = locate(copy, stand_in_for(copy, GHC_UNTAGGED(pointer)), object);
     if (finding != GHC_FOUND)
         return finding;
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 /*
  * Finding objects in a copy of the heap. The copy is ours, so a mark is written over an object's
- * info pointer. It holds the place of the info table, and the object's node in a graph.
+ * info pointer. It holds the place of the info table, and the object's account.
  */
 #ifndef RTSSI_GHC_OBJECTS_H
 #define RTSSI_GHC_OBJECTS_H
@@ -13,9 +13,9 @@
 typedef struct rtssi_ghc_object {
     uint64_t address;
     uint64_t *words;
-    uint64_t readable;    /* How many words the copy has from there on. */
-    unsigned char *block; /* The byte of its block; NULL for a static closure. */
-    uint32_t info;        /* The place of its info table. */
+    uint64_t readable;      /* How many words the copy has from there on. */
+    rtssi_ghc_block *block; /* NULL for a static closure. */
+    uint32_t info;          /* The place of its info table. */
     uint8_t family;
     bool is_marked;
 } rtssi_ghc_object;
@@ -36,12 +36,12 @@ rtssi_ghc_finding rtssi_ghc_resolve(const rtssi_ghc_copy *copy, uint64_t pointer
 
 rtssi_ghc_memory rtssi_ghc_memory_of(const rtssi_ghc_copy *copy);
 
-static inline void rtssi_ghc_set_mark(const rtssi_ghc_object *object, uint32_t node)
+static inline void rtssi_ghc_set_mark(const rtssi_ghc_object *object, uint32_t account)
 {
-    object->words[0] = GHC_MARK | (uint64_t)object->info << 32 | node;
+    object->words[0] = GHC_MARK | (uint64_t)object->info << 32 | account;
 }
 
-static inline uint32_t rtssi_ghc_node_of(const rtssi_ghc_object *object)
+static inline uint32_t rtssi_ghc_account_of(const rtssi_ghc_object *object)
 {
     return (uint32_t)object->words[0];
 }

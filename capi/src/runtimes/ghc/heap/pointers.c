@@ -78,6 +78,28 @@ static const uint64_t *bitmap_of(const rtssi_ghc_copy *copy, const rtssi_ghc_inf
     return frame->frame_words ? storage : NULL;
 }
 
+static void list_frame(rtssi_ghc_pointer_finder *f, rtssi_ghc_frame frame)
+{
+    if (RTSSI_RESERVE(f->frames, f->frame_capacity, f->frame_count + 1))
+        f->frames[f->frame_count++] = frame;
+    else
+        f->lacks_memory = true;
+}
+
+static void list_whole_frame(rtssi_ghc_pointer_finder *f, rtssi_ghc_frame frame, unsigned type)
+{
+    rtssi_ghc_pointers own = frame.pointers;
+    rtssi_ghc_object handler;
+    if (type == GHC_UNDERFLOW_FRAME && own.count == 1) {
+        f->next_chunk = own.words[0];
+        return;
+    }
+    if (type == GHC_CATCH_FRAME && own.count > 0 &&
+        rtssi_ghc_resolve(f->copy, own.words[own.count - 1], &handler) == GHC_FOUND)
+        frame.code = rtssi_ghc_info_of(f->copy, &handler)->address;
+    list_frame(f, frame);
+}
+
 /* Move the pointers of the frames from `at` to `end` down to `to`, and return where they end. */
 static uint64_t *gather_frames(rtssi_ghc_pointer_finder *f, uint64_t *to, const uint64_t *at,
                                const uint64_t *end)
@@ -93,12 +115,17 @@ static uint64_t *gather_frames(rtssi_ghc_pointer_finder *f, uint64_t *to, const 
         rtssi_ghc_info *frame = rtssi_ghc_info_at(memory.infos, *at);
         add_srt(f, frame);
         const uint64_t *bits = bitmap_of(f->copy, frame, storage);
+        rtssi_ghc_frame listed = {*at, size, {to, 0, false}};
+        unsigned type = frame->type;
         for (uint64_t i = 1; i < size; i++) {
             rtssi_ghc_object object;
             if (bits ? !has_bit(bits, i - 1)
                      : rtssi_ghc_object_at(f->copy, at[i], &object) == GHC_FOUND)
                 *to++ = at[i];
         }
+        listed.pointers.count = (uint64_t)(to - listed.pointers.words);
+        if (f->lists_frames)
+            list_whole_frame(f, listed, type);
     }
     return to;
 }
@@ -117,8 +144,13 @@ static rtssi_ghc_pointers gather_running_stack(rtssi_ghc_pointer_finder *f, uint
         if (info && rtssi_ghc_is_frame(info->type))
             add_srt(f, info);
     }
-    return (rtssi_ghc_pointers){first, (uint64_t)(gather_frames(f, framed, framed, end) - first),
-                                true};
+    size_t listed = f->frame_count;
+    if (f->lists_frames)
+        list_frame(f, (rtssi_ghc_frame){.pointers = {first, (uint64_t)(framed - first)}});
+    uint64_t count = (uint64_t)(gather_frames(f, framed, framed, end) - first);
+    while (listed < f->frame_count)
+        f->frames[listed++].pointers.are_guesses = true;
+    return (rtssi_ghc_pointers){first, count, true};
 }
 
 static rtssi_ghc_pointers gather_stack(rtssi_ghc_pointer_finder *f, const rtssi_ghc_object *stack,

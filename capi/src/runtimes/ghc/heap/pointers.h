@@ -12,13 +12,24 @@ typedef struct rtssi_ghc_pointers {
     bool are_guesses; /* Some may be no pointers at all. */
 } rtssi_ghc_pointers;
 
-/* Start it as zeros, with the first two members set, and free `statics`. */
+typedef struct rtssi_ghc_frame {
+    uint64_t code; /* Its info pointer. For a catch frame, that of its handler. */
+    uint64_t words;
+    rtssi_ghc_pointers pointers;
+} rtssi_ghc_frame;
+
+/* Start it as zeros, with the first two members set, and free `statics` and `frames`. */
 typedef struct rtssi_ghc_pointer_finder {
     const rtssi_ghc_copy *copy;
     const rtssi_ghc_running *running;
     /* The static closures of the code that has been met, for the caller to take away. */
     uint64_t *statics;
     size_t static_count, static_capacity;
+    /* While it `lists_frames`: those of the stacks that it is asked about, innermost first. */
+    bool lists_frames;
+    rtssi_ghc_frame *frames;
+    size_t frame_count, frame_capacity;
+    uint64_t next_chunk; /* Then also: where the last stack goes on, or 0. */
     size_t broken_stacks;
     bool lacks_memory;
 } rtssi_ghc_pointer_finder;

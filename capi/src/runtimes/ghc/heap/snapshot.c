@@ -11,6 +11,8 @@
 #define REST 10
 #define MAX_REST_NS (200 * RTSSI_MS)
 #define CAPABILITY_TAIL_WORDS 48
+/* The most that a mark takes, as a share of the copy. A chain of small thunks is the worst. */
+#define MEMORY_PERCENT 150
 #define FIXED_NEED (16 * RTSSI_MIB)
 /* The heap may grow between our measuring it and the pause. */
 #define GROWTH_ALLOWANCE(bytes) ((bytes) / 8 + 8 * RTSSI_MIB)
@@ -24,7 +26,7 @@ static bool is_running(const rtssi_ghc_heap *heap)
 static rtss_status check_room(const rtssi_ghc_snapshot *snapshot, uint64_t bytes, rtss_error *error)
 {
     const rtssi_ghc_heap *heap = snapshot->copy.heap;
-    uint64_t need = bytes / 100 * snapshot->memory_percent + FIXED_NEED;
+    uint64_t need = bytes / 100 * MEMORY_PERCENT + FIXED_NEED;
     uint64_t spare = is_running(heap) ? bytes : 0;
     uint64_t room = rtssi_target_room_for_copy();
     if (need + spare <= room)
@@ -72,7 +74,7 @@ static rtss_status prepare(rtssi_ghc_snapshot *snapshot, rtss_error *error)
     if (status == RTSS_OK)
         status = rtssi_ghc_heap_measure(heap, heap->log, error);
     if (status == RTSS_OK)
-        status = rtssi_ghc_copy_measure(heap, &bytes, error);
+        status = rtssi_ghc_copy_measure(&snapshot->copy, &bytes, error);
     if (status == RTSS_OK)
         status = rtssi_ghc_find_stable_table(heap, &snapshot->stable, error);
     if (status == RTSS_OK && !snapshot->stable.variable) {
@@ -85,9 +87,9 @@ static rtss_status prepare(rtssi_ghc_snapshot *snapshot, rtss_error *error)
     if (status != RTSS_OK)
         return status;
     /* A program that grows fast may use up what is left of the room. */
-    uint64_t spare = rtssi_target_room_for_copy() / snapshot->memory_percent * 100 / 2;
+    uint64_t spare = rtssi_target_room_for_copy() / MEMORY_PERCENT * 100 / 2;
     uint64_t most = RTSSI_MAX(RTSSI_MIN(2 * bytes, spare), bytes) + GROWTH_ALLOWANCE(bytes);
-    status = rtssi_ghc_copy_prepare(&snapshot->copy, bytes, most, &estimate_ns, error);
+    status = rtssi_ghc_copy_prepare(&snapshot->copy, most, &estimate_ns, error);
     return status == RTSS_OK && is_running(heap) ? announce(snapshot, estimate_ns, error) : status;
 }
 

@@ -7,7 +7,7 @@
 #include "runtimes/ghc/heap/stable.h"
 #include "runtimes/ghc/threads/running.h"
 
-/* Start it as zeros, with `copy.heap` and `memory_percent` set. */
+/* Start it as zeros, with `copy.heap` set. */
 typedef struct rtssi_ghc_snapshot {
     rtssi_ghc_copy copy;
     rtssi_ghc_stable_table stable;
@@ -15,8 +15,7 @@ typedef struct rtssi_ghc_snapshot {
     /* For each capability, the weak pointers that it has made since the last GC; or 0. */
     uint64_t new_weak_pointers[RTSSI_GHC_MAX_CAPABILITIES];
     rtssi_stop stop;
-    unsigned memory_percent; /* What the whole job will take, as a share of the copy. */
-    int64_t paused_ns;       /* Over all tries. */
+    int64_t paused_ns; /* Over all tries. */
     bool has_warned;
 } rtssi_ghc_snapshot;
 

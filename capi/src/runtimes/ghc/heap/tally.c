@@ -85,6 +85,7 @@ typedef struct row {
     uint64_t key;
     size_t line;
     double count, bytes, error;
+    uint64_t buffer_bytes, used_bytes;
 } row;
 
 static int by_key(const void *left, const void *right)
@@ -121,8 +122,13 @@ static row row_of(const rtssi_ghc_tally *tally, rtssi_ghc_heap *heap, size_t lin
     name_line(heap, line, &kind);
     uint64_t key = rtssi_key_of_text((uint64_t)space_of(line)[0], kind.name, strlen(kind.name));
     const rtssi_ghc_line *sums = &tally->lines[line];
-    return (row){rtssi_key_of_text(key, kind.applies, strlen(kind.applies)), line, sums->count,
-                 sums->bytes, tally->samples ? error_of(sums, tally->samples) : 0};
+    return (row){rtssi_key_of_text(key, kind.applies, strlen(kind.applies)),
+                 line,
+                 sums->count,
+                 sums->bytes,
+                 tally->samples ? error_of(sums, tally->samples) : 0,
+                 sums->buffer_bytes,
+                 sums->used_bytes};
 }
 
 static uint64_t rounded(double number)
@@ -147,6 +153,8 @@ static void add_row(const rtssi_ghc_tally *tally, rtssi_ghc_heap *heap, const ro
         rtssi_table_set(table, "error_bytes", rounded(r->error));
     if (tally->payload_bytes && r->line == GHC_PINNED_LINE)
         rtssi_table_set(table, "payload_bytes", tally->payload_bytes);
+    if ((double)r->buffer_bytes > r->bytes / 2)
+        rtssi_table_set(table, "used_bytes", r->used_bytes);
     rtssi_table_set_text(table, "function",
                          kind.place.language == GHC_IN_HASKELL ? kind.place.function : NULL);
     rtssi_table_set_text(table, "module", kind.place.module);
@@ -168,6 +176,8 @@ static void add_rows(const rtssi_ghc_tally *tally, rtssi_ghc_heap *heap, row *ro
             rows[i + 1].count += rows[i].count;
             rows[i + 1].bytes += rows[i].bytes;
             rows[i + 1].error += rows[i].error;
+            rows[i + 1].buffer_bytes += rows[i].buffer_bytes;
+            rows[i + 1].used_bytes += rows[i].used_bytes;
             continue;
         }
         names->shortfalls = of_large_rows;

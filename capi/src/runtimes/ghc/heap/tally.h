@@ -13,9 +13,10 @@ enum {
 };
 
 typedef struct rtssi_ghc_line {
-    uint64_t part_count, part_bytes; /* In the part of the heap that is being counted. */
-    double count, bytes;             /* Estimates for all the parts before it. */
-    double sampled_bytes, squares;   /* The sum of what each sample added, and of its square. */
+    uint64_t part_count, part_bytes;   /* In the part of the heap that is being counted. */
+    double count, bytes;               /* Estimates for all the parts before it. */
+    double sampled_bytes, squares;     /* The sum of what each sample added, and of its square. */
+    uint64_t buffer_bytes, used_bytes; /* Of a mark: the buffers of slices, and the bytes in use. */
 } rtssi_ghc_line;
 
 /* Start it as zeros. */

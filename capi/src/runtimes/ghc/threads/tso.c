@@ -32,6 +32,7 @@ rtssi_ghc_tso rtssi_ghc_decode_tso(const rtssi_ghc_heap_layout *layout, const ui
         .id = rtssi_load32(bytes + layout->tso_id),
         .why_blocked = why_blocked,
         .stack_bytes = UINT64_C(8) * rtssi_load32(bytes + layout->tso_stack_words),
+        .is_bound = words[layout->tso_cap / 8 - 1] != 0,
         .is_finished = what_next == GHC_THREAD_KILLED || what_next == GHC_THREAD_COMPLETE,
     };
 }

@@ -19,6 +19,7 @@ typedef struct rtssi_ghc_tso {
     uint32_t id, why_blocked;
     uint64_t stack_bytes;
     bool is_finished;
+    bool is_bound; /* To a thread of the system, as the main thread is. */
 } rtssi_ghc_tso;
 
 rtssi_ghc_tso rtssi_ghc_decode_tso(const rtssi_ghc_heap_layout *layout, const uint64_t *words);

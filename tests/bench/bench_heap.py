@@ -1,9 +1,13 @@
 """The census, the mark and the retainers."""
 
+import json
+import re
+import statistics
 import subprocess
 import time
 
 from bench.measure import Figure, median_ms, peak_mb, process
+from support import workload
 from support.build import built
 from support.command import Command
 from support.host import TESTS, tool
@@ -18,6 +22,28 @@ def heap(pid, *options):
     return built().command, "heap", pid, *options
 
 
+def pause_of(target, what, goal):
+    """`target` does a major GC for each line that it is sent."""
+    announced = []
+
+    def pause():
+        argv = [*map(str, heap(target.pid, "--live", "--format", "json"))]
+        done = subprocess.run(argv, capture_output=True, text=True, check=True)
+        announced.append(int(re.search(r"about (\d+) ms", done.stderr)[1]))
+        return json.loads(done.stdout)["paused_ns"] / 1e6
+
+    def major_gc():
+        start = time.perf_counter()
+        print("gc", file=target.stdin, flush=True)
+        target.stdout.readline()
+        return (time.perf_counter() - start) * 1e3
+
+    ours, theirs = median_ms(pause, major_gc, turns=5)
+    yield Figure(what, ours, "a major GC of that heap", theirs, goal, "ms")
+    sooner, later = sorted([statistics.median(announced), ours])
+    yield Figure("The longer of it and its forecast", later, "the shorter", sooner, 2, "ms")
+
+
 def beside_jmap(children):
     target = KnownHeap(children, "big", TWENTY_MILLION_OBJECTS)
     target.ask()
@@ -30,20 +56,10 @@ def beside_jmap(children):
         process(*heap(target.pid)), process(*heap(target.pid, "--exact")), jmap, turns=7
     )
     what = f"{objects / 1e6:.0f} million objects, {size / 1e9:.1f} GB"
-    yield Figure(f"`heap` of {what}", sampled, "`jmap -histo`", theirs, 1 / 20, "ms")
-    yield Figure("`heap --exact` of that", exact, "`jmap -histo`", theirs, 1 / 1.5, "ms")
+    yield Figure(f"`heap` of {what}", sampled, "`jmap -histo`", theirs, 1 / 30, "ms")
+    yield Figure("`heap --exact` of that", exact, "`jmap -histo`", theirs, 1 / 2, "ms")
     yield Figure("Its peak memory", peak_mb(*heap(target.pid, "--exact")), "the goal", 16, 1, "MB")
-
-    def pause():
-        return table(Command(built().command), "heap", target.pid, "--live")["paused_ns"] / 1e6
-
-    def major_gc():
-        start = time.perf_counter()
-        target.ask()
-        return (time.perf_counter() - start) * 1e3
-
-    ours, theirs = median_ms(pause, major_gc, turns=3)
-    yield Figure("The pause of `heap --live`", ours, "a major GC of that heap", theirs, 1, "ms")
+    yield from pause_of(target.process, "The pause of `heap --live`", 0.2)
     yield Figure(
         "Its peak memory", peak_mb(*heap(target.pid, "--live")), "the heap", size / 1e6, 1.2, "MB"
     )
@@ -52,9 +68,18 @@ def beside_jmap(children):
         peak_mb(*heap(target.pid, "--retainers")),
         "the heap",
         size / 1e6,
-        None,
+        1.2,
         "MB",
     )
+
+
+def strings(children):
+    target = children.spawn(workload.built("Owners.hs", "threaded"), "slices", 15_000)
+    target.stdout.readline()
+    size = table(Command(built().command), "heap", target.pid)["total_bytes"] / 1e6
+    yield from pause_of(target, f"The pause for {size:.0f} MB of 32 kB strings", 1)
+    peak = peak_mb(*heap(target.pid, "--retainers"))
+    yield Figure("The peak memory of `--retainers`", peak, "the heap", size, 0.1, "MB")
 
 
 def large_heap(children):
@@ -102,6 +127,6 @@ def busy_target(children):
 
 
 def figures(_):
-    for part in beside_jmap, large_heap, long_lists, busy_target:
+    for part in beside_jmap, strings, large_heap, long_lists, busy_target:
         with Children() as children:
             yield from part(children)

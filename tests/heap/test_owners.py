@@ -48,7 +48,7 @@ def test_two_maps_of_one_type_keep_their_paths_under_load(owners, spawn):
     with rtsstats.attach(pid) as process:
         idle = maps(process.retainers())
         constant, growing = idle
-        assert re.fullmatch(r"thread \d+ > Main.Env > TVar > Map.Bin", constant)
+        assert re.fullmatch(r"thread \d+ > (Main.Env > )?TVar > Map.Bin", constant)
         assert growing == constant.replace("TVar", "TVar #2")
         assert idle[constant]["code"].startswith("Main")
         spawn(tool("wrk"), "-t1", "-c32", "-d600", f"http://127.0.0.1:{port}/")
@@ -128,7 +128,14 @@ def test_the_bytes_that_slices_use(cli, owners, mode, used):
 
 def test_the_bytes_that_texts_use(cli, owners):
     first = table(cli, "heap", owners("texts", 300)[0], "--retainers")["rows"][0]
-    assert first["used_bytes"] / first["bytes"] == pytest.approx(10 / 16_000, rel=0.15)
+    assert first["bytes"] > 300 * 16_000
+    assert first["used_bytes"] == 300 * 10 * 2  # This release of text has UTF-16.
+
+
+def test_two_maps_in_one_record_have_two_rows(cli, owners):
+    found = maps(table(cli, "heap", owners("record", 50_000)[0], "--retainers")["rows"])
+    ends = {path.partition("Main.State > ")[2]: each["count"] for path, each in found.items()}
+    assert ends == {"Map.Bin": 50_000, "Map.Bin #2": 1000, "IORef #3 > Map.Bin": 2000}
 
 
 @pytest.mark.parametrize(

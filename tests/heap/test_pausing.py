@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from support.command import NO_PROCESS, NO_STATS, PERMISSION
-from support.host import tool
+from support.host import output_of, tool
 from support.isolation import need_root, with_mounts
 from support.known_heaps import table
 from support.processes import stat_of, threads_of, wait_for_state, wait_until
@@ -210,9 +210,19 @@ def test_under_a_memory_limit_we_refuse_rather_than_crowd_the_program_out(
 ):
     target = known_heap("list", 1_500_000, under=limited[0])
     beside = plain_cli.under(*limited[1])
-    message = beside.refusal(NO_STATS, "heap", target.pid, "--retainers")
+    large = known_heap("list", 4_000_000)
+    message = beside.refusal(NO_STATS, "heap", large.pid, "--retainers")
     assert "outside its cgroup" in message
     assert table(beside, "heap", target.pid, "--exact")["total_bytes"] > 60_000_000
     assert table(beside, "heap", target.pid, "--live")["total_bytes"] > 60_000_000
-    assert table(plain_cli, "heap", target.pid, "--retainers")["total_bytes"] > 60_000_000
+    assert table(beside, "heap", target.pid, "--retainers")["total_bytes"] > 60_000_000
+    assert table(plain_cli, "heap", large.pid, "--retainers")["total_bytes"] > 160_000_000
     assert target.ask() == "ok"
+
+
+def test_the_memory_of_one_mark_is_room_for_the_next(limited, known_heap):
+    """The room suffices for a mark, but would not if the last one's copy counted as used."""
+    known_heap("list", 1_200_000, under=limited[0])
+    target = known_heap("list", 2_100_000)
+    script = f"import rtsstats; p = rtsstats.attach({target.pid}); p.retainers(); p.retainers()"
+    output_of(*limited[1], sys.executable, "-c", script)

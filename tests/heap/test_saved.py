@@ -44,7 +44,19 @@ def test_diff_says_what_grew_and_how_fast(saved, suffix):
     assert first["growth_bytes"] == 24 * first["count_growth"] > 2 * MIB
     assert first["bytes_per_second"] == pytest.approx(first["growth_bytes"] / diff["seconds"])
     assert diff["note"] is None
-    assert CONS in installed.output("heap", "diff", old, new).splitlines()[3]
+    assert "list cell" in installed.output("heap", "diff", old, new).splitlines()[3]
+
+
+def test_diff_adds_rows_up_for_a_census_that_lacks_applies(saved):
+    old, new = saved("old.json", "--live"), saved("new.json", "--live")
+    census = json.loads(new.read_text())
+    rows = [{"name": "PAP", "bytes": 100 * i, "count": i, "applies": f"FUN@{i}"} for i in (1, 2)]
+    described = [{**each, "description": each["applies"]} for each in rows]
+    new.write_text(json.dumps(census | {"total_bytes": 300, "rows": described}))
+    for before, growth in (described[:1], 200), ([{"name": "PAP", "bytes": 250, "count": 2}], 50):
+        old.write_text(json.dumps(census | {"total_bytes": before[0]["bytes"], "rows": before}))
+        [change] = table(installed, "heap", "diff", old, new)["rows"]
+        assert (change["growth_bytes"], change["count_growth"]) == (growth, 3 - before[0]["count"])
 
 
 def test_diff_says_when_censuses_are_not_alike(saved):
@@ -65,7 +77,7 @@ def test_a_leak_that_was_too_small_for_the_first_census_is_still_shown(saved):
     assert (first["name"], first["old_bytes"], first["count_growth"]) == (leak["name"], None, None)
     assert first["growth_bytes"] + first["error_bytes"] == first["new_bytes"]
     assert 0 < 2 * first["error_bytes"] <= others[1]["bytes"]
-    assert leak["name"] in installed.output("heap", "diff", old, new).splitlines()[3]
+    assert leak["description"] in installed.output("heap", "diff", old, new).splitlines()[3]
 
 
 def test_a_recording_that_was_cut_off(saved, tmp_path):

@@ -42,7 +42,7 @@ def test_the_threaded_runtime_shows_each_state(plain_cli, known_heap, way, flag)
 def test_many_small_threads_are_one_retainer(plain_cli, known_heap):
     rows = table(plain_cli, "heap", known_heap("threads", N, "9.6").pid, "--retainers")["rows"]
     by_path = {each["path"]: each for each in rows}
-    assert by_path['threads "taker"']["count"] == N
+    assert by_path['threads "taker" > stack']["count"] == N
     assert rows[0]["path"].startswith("thread ")
     assert rows[0]["bytes"] > 16_000_000
 

@@ -21,6 +21,7 @@ import System.IO
 import System.Mem
 
 data Env = Env { constant :: TVar (M.Map Int Text), growing :: TVar (M.Map Int Text) }
+data State = State !(M.Map Int Text) !(M.Map Int Text) (IORef (M.Map Int Text))
 
 -- /add puts 1,000 entries into the small map.  Any other request holds both maps for a while.
 {-# NOINLINE app #-}
@@ -29,7 +30,7 @@ app env request respond = do
   big <- readTVarIO (constant env); small <- readTVarIO (growing env)
   case pathInfo request of
     ["add"] -> atomically (modifyTVar' (growing env) (M.union (entries (M.size small) 1000)))
-    ["hold"] -> evaluate (B.replicate 1000000 1) >>= \body -> threadDelay 600000000 >> B.putStr body
+    ["hold"] -> evaluate (B.replicate (1000000 + length (requestHeaders request)) 1) >>= \body -> threadDelay 600000000 >> B.putStr body
     _ -> threadDelay 2000
   respond (responseLBS (if M.lookup 0 big == M.lookup 1 small then status404 else status200) [] "")
 
@@ -69,6 +70,10 @@ main = do
       (port, socket) <- openFreePort
       print port
       runSettingsSocket (setTimeout 900 defaultSettings) socket (app env)
+    -- Three maps in one record, of n, 1,000 and 2,000 entries.
+    "record" -> do
+      inner <- newIORef $! entries 0 2000
+      (newIORef $! State (entries 0 n) (entries 0 1000) inner) >>= newStablePtr >> serve
     -- n buffers of 32 kB, each kept by a slice of 35 bytes.
     "slices" -> hold [B.take 35 (buffer i) | i <- [1 .. n]] >> serve
     -- The same, and something else holds each buffer whole.

@@ -15,6 +15,12 @@
 #define ROW_BYTES (UINT64_C(64) * 1024)
 #define ROW_SHARE 200
 
+/* There are far fewer than 2^24 texts. */
+static uint64_t key_of(uint32_t parent, rtssi_label label)
+{
+    return (uint64_t)label.name << 40 | (uint64_t)label.number << 32 | parent;
+}
+
 static uint32_t add_step(rtssi_paths *paths, rtssi_step step)
 {
     if (!RTSSI_RESERVE(paths->steps, paths->capacity, paths->count + 1)) {
@@ -36,7 +42,7 @@ uint32_t rtssi_paths_root(rtssi_paths *paths, rtssi_label label)
 static uint32_t find_fold(rtssi_step *steps, uint32_t parent, uint32_t name)
 {
     if (steps[parent].label.name == name && steps[parent].depth > 1) {
-        steps[parent].label.is_collection = true;
+        steps[parent].label.is_collection |= steps[parent].count > 0;
         return parent;
     }
     for (uint32_t at = parent; steps[at].depth > 2; at = steps[at].parent) {
@@ -75,7 +81,7 @@ uint32_t rtssi_paths_step(rtssi_paths *paths, uint32_t parent, rtssi_label label
         return parent;
     if (above->is_leaf || (above->label.is_silent && label.is_silent))
         parent = above->parent;
-    uint64_t key = (uint64_t)label.name << 32 | parent;
+    uint64_t key = key_of(parent, label);
     uint32_t step = rtssi_index_find(&paths->index, key);
     if (step != RTSSI_NO_PLACE || paths->index.count >= MAX_STEPS)
         return step != RTSSI_NO_PLACE ? step : parent;
@@ -109,6 +115,7 @@ enum {
 
 typedef struct row {
     uint32_t parent, name; /* The path is that of another row, and one more name. */
+    uint8_t number;
     bool is_collection;
     uint64_t count, bytes, buffer_bytes, used_bytes, code_bytes;
     leader leaders[CONTESTS];
@@ -125,9 +132,9 @@ typedef struct sheet {
     size_t entry_count, entry_capacity;
 } sheet;
 
-static uint32_t row_below(sheet *s, uint32_t parent, uint32_t name)
+static uint32_t row_below(sheet *s, uint32_t parent, rtssi_label label)
 {
-    uint64_t key = (uint64_t)name << 32 | parent;
+    uint64_t key = key_of(parent, label);
     uint32_t place = rtssi_index_find(&s->by_path, key);
     if (place != RTSSI_NO_PLACE)
         return place;
@@ -136,7 +143,7 @@ static uint32_t row_below(sheet *s, uint32_t parent, uint32_t name)
         s->paths->lacks_memory = true;
         return 0;
     }
-    s->rows[s->count] = (row){.parent = parent, .name = name};
+    s->rows[s->count] = (row){.parent = parent, .name = label.name, .number = label.number};
     return (uint32_t)s->count++;
 }
 
@@ -150,7 +157,7 @@ static void assign_rows(sheet *s)
             uint32_t above = s->row_of[step->parent];
             bool stays =
                 step->label.is_silent || (s->rows[above].is_collection && !paths->shows_each_step);
-            s->row_of[i] = stays ? above : row_below(s, above, step->label.name);
+            s->row_of[i] = stays ? above : row_below(s, above, step->label);
             s->rows[s->row_of[i]].is_collection |= !stays && step->label.is_collection;
         }
     }
@@ -221,6 +228,14 @@ static void set_joined(const sheet *s, rtss_table *table, const char *column, co
     rtssi_table_set_text(table, column, joined);
 }
 
+static uint32_t numbered_name(const sheet *s, const row *r)
+{
+    char name[MAX_PATH];
+    (void)snprintf(name, sizeof name, "%s #%d", rtssi_text_at(&s->paths->texts, r->name),
+                   r->number);
+    return r->number > 0 ? rtssi_texts_add(&s->paths->texts, name) : r->name;
+}
+
 static void add_size(uint64_t bytes, uint64_t total_bytes, rtss_table *table)
 {
     rtssi_table_add_row(table);
@@ -234,7 +249,7 @@ static void add_row(const sheet *s, const row *r, uint64_t total_bytes, rtss_tab
     uint32_t names[MAX_DEPTH + 1];
     size_t first = RTSSI_COUNT(names);
     for (const row *at = r; at != s->rows && first > 0; at = &s->rows[at->parent])
-        names[--first] = at->name;
+        names[--first] = numbered_name(s, at);
     add_size(r->bytes, total_bytes, table);
     set_joined(s, table, "path", names + first, RTSSI_COUNT(names) - first, " > ");
     set_joined(s, table, "values", r->values, RTSSI_VALUES_IN_A_ROW, ", ");
@@ -280,8 +295,8 @@ static void add_rows(const sheet *s, uint64_t total_bytes, rtss_table *table)
 bool rtssi_paths_to_table(rtssi_paths *paths, uint64_t total_bytes, rtss_table *table)
 {
     sheet s = {.paths = paths, .row_of = calloc(paths->count + 1, sizeof *s.row_of)};
-    paths->lacks_memory |= !s.row_of || paths->texts.lacks_memory;
-    row_below(&s, RTSSI_NO_PLACE, 0);
+    paths->lacks_memory |= !s.row_of;
+    row_below(&s, RTSSI_NO_PLACE, (rtssi_label){0});
     assign_rows(&s);
     for (uint32_t i = 1; i < paths->count && !paths->lacks_memory; i++)
         if (paths->steps[i].bytes > 0)
@@ -295,7 +310,7 @@ bool rtssi_paths_to_table(rtssi_paths *paths, uint64_t total_bytes, rtss_table *
     free(s.entries);
     rtssi_index_release(&s.by_path);
     rtssi_index_release(&s.by_entry);
-    return !paths->lacks_memory;
+    return !paths->lacks_memory && !paths->texts.lacks_memory;
 }
 
 void rtssi_paths_release(rtssi_paths *paths)

@@ -17,6 +17,7 @@
 typedef struct rtssi_label {
     uint32_t name;
     uint32_t code;      /* The function that this is, or that holds it; or 0. */
+    uint8_t number;     /* From 2 on, it tells apart the steps of one name, as in "IORef #2". */
     bool is_silent;     /* It comes and goes, as a thunk does, so it is no part of a path. */
     bool is_collection; /* All below it is in its row. */
 } rtssi_label;

@@ -112,8 +112,8 @@ static rtss_status profile_with(profiler *fill, rtss_source *source,
     /* A profile takes samples, and a search by one of those would free the map that it uses. */
     unsigned searches_left = remote->searches_left;
     remote->searches_left = 0;
-    rtss_status status =
-        rtssi_ghc_heap_open(&heap, &remote->program, &remote->names, options, error);
+    rtss_status status = rtssi_ghc_heap_open(&heap, &remote->program, &remote->names,
+                                             &remote->series, options, error);
     if (status == RTSS_OK)
         status = rtssi_ghc_session_begin(&session, source, &heap, error);
     if (status == RTSS_OK)

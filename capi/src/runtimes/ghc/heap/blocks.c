@@ -72,7 +72,7 @@ uint64_t rtssi_ghc_megablocks_of(const rtssi_ghc_group *group)
     return ((uint64_t)group->blocks + GHC_FIRST_BLOCK - 1) / GHC_BLOCKS_IN_MEGABLOCK + 1;
 }
 
-rtssi_ghc_group rtssi_ghc_step(rtssi_ghc_groups *groups)
+static rtssi_ghc_group step(rtssi_ghc_groups *groups)
 {
     rtssi_ghc_group group =
         rtssi_ghc_group_of(groups->heap, groups->descriptors + groups->block * GHC_DESCRIPTOR_SIZE,
@@ -81,10 +81,24 @@ rtssi_ghc_group rtssi_ghc_step(rtssi_ghc_groups *groups)
     return group;
 }
 
+rtssi_ghc_group rtssi_ghc_group_with(rtssi_ghc_groups *groups, uint64_t block)
+{
+    for (;;) {
+        /* Most groups are of one block, which a look at its length is enough to pass. */
+        const unsigned char *lengths = groups->descriptors + GHC_BD_BLOCKS;
+        while (groups->block < block &&
+               rtssi_load32(lengths + groups->block * GHC_DESCRIPTOR_SIZE) <= 1)
+            groups->block++;
+        rtssi_ghc_group group = step(groups);
+        if (groups->block > block)
+            return group;
+    }
+}
+
 bool rtssi_ghc_next_group(rtssi_ghc_groups *groups, rtssi_ghc_group *group)
 {
     while (groups->block < GHC_BLOCKS_IN_MEGABLOCK) {
-        *group = rtssi_ghc_step(groups);
+        *group = step(groups);
         if (group->space != GHC_UNUSED)
             return true;
     }

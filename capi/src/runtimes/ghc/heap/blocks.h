@@ -59,8 +59,8 @@ static inline rtssi_ghc_groups rtssi_ghc_groups_in(const rtssi_ghc_heap *heap, u
     return (rtssi_ghc_groups){heap, descriptors, megablock, GHC_FIRST_BLOCK};
 }
 
-/* The next group, whether it is in use or not. There must be one. */
-rtssi_ghc_group rtssi_ghc_step(rtssi_ghc_groups *groups);
+/* Go on to the group that has this block, whether it is in use or not. */
+rtssi_ghc_group rtssi_ghc_group_with(rtssi_ghc_groups *groups, uint64_t block);
 
 /* The next group that is in use, or false after the last. */
 bool rtssi_ghc_next_group(rtssi_ghc_groups *groups, rtssi_ghc_group *group);

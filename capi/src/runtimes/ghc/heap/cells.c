@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "runtimes/ghc/heap/cells.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* A cell that lies farther off is found by the mark, like any other object. */
@@ -23,12 +22,7 @@ static void add_cell(rtssi_ghc_cells *c, uint64_t address, rtssi_label label, wa
     for (size_t i = 0; i < c->name_count; i++)
         number += c->names[i] == name;
     c->names[c->name_count++] = name;
-    if (number > 1) {
-        char text[64];
-        (void)snprintf(text, sizeof text, "%.40s #%u", rtssi_text_at(&paths->texts, label.name),
-                       number);
-        label.name = rtssi_texts_add(&paths->texts, text);
-    }
+    label.number = (uint8_t)(number > 1 ? number : 0);
     uint32_t step = w.code.code ? rtssi_paths_step(paths, c->root, w.code, false) : c->root;
     if (w.record.name)
         step = rtssi_paths_step(paths, step, w.record, false);
@@ -112,13 +106,8 @@ void rtssi_ghc_claim_cells(rtssi_ghc_cells *cells)
             !object.block)
             continue;
         uint64_t size = rtssi_ghc_size_of(m, &object);
-        if (size == 0)
-            continue;
-        rtssi_ghc_traits traits = rtssi_ghc_traits_of(m->ledger, object.info);
-        traits.label = m->ledger->paths.steps[cell.number].label;
-        rtssi_ghc_charge(m->ledger, cell.number, traits, 8 * size);
-        rtssi_ghc_mark_as(m, &object, cell.number);
-        rtssi_ghc_push(m, rtssi_ghc_pointers_of(&m->finder, &object, size), cell.number);
+        if (size > 0)
+            rtssi_ghc_claim(m, &object, size, cell.number);
     }
     rtssi_index_release(&cells->seen);
 }

@@ -8,7 +8,7 @@
 
 #include "runtimes/ghc/heap/marker.h"
 
-#define RTSSI_GHC_MAX_CELLS_OF_A_ROOT 256
+#define RTSSI_GHC_MAX_CELLS_OF_A_ROOT 255
 
 /* Start it as zeros, with `marker` set. */
 typedef struct rtssi_ghc_cells {

@@ -132,10 +132,7 @@ static rtss_status sample_block(census *c, uint64_t place, double stratum, rtss_
     rtss_status status = describe(c, (size_t)(place / GHC_USABLE_BLOCKS), block, &groups, error);
     if (status != RTSS_OK)
         return status;
-    rtssi_ghc_group group;
-    do
-        group = rtssi_ghc_step(&groups);
-    while (groups.block <= block);
+    rtssi_ghc_group group = rtssi_ghc_group_with(&groups, block);
     /* A group of many blocks is as many times as likely to be picked. */
     status = count_group(c, &group, stratum / group.blocks, error);
     rtssi_ghc_tally_end_sample(&c->scan.tally, stratum / group.blocks);

@@ -210,6 +210,33 @@ static void show_string(rtssi_ghc_marker *m, const rtssi_ghc_object *cell, uint3
         rtssi_ghc_resolve(m->copy, cell->words[2], &other) == GHC_FOUND ? other.address : 0;
 }
 
+static bool is_within_collection(const rtssi_paths *paths, uint32_t step)
+{
+    return step >= paths->count || paths->steps[step].is_leaf ||
+           paths->steps[step].label.is_collection;
+}
+
+/* A collection or a cell is numbered for its field, so that two in one record have two rows. */
+static void push_fields(rtssi_ghc_marker *m, rtssi_ghc_pointers fields, uint32_t record)
+{
+    for (uint64_t i = fields.count; i-- > 0;) {
+        rtssi_ghc_object field;
+        rtssi_ghc_traits traits = {0};
+        if (i > 0 && i < UINT8_MAX &&
+            rtssi_ghc_resolve(m->copy, fields.words[i], &field) == GHC_FOUND && field.block &&
+            !field.is_marked)
+            traits = rtssi_ghc_traits_of(m->ledger, field.info);
+        uint32_t from = record;
+        if (traits.role == GHC_COLLECTION || traits.role == GHC_LIST || traits.role == GHC_CELL ||
+            traits.role == GHC_BOX) {
+            traits.label.number = (uint8_t)(i + 1);
+            traits.label.is_silent = false;
+            from = rtssi_paths_step(&m->ledger->paths, record, traits.label, false);
+        }
+        rtssi_ghc_push(m, (rtssi_ghc_pointers){fields.words + i, 1, false}, from);
+    }
+}
+
 void rtssi_ghc_claim(rtssi_ghc_marker *m, rtssi_ghc_object *object, uint64_t size, uint32_t from)
 {
     const rtssi_ghc_info *info = rtssi_ghc_info_of(m->copy, object);
@@ -226,6 +253,10 @@ void rtssi_ghc_claim(rtssi_ghc_marker *m, rtssi_ghc_object *object, uint64_t siz
             pointers = but_the_first(pointers);
         else if (role == GHC_LIST && pointers.count == 2 && wants_value(m, account))
             show_string(m, object, account);
+        if (role == GHC_PLAIN && !is_within_collection(&m->ledger->paths, account)) {
+            push_fields(m, pointers, account);
+            return;
+        }
     } else if (object->family == GHC_ARR_WORDS) {
         use_bytes(m, object, UINT64_MAX);
     } else if (object->family == GHC_WEAK && size > GHC_WEAK_LINK) {

@@ -49,9 +49,10 @@ static void follow_cafs(rtssi_ghc_owners *o)
         for (rtssi_ghc_address *caf = m->cafs.items; caf < m->cafs.items + m->cafs.count; caf++) {
             rtssi_ghc_frame frame = frame_of_caf(m->copy, caf->address);
             rtssi_label label = rtssi_ghc_traits_at(m->ledger, frame.code).label;
-            caf->number = label.name ? rtssi_paths_root(&m->ledger->paths,
-                                                        (rtssi_label){label.name, label.code, 0, 0})
-                                     : rtssi_ghc_add_root(m->ledger, "top-level value", 0);
+            caf->number =
+                label.name ? rtssi_paths_root(&m->ledger->paths,
+                                              (rtssi_label){.name = label.name, .code = label.code})
+                           : rtssi_ghc_add_root(m->ledger, "top-level value", 0);
             frame.code = 0;
             rtssi_ghc_find_cells(&o->cells, caf->number, &frame, 1);
         }
@@ -113,18 +114,16 @@ static uint64_t repeating_code(rtssi_ghc_ledger *ledger, const rtssi_ghc_frame *
     return address;
 }
 
-/* The outermost frame of the program's own, or else the outermost of base's. */
+/* The outermost frame of the program's own, or 0. */
 static uint64_t outermost_code(rtssi_ghc_ledger *ledger, const rtssi_ghc_frame *frames,
                                size_t count)
 {
-    uint64_t of_base = 0;
     while (count-- > 0) {
         rtssi_ghc_traits traits = rtssi_ghc_traits_at(ledger, frames[count].code);
         if (traits.label.code && !traits.is_in_base)
             return frames[count].code;
-        of_base = of_base || !traits.label.code ? of_base : frames[count].code;
     }
-    return of_base;
+    return 0;
 }
 
 typedef struct stack {
@@ -165,7 +164,8 @@ static uint32_t name_of(rtssi_ghc_ledger *ledger, const owner *thread, bool keep
 {
     char name[RTSSI_GHC_MAX_LABEL + RTSSI_GHC_MAX_PLACE + 32];
     rtssi_texts *texts = &ledger->paths.texts;
-    uint32_t code = keeps_id ? 0 : rtssi_ghc_traits_at(ledger, thread->name.code).label.code;
+    uint32_t code =
+        keeps_id || thread->label ? 0 : rtssi_ghc_traits_at(ledger, thread->name.code).label.code;
     int length = keeps_id ? snprintf(name, sizeof name, "thread %" PRIu32, thread->name.id)
                           : snprintf(name, sizeof name, "threads");
     (void)snprintf(name + length, sizeof name - (size_t)length, "%s%s%s%s%s",

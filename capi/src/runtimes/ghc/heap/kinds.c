@@ -96,8 +96,8 @@ static bool is_vague(const char *part, size_t length)
 
 static const char *without_package(const char *name)
 {
-    const char *colon = strchr(name, ':');
-    return colon && colon[1] ? colon + 1 : name;
+    size_t length = strcspn(name, ":");
+    return name + (name[length] && name[length + 1] ? length + 1 : 0);
 }
 
 /* From Data.Map.Internal.Bin to Map.Bin. */

@@ -239,10 +239,15 @@ static void name_module(binary *b, size_t entry, rtssi_ghc_place *place)
 /* With -fexpose-internal-symbols, a binding that is not exported has a symbol on its info table. */
 static void find_internal_symbol(binary *b, size_t entry, rtssi_ghc_symbol *symbol)
 {
-    uint64_t table =
-        rtssi_ghc_entry_address(&b->entries, entry) -
-        (b->entries.types[entry] == GHC_FUN_STATIC ? GHC_INFO_DESCRIPTION : GHC_INFO_LAYOUT);
+    bool is_function = b->entries.types[entry] == GHC_FUN_STATIC;
+    uint64_t table = rtssi_ghc_entry_address(&b->entries, entry) -
+                     (is_function ? GHC_INFO_DESCRIPTION : GHC_INFO_LAYOUT);
     rtssi_ghc_symbol_at(&b->functions, table, symbol);
+    /* The table is longer if the function's arguments are of no common pattern. */
+    if (is_function && (symbol->kind == GHC_NO_SYMBOL || symbol->address != table)) {
+        table = rtssi_ghc_entry_address(&b->entries, entry) - GHC_INFO_SLOW_ENTRY;
+        rtssi_ghc_symbol_at(&b->functions, table, symbol);
+    }
     if (symbol->address != table)
         symbol->kind = GHC_NO_SYMBOL;
 }

@@ -60,6 +60,14 @@ def test_a_user_reads_their_own_process(reader, start):
     assert (sample["gcs"], sample["consistency"]) == (1, "exact")
 
 
+def test_a_user_profiles_their_own_process(reader, start):
+    target, user = start(), reader.under(*unprivileged())
+    assert "total samples" in user.output("profile", target.pid, "--for=0.05")
+    done = user("profile", target.pid, "--for=0.05", "--allocation")
+    is_allowed = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text()) <= 2
+    assert done.returncode == 0 or (done.returncode == PERMISSION and not is_allowed), done.stderr
+
+
 @pytest.mark.parametrize(
     ("ids", "cause"), [({"uid": STRANGER}, "user"), ({"gid": STRANGER}, "group")]
 )

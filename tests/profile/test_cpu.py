@@ -12,7 +12,8 @@ import pytest
 
 import rtsstats
 from support.command import NO_STATS, PERMISSION, USAGE
-from support.host import output_of, tool
+from support.host import ROOT, output_of, tool
+from support.known_heaps import KnownHeap
 from support.processes import threads_of, wait_until
 from support.profiles import PARTS, clocks, stacks, start, totals, wrong_callers
 from support.workload import built, executable
@@ -104,6 +105,40 @@ def test_an_idle_program_is_not_woken(workload, cli):
     assert "No thread was running" in done.stdout
     assert "stopped for some microseconds" in done.stderr
     assert status.read_text().split("voluntary_ctxt")[1:] == before
+
+
+@pytest.fixture(params=["in a process", "in a thread"])
+def tracing(request, plain_build, plain_cli):
+    """The command, with each of the two places where it can trace from."""
+    yama = plain_build.program("own_children_only", "-shared", "-fPIC")
+    return plain_cli.under("env", f"LD_PRELOAD={yama if request.param == 'in a thread' else ''}")
+
+
+def test_no_system_call_fails(children, tracing):
+    target = start(children, "poll", "plain", "-V0")
+    assert "Main.shared" in tracing.output("profile", target.pid, "--for=1.5", "--format=folded")
+    assert target.poll() is None
+
+
+def test_no_signal_is_lost(children, tracing):
+    target = KnownHeap(children, "signals", 1000, "threaded-stripped")
+    sampler, sent = children.spawn(*tracing.argv, "profile", target.pid, "--for=0.5"), 0
+    while sampler.poll() is None:
+        os.kill(target.pid, 40)
+        sent += 1
+        time.sleep(0.0002)
+    assert sampler.returncode == 0
+    wait_until(lambda: int(target.ask()) == sent, "every signal")
+
+
+def test_a_command_ends_as_it_would_have(tracing):
+    done = tracing("profile", "--", built("Profiled.hs", "threaded"), "leaves", 60000)
+    assert (done.returncode, "Main.rightLeaf" in done.stderr) == (0, True)
+
+
+def test_an_hours_samples_stay_within_their_room(build):
+    library = build.library.with_name("librtsstats.a")
+    output_of(build.program("many_stacks", f"-I{ROOT}/capi/src", "-D_GNU_SOURCE", library))
 
 
 def test_killing_the_sampler_leaves_the_program_running(children, cli):

@@ -97,6 +97,16 @@ pong n = if n == 0 then 1 else ping (n - 1) * 5
 {-# NOINLINE ping #-}
 {-# NOINLINE pong #-}
 
+-- "poll": short waits in a call that a careless stop would make fail.
+foreign import ccall unsafe "epoll_create1" newPoller :: CInt -> IO CInt
+foreign import ccall unsafe "epoll_wait" await :: CInt -> Ptr () -> CInt -> CInt -> IO CInt
+
+poll :: IO (Int -> IO ())
+poll = do
+  poller <- newPoller 0
+  event <- mallocBytes 16
+  pure $ \i -> evaluate (shared i) >> throwErrnoIfMinus1_ "epoll_wait" (await poller event 1 1)
+
 start :: String -> IO (Int -> IO ())
 start "split" = split
 start "leaves" = pure $ \i -> evaluate (leftCaller 1000 [i]) >> void (evaluate (rightCaller 1000 [i]))
@@ -104,6 +114,7 @@ start "allocate" = pure (allocate 6)
 start "allocate-more" = pure (allocate 12)
 -- Half of the bytes are in large objects.
 start "large" = pure $ \i -> mapM_ (allocate 6) [i .. i + 99] >> allocaBytes 52800 (`poke` i)
+start "poll" = poll
 start "pair" = pair
 start "foreign" = do
   text <- callocBytes 4000001

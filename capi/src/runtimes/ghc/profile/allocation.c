@@ -20,8 +20,9 @@
 #define SHORTEST_TURN_NS (4 * RTSSI_MS)
 #define LONGEST_TURN_NS (40 * RTSSI_MS)
 #define TURN_NS_PER_THREAD (400 * RTSSI_US)
-/* Each hit costs the program some microseconds, so fewer words are watched above this rate. */
-#define MOST_HITS_PER_SECOND 2000.0
+/* Each hit costs the program microseconds, or dozens in a virtual machine, so fewer words are
+ * watched above this rate. */
+#define MOST_HITS_PER_SECOND 1000.0
 #define LEAST_WORDS 0.02
 /* The lists of threads and blocks are renewed this often, or less if that takes long. */
 #define RENEWAL_NS (50 * RTSSI_MS)

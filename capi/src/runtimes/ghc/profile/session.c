@@ -11,6 +11,7 @@
 
 #define DEFAULT_SPAN_NS (10 * RTSSI_SECOND)
 #define READ_PERIOD_NS (10 * RTSSI_MS)
+#define MAX_KNOWN_FRAMES 30000 /* Then they are named anew. */
 #define ROOM_FOR_STACKS (16 * RTSSI_MIB)
 #define LEAST_ROOM_FOR_STACKS (RTSSI_MIB / 2)
 
@@ -113,6 +114,10 @@ rtssi_ghc_frame rtssi_ghc_frame_at(rtssi_ghc_session *s, uint64_t address)
     if (known != RTSSI_NO_PLACE)
         return s->frames[known];
     rtssi_ghc_frame frame = name_frame(s, address);
+    if (s->frame_count == MAX_KNOWN_FRAMES) {
+        rtssi_index_release(&s->frame_index);
+        s->frame_count = 0;
+    }
     if (RTSSI_RESERVE(s->frames, s->frame_capacity, s->frame_count + 1) &&
         rtssi_index_add(&s->frame_index, address, (uint32_t)s->frame_count))
         s->frames[s->frame_count++] = frame;

@@ -27,8 +27,8 @@
 /* The lists of threads and blocks are renewed this often, or less if that takes long. */
 #define RENEWAL_NS (50 * RTSSI_MS)
 #define RENEWAL_PER_COST 200
-/* Code takes room for all that it is about to allocate, and then writes below the heap pointer. */
-#define REACH_BELOW_HP 1024
+/* New objects are written just below the heap pointer, or with LLVM's code just above it too. */
+#define REACH_OF_HP UINT64_C(1024)
 #define LONGEST_UPDATE 512
 #define MAX_SAMPLES_IN_TURN 64
 /* What is left over counts as unseen if it is beyond this share, and beyond the error. */
@@ -89,7 +89,7 @@ static bool is_allocating(const job *j, const rtssi_hit *hit)
     const rtssi_ghc_capabilities *all = &j->session->heap->program->capabilities;
     for (uint32_t i = 0; i < all->count; i++)
         if (GHC_BASE(&hit->registers) == all->addresses[i] + GHC_CAP_REGISTERS)
-            return GHC_HP(&hit->registers) - hit->address / 8 * 8 < REACH_BELOW_HP;
+            return GHC_HP(&hit->registers) - hit->address + REACH_OF_HP < 2 * REACH_OF_HP;
     return false;
 }
 

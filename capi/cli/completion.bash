@@ -72,6 +72,7 @@ _rtsstats() {
     kind=$(_rtsstats_operand <<<"$help")
 
     # What follows the name of a command to run is its own.
+    [[ $kind == PID && " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]] && return 0
     if [[ $kind == COMMAND && ! $commands ]]; then
         for (( ; at < COMP_CWORD; at++)); do
             each=${COMP_WORDS[at]}

@@ -25,7 +25,7 @@ shellcheck /tmp/long >/dev/null &
 busy=$!
 until [ "$(cut -d' ' -f14 /proc/$busy/stat)" -gt 30 ]; do sleep 0.1; done
 section cpu; rtsstats profile $busy --for 2 --format json 2>/dev/null
-section allocation; rtsstats profile $busy --allocation --for 2 --format json 2>&1 | tail -n 1
+section allocation; rtsstats profile $busy --allocation --for 2 --format json 2>/dev/null
 kill $busy
 section totals
 GHCRTS=-t rtsstats run --format json -o /tmp/totals shellcheck --version >/dev/null 2>/tmp/report
@@ -57,9 +57,10 @@ def test_shellcheck_is_read_with_no_option(tmp_path):
     assert stack["frames"].startswith("GHC.")
     assert any((row["module"] or "").startswith("ShellCheck") for row in census["rows"])
 
-    print(sections["cpu"][:2500], sections["allocation"][:2500])
     stacks = [row["frames"] for row in json.loads(sections["cpu"])["rows"]]
     assert any(" < ShellCheck" in frames for frames in stacks)
+    allocators = [row["frames"] for row in json.loads(sections["allocation"])["rows"]]
+    assert any(name.startswith("Text.Parsec") for name in allocators)
 
     totals = json.loads(sections["totals"])
     assert f"<<ghc: {totals['allocated_bytes']} bytes, {totals['gcs']} GCs" in sections["report"]

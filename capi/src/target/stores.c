@@ -3,7 +3,7 @@
 
 #ifdef __aarch64__
 
-#define LOOK_BACK 8
+#define LOOK_BACK 32
 
 /* "adrp xN, page", "add xM, xN, offset", and at the instruction a store of xM. */
 uint64_t rtssi_stored_address(rtssi_target *target, uint64_t instruction)

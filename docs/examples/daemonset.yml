@@ -15,7 +15,7 @@ spec:
       containers:
         - name: rtsstats
           image: my-rtsstats
-          command: [rtsstats, serve, --address, 0.0.0.0, --label, "node=$(NODE)", --match, bin/api, --service, api, --match, bin/worker, --service, worker]
+          command: [rtsstats, serve, --address, 0.0.0.0, --label, "node=$(NODE)", --match, bin/api, --service, api, --match, bin/worker, --service, worker, --heap]
           env:
             - name: NODE
               valueFrom:

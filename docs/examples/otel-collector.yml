@@ -1,4 +1,4 @@
-# For the OpenTelemetry Collector, on the machine where `rtsstats serve` runs.
+# For the OpenTelemetry Collector 0.144 or later, on the machine where `rtsstats serve` runs.
 receivers:
   prometheus:
     config:
@@ -9,11 +9,11 @@ receivers:
             - targets: ["127.0.0.1:9747"]
 
 exporters:
-  otlphttp:
+  otlp_http:
     endpoint: ${env:OTEL_EXPORTER_OTLP_ENDPOINT}
 
 service:
   pipelines:
     metrics:
       receivers: [prometheus]
-      exporters: [otlphttp]
+      exporters: [otlp_http]

@@ -168,6 +168,7 @@ def test_the_recipes_call_serve_rightly(tmp_path):
     for name in "sidecar.yml", "daemonset.yml":
         pod = yaml.safe_load((EXAMPLES / name).read_text())["spec"]["template"]["spec"]
         commands.append(pod["containers"][-1]["command"])
+        assert "--heap" in commands[-1], "the dashboard has a panel for the census"
     for _, command, *arguments in commands:
         assert command == "serve"
         assert all(match.service for match in parse_arguments(arguments).match)

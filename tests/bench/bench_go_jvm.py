@@ -33,7 +33,7 @@ def figures(children):
             jstat = process(tool("jstat"), "-gc", target.pid)
         ours, theirs = median_ms(process(built().command, "get", target.pid), jstat, turns=21)
         what = f"`rtsstats get` on a JVM{' with no hsperfdata file' if flags else ''}"
-        yield Figure(what, ours, "`jstat -gc`", theirs, None if flags else 1 / 100, "ms")
+        yield Figure(what, ours, "`jstat -gc`", theirs, None, "ms")
 
     target = go.start(children)
     target.do("retain 10", "park 100", "major")

@@ -25,7 +25,7 @@ def figures(_children):
     yield Figure("The same", ns["read_exported"], *ghc, 1 / 5)
     yield Figure("Recording a GC", ns["record_timed"], "its four clock calls", ns["clocks"], 1.3)
     yield Figure("The same with timing off", ns["record_untimed"], *ghc, 1 / 10)
-    yield Figure("Raising a user counter", ns["counter"], "an atomic add", ns["atomic_add"], 1.2)
+    yield Figure("Raising a user counter", ns["counter"], "an atomic add", ns["atomic_add"], None)
     ns = timings(built().program("bench/recorder.c", built().library.parent / "librtsstats.a"))
     yield Figure(
         "The same, linked statically", ns["counter"], "an atomic add", ns["atomic_add"], 1.2

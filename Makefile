@@ -11,11 +11,11 @@ export RTSSTATS_BUILD := $(abspath $(BUILD))
 VENV = $(RTSSTATS_BUILD)/venv/bin
 CACHE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rtsstats-tests
 # Not for lint, which shows that the distribution's older meson can build the C code.
-quick test demo bench fuzz baseline package dist: export PATH := $(VENV):$(PATH)
+quick test man demo bench fuzz baseline package dist: export PATH := $(VENV):$(PATH)
 
 C_FILES = $(filter-out %/rtsstats/types.h %/rtsstats/gcstats.h,$(shell find bindings capi compat/c docs python tests -name '*.[ch]'))
 
-.PHONY: quick test lint format generate demo bench fuzz package dist clean
+.PHONY: quick test lint format generate man demo bench fuzz package dist clean
 
 # The tests that need only a C compiler and Python, and no root.
 quick: package
@@ -50,6 +50,11 @@ format:
 
 generate:
 	python3 abi/generate.py
+
+# After a change to a command's help or options.
+man: package
+	$(VENV)/python docs/generate_man.py $(VENV)/rtsstats
+	$(MAKE) package
 
 demo: package
 	tests/setup.sh demo

@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -62,13 +63,18 @@ def test_the_page_lints():
     assert output_of(tool("mandoc"), "-T", "lint", "-W", "warning", PAGE) == ""
 
 
+def test_the_page_is_what_make_man_writes():
+    generator = runpy.run_path(ROOT / "docs/generate_man.py")
+    assert generator["page"](INSTALLED / "rtsstats") == PAGE.read_text(), "run `make man`"
+
+
 def test_the_page_has_exactly_the_commands_and_options_of_the_help():
     documented = defaultdict(set)
     for part in section("COMMANDS").split(".SS ")[1:]:
         heading, _, body = part.partition("\n")
         tags = " ".join(re.findall(r"^\.TP\n(.*)", body, re.MULTILINE))
         for command in heading.split(", "):
-            documented[command] |= {"-h", "--help", *re.findall(r" (--?\w[\w-]*)", tags)}
+            documented[command] |= {"-h", "--help", *re.findall(r"\\fB(--?\w[\w-]*)", tags)}
     assert documented == {command: options_in(text) for command, text in helps().items()}
 
 

@@ -148,7 +148,14 @@ def _parser() -> argparse.ArgumentParser:
     parser = Parser(prog="rtsstats abi", description=DESCRIPTION, epilog=EXAMPLES)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    dumper = commands.add_parser("dump", help="write a baseline of a header", epilog=EXAMPLES)
+    def add(name: str, summary: str, description: str) -> Parser:
+        return commands.add_parser(name, help=summary, description=description, epilog=EXAMPLES)
+
+    dumper = add(
+        "dump",
+        "write a baseline of a header",
+        "Print a baseline: what C headers, or one folder of them, promise on each target.",
+    )
     dumper.add_argument(
         "headers", nargs="+", type=Path, metavar="HEADER", help="headers, or one folder of them"
     )
@@ -158,16 +165,21 @@ def _parser() -> argparse.ArgumentParser:
     _add_header_options(dumper)
     dumper.set_defaults(run=_dump)
 
-    checker = commands.add_parser(
-        "check", help="compare two headers, folders or baselines", epilog=EXAMPLES
+    checker = add(
+        "check",
+        "compare two headers, folders or baselines",
+        "Exit 1 if programs that were built against the old release break with the new one.\n"
+        "Each side is a header, a folder of headers or a baseline.",
     )
     _add_sides(checker)
     _add_header_options(checker)
     _add_verdict_options(checker)
     checker.set_defaults(run=_check)
 
-    ghc = commands.add_parser(
-        "ghc", help="show what moved between two GHC versions", epilog=EXAMPLES
+    ghc = add(
+        "ghc",
+        "show what moved between two GHC versions",
+        "Show what moved in the runtime's statistics between two versions of GHC.",
     )
     ghc.add_argument("versions", nargs="*", metavar="VERSION")
     ghc.add_argument(

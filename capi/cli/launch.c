@@ -71,13 +71,14 @@ typedef struct search {
 /* A compiler is profiled only if it is the command itself. */
 static bool is_tool(int pid)
 {
-    char link[32];
-    char path[PATH_MAX] = "";
-    (void)snprintf(link, sizeof link, "/proc/%d/exe", pid);
-    if (readlink(link, path, sizeof path - 1) < 0)
+    char name[32];
+    char program[PATH_MAX] = "";
+    (void)snprintf(name, sizeof name, "/proc/%d/exe", pid);
+    if (readlink(name, program, sizeof program - 1) < 0)
         return false;
-    role its = role_by_name(NULL, rtssi_file_name(path));
-    return its != PROGRAM && role_is_installed(NULL, path) && (its != BUILD_HELPER || pid != child);
+    role its = role_by_name(NULL, rtssi_file_name(program));
+    return its != PROGRAM && role_is_installed(NULL, program) &&
+           (its != BUILD_HELPER || pid != child);
 }
 
 static bool is_ready(rtss_source *source, const char *table)

@@ -245,13 +245,13 @@ bool rtssi_thread_release(rtssi_stopped_thread *thread)
     return is_detached;
 }
 
-size_t rtssi_thread_read(const rtssi_stopped_thread *thread, uint64_t address, uint64_t *words,
+size_t rtssi_thread_read(const rtssi_stopped_thread *thread, uint64_t address, void *words,
                          size_t count)
 {
-    struct iovec local = {words, count * sizeof *words};
+    struct iovec local = {words, count * sizeof(uint64_t)};
     struct iovec remote = {(void *)(uintptr_t)address, local.iov_len};
     ssize_t length = process_vm_readv(thread->id, &local, 1, &remote, 1, 0);
-    return length > 0 ? (size_t)length / sizeof *words : 0;
+    return length > 0 ? (size_t)length / sizeof(uint64_t) : 0;
 }
 
 bool rtssi_thread_is_in_call(const rtssi_stopped_thread *thread)

@@ -75,7 +75,7 @@ bool rtssi_thread_release(rtssi_stopped_thread *thread);
 bool rtssi_thread_is_in_call(const rtssi_stopped_thread *thread);
 
 /* Read words of its memory, and return how many there were. A tracer's job may call this. */
-size_t rtssi_thread_read(const rtssi_stopped_thread *thread, uint64_t address, uint64_t *words,
+size_t rtssi_thread_read(const rtssi_stopped_thread *thread, uint64_t address, void *words,
                          size_t count);
 
 /* Why rtssi_thread_seize() failed. */

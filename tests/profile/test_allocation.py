@@ -35,6 +35,12 @@ def test_each_function_has_the_share_of_its_objects(children, way):
     assert all(" < " not in row["frames"] for row in table)
 
 
+def test_the_cost_of_watching_is_not_taken_for_unseen_bytes(children):
+    """With so many GCs, watchpoints are off most of the time, and the program runs faster."""
+    table = profile_of(start(children, "allocate", "plain", "-A512k").pid, 200)
+    assert totals(table, "share")["[not seen]"] < 0.1
+
+
 def test_the_sizes_of_the_objects_add_up_to_what_the_runtime_counts():
     argv = [built("Profiled.hs", "threaded"), "allocate", "1000000"]
     in_round = rtsstats.run(argv, capture_output=True).stats.allocated_bytes / 1_000_000

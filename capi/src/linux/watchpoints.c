@@ -16,7 +16,7 @@
 #define CLOSE_ON_EXEC 8UL
 #define MODIFY_ATTRIBUTES _IOW('$', 11, struct perf_event_attr *)
 
-#define BUFFER_PAGES 2
+#define BUFFER_PAGES 4
 /* Each watchpoint of each thread is a descriptor, so with more threads there is only one. */
 #define THREADS_WITH_ALL_SLOTS 48
 /* A watchpoint needs an address even while it is off. */

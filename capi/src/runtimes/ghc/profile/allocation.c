@@ -34,6 +34,17 @@
 /* What is left over counts as unseen if it is beyond this share, and beyond the error. */
 #define LEAST_UNSEEN 0.02
 
+/* The time for which the watchpoints stay on the same words. */
+typedef struct turn {
+    uint64_t addresses[RTSSI_MAX_WATCHPOINTS];
+    size_t words;
+    double mean_words; /* Of such turns. */
+    double weight;     /* The bytes that a hit stands for. */
+    int64_t start_ns;
+    uint32_t first_gcs;
+    uint64_t hits, allocations;
+} turn;
+
 typedef struct job {
     rtssi_ghc_session *session;
     rtssi_watchpoints watch;
@@ -43,10 +54,12 @@ typedef struct job {
     double hit_rate; /* For each second and watched word, of late. */
     double credit;   /* Words that are due to be watched, as only whole ones can be. */
     double variance; /* Of the estimate of all bytes. */
+    /* The GCs, plain and as the weights assume. They differ, since hits slow the program down. */
+    double cycles, watched_cycles;
 
-    /* This turn. Hits of one function on one word may be of one object of a loop, over and over. */
-    double weight;
-    uint64_t hits, hits_left;
+    turn last, now; /* The first hits of a turn may be collected with those of the last. */
+    uint32_t gcs;
+    /* Hits of one function on one word may be of one object of a loop, so they are one sample. */
     struct {
         uint64_t address;
         uint32_t frame;
@@ -103,14 +116,37 @@ static void end_samples(job *j)
     j->sample_count = 0;
 }
 
+static uint32_t count_gcs(job *j)
+{
+    const rtssi_ghc_program *program = j->session->heap->program;
+    rtssi_target_peek(program->target, program->stats_address, &j->gcs, sizeof j->gcs);
+    return j->gcs;
+}
+
+static turn *turn_of(job *j, uint64_t address)
+{
+    for (size_t i = 0; i < j->now.words; i++)
+        if (j->now.addresses[i] == address)
+            return &j->now;
+    return &j->last;
+}
+
+/* A word is allocated once for each GC. Any further writes change a mutable object there. */
+static bool may_allocate_more(job *j, const turn *t)
+{
+    return t->allocations < t->words * (j->gcs - t->first_gcs + UINT64_C(1)) ||
+           t->allocations < t->words * (count_gcs(j) - t->first_gcs + UINT64_C(2));
+}
+
 static void take_hit(const rtssi_hit *hit, void *context)
 {
     job *j = context;
-    uint32_t worth = j->hits_left > 0 && is_allocating(j, hit) ? worth_of(j, hit->instruction) : 0;
-    j->hits++;
-    if (worth == 0)
+    turn *t = turn_of(j, hit->address);
+    t->hits++;
+    uint32_t worth = is_allocating(j, hit) ? worth_of(j, hit->instruction) : 0;
+    if (worth == 0 || !may_allocate_more(j, t))
         return;
-    j->hits_left--;
+    t->allocations++;
     if (j->sample_count == MAX_SAMPLES_IN_TURN)
         end_samples(j);
     uint32_t frame = rtssi_ghc_frame_at(j->session, hit->instruction).text;
@@ -123,7 +159,7 @@ static void take_hit(const rtssi_hit *hit, void *context)
         j->samples[i].address = hit->address;
         j->samples[i].frame = frame;
     }
-    j->samples[i].weight += worth * j->weight;
+    j->samples[i].weight += worth * t->weight;
 }
 
 /* The turns. */
@@ -137,26 +173,22 @@ static uint64_t next_random(job *j)
     return bits ^ bits >> 31;
 }
 
-static uint32_t count_gcs(const job *j)
+static void start_turn(job *j)
 {
-    const rtssi_ghc_program *program = j->session->heap->program;
-    return (uint32_t)rtssi_target_follow(program->target, program->stats_address);
-}
-
-/* Watch new words, and return how many. `*weight` is the bytes that a hit on one stands for. */
-static size_t move_watchpoints(job *j, double *weight)
-{
+    size_t slots = RTSSI_MAX(j->watch.slots, 1);
     double words = RTSSI_MAX(MOST_HITS_PER_SECOND / (j->hit_rate + 1), LEAST_WORDS);
-    words = RTSSI_MIN(words, (double)RTSSI_MAX(j->watch.slots, 1));
+    words = RTSSI_MIN(words, (double)slots);
     j->credit += words;
-    size_t count = RTSSI_MIN((size_t)j->credit, RTSSI_MAX(j->watch.slots, 1));
-    j->credit -= (double)count;
-    uint64_t addresses[RTSSI_MAX_WATCHPOINTS] = {0};
-    for (size_t i = 0; i < count; i++)
-        addresses[i] = rtssi_ghc_nursery_word(&j->nursery, next_random(j));
-    rtssi_watchpoints_move(&j->watch, addresses);
-    *weight = (double)j->nursery.bytes / words;
-    return count;
+    j->last = j->now;
+    j->now = (turn){.words = RTSSI_MIN((size_t)j->credit, slots),
+                    .mean_words = words,
+                    .weight = (double)j->nursery.bytes / words,
+                    .first_gcs = count_gcs(j)};
+    j->credit -= (double)j->now.words;
+    for (size_t i = 0; i < j->now.words; i++)
+        j->now.addresses[i] = rtssi_ghc_nursery_word(&j->nursery, next_random(j));
+    rtssi_watchpoints_move(&j->watch, j->now.addresses);
+    j->now.start_ns = rtssi_clock(CLOCK_MONOTONIC);
 }
 
 static int64_t turn_length(const job *j)
@@ -166,16 +198,16 @@ static int64_t turn_length(const job *j)
     return RTSSI_MAX(ns, (int64_t)j->watch.count * TURN_NS_PER_THREAD);
 }
 
-/* A word is allocated once for each GC. Any further writes change a mutable object there. */
-static void collect(job *j, size_t words, uint32_t gcs, int64_t ns)
+static void collect(job *j)
 {
-    j->hits = 0;
-    j->hits_left = (uint64_t)words * ((uint64_t)gcs + 2);
     rtssi_watchpoints_collect(&j->watch, take_hit, j);
     end_samples(j);
-    if (words > 0)
-        j->hit_rate +=
-            ((double)j->hits * RTSSI_SECOND / (double)ns / (double)words - j->hit_rate) / 16;
+    double gcs = j->now.first_gcs - j->last.first_gcs;
+    j->cycles += gcs;
+    j->watched_cycles += gcs * (double)j->last.words / j->last.mean_words;
+    double seconds = (double)(j->now.start_ns - j->last.start_ns + 1) / RTSSI_SECOND;
+    if (j->last.words > 0)
+        j->hit_rate += ((double)j->last.hits / seconds / (double)j->last.words - j->hit_rate) / 16;
 }
 
 static rtss_status renew_if_due(job *j, int64_t *due_ns, rtss_error *error)
@@ -194,22 +226,13 @@ static rtss_status watch_in_turns(job *j, rtss_error *error)
 {
     int64_t renewal_ns = 0;
     rtss_status status = renew_if_due(j, &renewal_ns, error);
-    uint32_t gcs = count_gcs(j);
-    size_t words = status == RTSS_OK ? move_watchpoints(j, &j->weight) : 0;
-    int64_t moved_ns = rtssi_clock(CLOCK_MONOTONIC);
-    for (bool goes_on = status == RTSS_OK; goes_on && status == RTSS_OK;) {
+    start_turn(j);
+    for (bool goes_on = true; goes_on && status == RTSS_OK;) {
         goes_on = rtssi_ghc_session_wait(j->session, turn_length(j));
         if (j->session->has_ended) /* Its last hits cannot be told apart any more. */
             break;
-        double next_weight;
-        size_t next_words = move_watchpoints(j, &next_weight);
-        uint32_t next_gcs = count_gcs(j);
-        int64_t now_ns = rtssi_clock(CLOCK_MONOTONIC);
-        collect(j, words, next_gcs - gcs, RTSSI_MAX(now_ns - moved_ns, 1));
-        j->weight = next_weight;
-        words = next_words;
-        gcs = next_gcs;
-        moved_ns = now_ns;
+        start_turn(j);
+        collect(j);
         status = renew_if_due(j, &renewal_ns, error);
     }
     return status;
@@ -221,14 +244,15 @@ static rtss_status watch_in_turns(job *j, rtss_error *error)
 static void add_unseen(job *j, uint64_t total, rtss_table *table)
 {
     rtssi_profile *profile = &j->session->profile;
-    double unseen = (double)total - profile->weight;
+    double scale = j->watched_cycles > 0 ? j->cycles / j->watched_cycles : 1;
+    double unseen = (double)total - scale * profile->weight;
     double beyond_nursery = unseen - (double)j->nursery.bytes;
-    if (total > 0 &&
-        (profile->samples == 0 || (unseen > LEAST_UNSEEN * (double)total && beyond_nursery > 0 &&
-                                   beyond_nursery * beyond_nursery > 4 * j->variance))) {
+    if (total > 0 && (profile->samples == 0 ||
+                      (unseen > LEAST_UNSEEN * (double)total && beyond_nursery > 0 &&
+                       beyond_nursery * beyond_nursery > 4 * scale * scale * j->variance))) {
         rtssi_profile_stack stack = {.frames = {rtssi_texts_add(&profile->texts, "[not seen]")},
                                      .depth = 1};
-        rtssi_profile_add(profile, &stack, 0, unseen);
+        rtssi_profile_add(profile, &stack, 0, unseen / scale);
         rtssi_table_note(table,
                          "About %.0f%% of the bytes were not seen: arrays, stacks, and "
                          "large and pinned objects cannot be sampled.",

@@ -92,7 +92,7 @@ def judge_functions(pid, entries, dumps):
     }
     counts = collections.Counter()
     for parent, name in zip(local.values(), names_in(pid, local), strict=True):
-        plain = re.sub(r"^(\$[ws])+", "", parent)
+        plain = re.sub(r"^(\$[wsc])+", "", parent)
         plain = re.sub(r"^\$f(.*?)_\$c(.*)", r"\2 (instance \1)", plain)
         counts.update(
             all=1, named=bool(name.function), right=name.function == f"{name.module}.{plain}"

@@ -5,6 +5,7 @@
  */
 #include "runtimes/ghc/code/info_map.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "core/array.h"
@@ -72,6 +73,37 @@ static bool parse_node(const rtssi_ghc_info_map *map, uint64_t address, const ui
            n->offset_stride >= SHORT_ENTRY_SIZE && n->offset_stride <= 32;
 }
 
+/* Letters beyond ASCII are in UTF-8, which machine code hardly ever is. */
+static bool is_module_name(const char *name)
+{
+    if (*name < 'A' || *name > 'Z')
+        return false;
+    for (const unsigned char *c = (const unsigned char *)name + 1; *c; c++) {
+        bool is_lead = *c >= 0xc2 && *c <= 0xf4 && (c[1] & 0xc0) == 0x80;
+        bool is_continuation = (*c & 0xc0) == 0x80 && c[-1] >= 0x80;
+        if (*c < 0x80 ? !isalnum(*c) && !strchr("._'", *c) : !is_lead && !is_continuation)
+            return false;
+    }
+    return true;
+}
+
+static bool read_source(const rtssi_ghc_info_map *map, const node *n, uint32_t index,
+                        rtssi_ghc_source *source)
+{
+    uint32_t offsets[MAX_OFFSETS];
+    size_t count = MAX_OFFSETS - n->has_module;
+    if (!rtssi_ghc_read_static(map->data, n->offsets + index * n->offset_stride, offsets,
+                               sizeof *offsets * count))
+        return false;
+    const rtssi_image *image = map->data->image;
+    rtssi_image_string(image, n->strings + offsets[3], source->binding, sizeof source->binding);
+    rtssi_image_string(image, n->strings + (n->has_module ? n->module : offsets[4]), source->module,
+                       sizeof source->module);
+    rtssi_image_string(image, n->strings + offsets[count - 2], source->file, sizeof source->file);
+    rtssi_image_string(image, n->strings + offsets[count - 1], source->span, sizeof source->span);
+    return is_module_name(source->module);
+}
+
 /* False if one of its info pointers leads elsewhere, so that it is no node. */
 static bool add_rows(rtssi_ghc_info_map *map, const node *n)
 {
@@ -100,7 +132,9 @@ static void find_nodes_in(uint64_t address, const uint64_t *words, size_t count,
             !rtssi_image_segment_at(map->data->image, n.strings))
             continue;
         size_t before = map->row_count;
-        bool is_node = add_rows(map, &n);
+        /* Static closures can have the shape of a node, with code where the strings would be. */
+        rtssi_ghc_source first;
+        bool is_node = add_rows(map, &n) && (n.is_compressed || read_source(map, &n, 0, &first));
         map->compressed_modules += is_node && n.is_compressed;
         map->lacks_memory |= !RTSSI_RESERVE(map->nodes, map->node_capacity, map->node_count + 1);
         if (is_node && !n.is_compressed && !map->lacks_memory)
@@ -134,17 +168,5 @@ bool rtssi_ghc_source_of(const rtssi_ghc_info_map *map, uint64_t info, rtssi_ghc
     if (after == 0 || map->rows[after - 1].offset != offset)
         return false;
     const row *found = &map->rows[after - 1];
-    const node *n = &map->nodes[found->node];
-    uint32_t offsets[MAX_OFFSETS];
-    size_t count = MAX_OFFSETS - n->has_module;
-    if (!rtssi_ghc_read_static(map->data, n->offsets + found->index * n->offset_stride, offsets,
-                               sizeof *offsets * count))
-        return false;
-    const rtssi_image *image = map->data->image;
-    rtssi_image_string(image, n->strings + offsets[3], source->binding, sizeof source->binding);
-    rtssi_image_string(image, n->strings + (n->has_module ? n->module : offsets[4]), source->module,
-                       sizeof source->module);
-    rtssi_image_string(image, n->strings + offsets[count - 2], source->file, sizeof source->file);
-    rtssi_image_string(image, n->strings + offsets[count - 1], source->span, sizeof source->span);
-    return source->module[0] >= 'A' && source->module[0] <= 'Z';
+    return read_source(map, &map->nodes[found->node], found->index, source);
 }

@@ -12,6 +12,8 @@
 /* A heap of no more megablocks than this is walked whole, which takes about as long as sampling. */
 #define ALWAYS_WALKED 64
 #define SAMPLES 2000
+/* One for each stratum that lies within it, and for the two at its ends. */
+#define MAX_SAMPLES_IN_MEGABLOCK (SAMPLES / ALWAYS_WALKED + 2)
 #define MEGABLOCKS_PER_CHECK 64
 
 /* A few objects may be caught while the program writes to them. More means a wrong layout. */
@@ -24,26 +26,32 @@ typedef struct census {
     uint32_t *megablocks; /* Those in use, but for giant groups, by their place in the heap. */
     size_t count, capacity;
     unsigned char *copy; /* Room for one megablock. */
-    uint64_t described;  /* The megablock whose descriptors are in that copy. */
     double old_blocks;   /* Found so far. */
     bool is_sampled;
 } census;
 
-static const uint64_t *copy_of(const census *c, const rtssi_ghc_group *group)
+/* What a census needs of a group, and where that goes in the copy. */
+static rtssi_range range_of(const census *c, const rtssi_ghc_group *group)
 {
-    return (const uint64_t *)(const void *)(c->copy + group->start % GHC_MEGABLOCK_SIZE);
+    return (rtssi_range){group->start, c->copy + group->start % GHC_MEGABLOCK_SIZE,
+                         (size_t)rtssi_ghc_scan_length(group)};
 }
 
-static rtss_status count_group(census *c, const rtssi_ghc_group *group, double weight,
+/* A gather is quicker than a read, which says why it fails. */
+static rtss_status copy_ranges(census *c, const rtssi_range *ranges, size_t count,
                                rtss_error *error)
 {
+    rtssi_target *target = c->scan.heap->target;
+    return rtssi_target_gather(target, ranges, count) == count
+               ? RTSS_OK
+               : rtssi_target_read(target, ranges, count, error);
+}
+
+/* It must be in the copy. */
+static void count_group(census *c, const rtssi_ghc_group *group, double weight)
+{
     c->old_blocks += weight * (double)rtssi_ghc_old_blocks_of(c->scan.heap, group);
-    rtssi_range range = {group->start, c->copy + group->start % GHC_MEGABLOCK_SIZE,
-                         (size_t)rtssi_ghc_scan_length(group)};
-    if (range.length > 0 && rtssi_target_gather(c->scan.heap->target, &range, 1) == 0)
-        return rtssi_target_read(c->scan.heap->target, &range, 1, error);
-    rtssi_ghc_scan_group(&c->scan, group, copy_of(c, group));
-    return RTSS_OK;
+    rtssi_ghc_scan_group(&c->scan, group, range_of(c, group).into);
 }
 
 /* Giant groups are few and may be most of the heap, so they are counted whole in any case. */
@@ -51,8 +59,13 @@ static rtss_status list_megablock(uint64_t megablock, const rtssi_ghc_group *fir
                                   rtss_error *error)
 {
     census *c = context;
-    if (first->space != GHC_UNUSED && rtssi_ghc_megablocks_of(first) > 1)
-        return count_group(c, first, 1, error);
+    if (first->space != GHC_UNUSED && rtssi_ghc_megablocks_of(first) > 1) {
+        rtssi_range range = range_of(c, first);
+        rtss_status status = copy_ranges(c, &range, range.length > 0, error);
+        if (status == RTSS_OK)
+            count_group(c, first, 1);
+        return status;
+    }
     if (!RTSSI_RESERVE(c->megablocks, c->capacity, c->count + 1))
         return RTSSI_FAIL_MEMORY(error);
     c->megablocks[c->count++] = (uint32_t)((megablock - c->scan.heap->start) / GHC_MEGABLOCK_SIZE);
@@ -66,17 +79,8 @@ static rtss_status describe(census *c, size_t index, uint64_t last_block, rtssi_
     const rtssi_ghc_heap *heap = c->scan.heap;
     uint64_t megablock = heap->start + c->megablocks[index] * GHC_MEGABLOCK_SIZE;
     *groups = rtssi_ghc_groups_in(heap, megablock, c->copy);
-    uint64_t known = c->described / GHC_MEGABLOCK_SIZE == megablock / GHC_MEGABLOCK_SIZE
-                         ? c->described - megablock
-                         : 0;
-    uint64_t wanted = (last_block + 1) * GHC_DESCRIPTOR_SIZE;
-    if (wanted <= known)
-        return RTSS_OK;
-    c->described = megablock + wanted;
-    rtssi_range range = {megablock + known, c->copy + known, (size_t)(wanted - known)};
-    return rtssi_target_gather(heap->target, &range, 1) == 1
-               ? RTSS_OK
-               : rtssi_target_read(heap->target, &range, 1, error);
+    rtssi_range range = {megablock, c->copy, (size_t)(last_block + 1) * GHC_DESCRIPTOR_SIZE};
+    return copy_ranges(c, &range, 1, error);
 }
 
 static rtss_status walk_megablock(census *c, size_t index, rtss_error *error)
@@ -91,10 +95,8 @@ static rtss_status walk_megablock(census *c, size_t index, rtss_error *error)
         if (rtssi_ghc_scan_length(&group) > 0)
             rtssi_ghc_plan_copy(&plan, &group, rtssi_ghc_scan_length(&group));
     status = rtssi_target_read(c->scan.heap->target, plan.ranges, plan.count, error);
-    while (status == RTSS_OK && rtssi_ghc_next_group(&all, &group)) {
-        c->old_blocks += (double)rtssi_ghc_old_blocks_of(c->scan.heap, &group);
-        rtssi_ghc_scan_group(&c->scan, &group, copy_of(c, &group));
-    }
+    while (status == RTSS_OK && rtssi_ghc_next_group(&all, &group))
+        count_group(c, &group, 1);
     return status;
 }
 
@@ -123,19 +125,30 @@ static double random_fraction(uint64_t *state)
     return (double)(*state * UINT64_C(0x2545f4914f6cdd1d) >> 11) / (double)(UINT64_C(1) << 53);
 }
 
-/* Count the group that holds one block, by its place among all the usable blocks that are listed.
- */
-static rtss_status sample_block(census *c, uint64_t place, double stratum, rtss_error *error)
+/* Count the group that holds each of some blocks, which are in rising order. */
+static rtss_status sample_megablock(census *c, size_t index, const uint8_t *blocks, size_t count,
+                                    double stratum, rtss_error *error)
 {
-    uint64_t block = GHC_FIRST_BLOCK + place % GHC_USABLE_BLOCKS;
-    rtssi_ghc_groups groups;
-    rtss_status status = describe(c, (size_t)(place / GHC_USABLE_BLOCKS), block, &groups, error);
+    rtssi_ghc_groups all;
+    rtss_status status = describe(c, index, blocks[count - 1], &all, error);
     if (status != RTSS_OK)
         return status;
-    rtssi_ghc_group group = rtssi_ghc_group_with(&groups, block);
-    /* A group of many blocks is as many times as likely to be picked. */
-    status = count_group(c, &group, stratum / group.blocks, error);
-    rtssi_ghc_tally_end_sample(&c->scan.tally, stratum / group.blocks);
+    rtssi_ghc_group groups[MAX_SAMPLES_IN_MEGABLOCK];
+    rtssi_range ranges[MAX_SAMPLES_IN_MEGABLOCK];
+    size_t range_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        groups[i] =
+            i > 0 && blocks[i] < all.block ? groups[i - 1] : rtssi_ghc_group_with(&all, blocks[i]);
+        ranges[range_count] = range_of(c, &groups[i]);
+        range_count += ranges[range_count].length > 0;
+    }
+    status = copy_ranges(c, ranges, range_count, error);
+    for (size_t i = 0; i < count && status == RTSS_OK; i++) {
+        /* A group of many blocks is as many times as likely to be picked. */
+        double weight = stratum / groups[i].blocks;
+        count_group(c, &groups[i], weight);
+        rtssi_ghc_tally_end_sample(&c->scan.tally, weight);
+    }
     return status;
 }
 
@@ -143,15 +156,26 @@ static rtss_status sample_block(census *c, uint64_t place, double stratum, rtss_
 static rtss_status sample(census *c, rtss_error *error)
 {
     rtssi_ghc_tally_end_part(&c->scan.tally);
-    uint64_t blocks = (uint64_t)c->count * GHC_USABLE_BLOCKS;
-    double stratum = (double)blocks / SAMPLES;
+    uint64_t total = (uint64_t)c->count * GHC_USABLE_BLOCKS;
+    double stratum = (double)total / SAMPLES;
     uint64_t state = (uint64_t)rtssi_clock(CLOCK_MONOTONIC) | 1;
-    rtss_status status = RTSS_OK;
-    for (int i = 0; i < SAMPLES && status == RTSS_OK; i++) {
+    /* The picks wait here until one falls in another megablock. */
+    uint8_t blocks[MAX_SAMPLES_IN_MEGABLOCK];
+    size_t count = 0;
+    size_t index = 0;
+    for (int i = 0; i < SAMPLES; i++) {
         uint64_t place = (uint64_t)((i + random_fraction(&state)) * stratum);
-        status = sample_block(c, RTSSI_MIN(place, blocks - 1), stratum, error);
+        place = RTSSI_MIN(place, total - 1);
+        if (count > 0 && place / GHC_USABLE_BLOCKS != index) {
+            rtss_status status = sample_megablock(c, index, blocks, count, stratum, error);
+            if (status != RTSS_OK)
+                return status;
+            count = 0;
+        }
+        index = (size_t)(place / GHC_USABLE_BLOCKS);
+        blocks[count++] = (uint8_t)(GHC_FIRST_BLOCK + place % GHC_USABLE_BLOCKS);
     }
-    return status;
+    return sample_megablock(c, index, blocks, count, stratum, error);
 }
 
 static rtss_status check_parsed(const rtssi_ghc_scan *scan, rtss_error *error)
@@ -173,7 +197,6 @@ static rtss_status try_census(rtssi_ghc_heap *heap, void *context, rtss_error *e
     rtssi_ghc_tally_release(&c->scan.tally);
     c->scan = (rtssi_ghc_scan){.heap = heap};
     c->count = 0;
-    c->described = 0;
     c->old_blocks = 0;
     rtssi_ghc_block_count expected = {UINT64_MAX, 0};
     rtss_status status =

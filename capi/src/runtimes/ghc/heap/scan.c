@@ -40,9 +40,13 @@ static bool may_leave_slop(unsigned family)
            family == GHC_SMALL_MUT_ARR_PTRS || family == GHC_PRIM;
 }
 
-/* Count the object that starts here, if one does and ends in time. Returns its size, or 0. */
-static inline uint64_t count_object(rtssi_ghc_scan *scan, const uint64_t *object, uint64_t room,
-                                    unsigned *family)
+static rtssi_ghc_shape *slot_for(rtssi_ghc_scan *scan, uint64_t info_pointer)
+{
+    return &scan->shapes[info_pointer / 8 % GHC_SHAPES];
+}
+
+static uint64_t count_by_info(rtssi_ghc_scan *scan, const uint64_t *object, uint64_t room,
+                              unsigned *family)
 {
     rtssi_ghc_infos *infos = &scan->heap->infos;
     const rtssi_ghc_info *info = rtssi_ghc_info_at(infos, *object);
@@ -52,10 +56,25 @@ static inline uint64_t count_object(rtssi_ghc_scan *scan, const uint64_t *object
     if (info->is_ready_made) {
         rtssi_ghc_memory memory = rtssi_ghc_cached_memory(scan->heap);
         info = rtssi_ghc_info_with_subject(&memory, info, object);
+    } else if (info->words > 0 && size <= UINT16_MAX) {
+        uint32_t line = (uint32_t)rtssi_ghc_line_of(infos, info, false);
+        *slot_for(scan, *object) = (rtssi_ghc_shape){*object, line, (uint16_t)size, info->family};
     }
     rtssi_ghc_tally_add(&scan->tally, rtssi_ghc_line_of(infos, info, false), 1, 8 * size);
     *family = info->family;
     return size;
+}
+
+/* Count the object that starts here, if one does and ends in time. Returns its size, or 0. */
+static inline uint64_t count_object(rtssi_ghc_scan *scan, const uint64_t *object, uint64_t room,
+                                    unsigned *family)
+{
+    rtssi_ghc_shape shape = *slot_for(scan, *object);
+    if (shape.info_pointer != *object || shape.words == 0 || shape.words > room)
+        return count_by_info(scan, object, room, family);
+    rtssi_ghc_tally_add(&scan->tally, shape.line, 1, UINT64_C(8) * shape.words);
+    *family = shape.family;
+    return shape.words;
 }
 
 /* Slop is passed over a word at a time, until a word is the start of an object. */

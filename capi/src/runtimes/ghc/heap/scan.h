@@ -6,11 +6,23 @@
 #include "runtimes/ghc/heap/blocks.h"
 #include "runtimes/ghc/heap/tally.h"
 
+#define GHC_SHAPES 1024
+
+/* All that a census needs of an info table whose objects have one size and one name. */
+typedef struct rtssi_ghc_shape {
+    uint64_t info_pointer;
+    uint32_t line;
+    uint16_t words; /* 0 in an empty slot. */
+    uint8_t family;
+} rtssi_ghc_shape;
+
 typedef struct rtssi_ghc_scan {
     rtssi_ghc_heap *heap;
     rtssi_ghc_tally tally;
     /* Of the old generations only, since a minor GC may move the young under our hands. */
     uint64_t scanned_bytes, unparsed_bytes;
+    /* A cache, since no object can be found until the size of the one before it is known. */
+    rtssi_ghc_shape shapes[GHC_SHAPES];
 } rtssi_ghc_scan;
 
 /* How much of the group's start must be copied; 0 if a census leaves the group out. */

@@ -71,9 +71,9 @@ def test_large_objects_are_counted_as_not_seen(children):
     assert "large and pinned" in table.note
 
 
-def test_nothing_is_traced_and_no_descriptor_is_left(children, cli, tmp_path):
+def test_nothing_is_traced_and_no_descriptor_is_left(children, plain_cli, tmp_path):
     target = start(children, "allocate")
-    strace = cli.under(tool("strace"), "-f", "-e", "ptrace", "-o", tmp_path / "calls")
+    strace = plain_cli.under(tool("strace"), "-f", "-e", "ptrace", "-o", tmp_path / "calls")
     assert "Main.wide" in strace.output("profile", target.pid, "--allocation", "--for=0.3")
     assert "ptrace" not in (tmp_path / "calls").read_text()
     before = set(Path("/proc/self/fd").iterdir()), threads_of(os.getpid())
@@ -84,9 +84,9 @@ def test_nothing_is_traced_and_no_descriptor_is_left(children, cli, tmp_path):
 
 
 @pytest.mark.parametrize("cause", ["EACCES", "EPERM", "ENOSYS"])
-def test_forbidden_perf_events_are_refused_with_the_remedy(workload, cli, cause):
+def test_forbidden_perf_events_are_refused_with_the_remedy(workload, plain_cli, cause):
     fault = f"inject=perf_event_open:error={cause}"
-    done = cli.under(tool("strace"), "-e", fault, "-o", os.devnull)(
+    done = plain_cli.under(tool("strace"), "-e", fault, "-o", os.devnull)(
         "profile", workload().pid, "--allocation"
     )
     assert (done.returncode, done.stdout) == (PERMISSION, "")

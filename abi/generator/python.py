@@ -67,9 +67,9 @@ $slots_after_gc
     )
 
     @property
-    def gc(self) -> GCDetails:
+    @field(copy_as, GCDetails)
+    def gc(self) -> GCDetails:  # type: ignore[empty-body]
         """The last collection. Before the first one, each of its fields is None."""
-        return copy_as(GCDetails, self)
 $properties''')
 
 NUMBER = Template('''

@@ -498,9 +498,9 @@ class Fields(View):
     )
 
     @property
-    def gc(self) -> GCDetails:
+    @field(copy_as, GCDetails)
+    def gc(self) -> GCDetails:  # type: ignore[empty-body]
         """The last collection. Before the first one, each of its fields is None."""
-        return copy_as(GCDetails, self)
 
     @property
     @field(read_uint64, 40)

@@ -2,11 +2,13 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from ._ffi import ffi, lib
 from ._holder import Holder, blank, read_int64, read_uint64
 from .text import code_word
+
+_T = TypeVar("_T")
 
 _POINTER = ffi.typeof("rtss_stats *")
 _READERS = {"int64": read_int64, "uint64": read_uint64}
@@ -21,12 +23,12 @@ class Slot(NamedTuple):
 
 
 def field(
-    read: Callable[[int, Holder], int | None], offset: int
-) -> Callable[[Callable[[Any], int | None]], Callable[[Any], int | None]]:
-    """Give a method that has only a docstring its body, in C: the field at `offset`."""
+    read: Callable[[Any, Holder], Any], which: object
+) -> Callable[[Callable[[Any], _T]], Callable[[Any], _T]]:
+    """Give a method that has only a docstring its body, in C: `read(which, self)`."""
 
-    def with_body(method: Callable[[Any], int | None]) -> Callable[[Any], int | None]:
-        body = functools.partial(read, offset)
+    def with_body(method: Callable[[Any], _T]) -> Callable[[Any], _T]:
+        body = functools.partial(read, which)
         body.__doc__ = method.__doc__
         return body
 

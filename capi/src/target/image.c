@@ -7,9 +7,11 @@
 #include <unistd.h>
 
 #include "target/lanes.h"
+#include "target/misses.h"
 
 #define MAX_ADDRESS (UINT64_C(1) << 57) /* Linux gives no process more, so sums cannot wrap. */
 #define CHUNK_SIZE ((size_t)64 * 1024)
+#define STRIDE ((size_t)4 * RTSSI_LANES)
 
 static bool read_at(const rtssi_image *image, uint64_t address, uint64_t offset, void *into,
                     size_t length)
@@ -184,10 +186,11 @@ struct search {
     const void *wanted;
     bool code_only;
     unsigned char *buffer;
+    bool has_gap; /* Something could not be read. */
 };
 
-static bool search_segment(rtssi_image *image, const rtssi_segment *segment,
-                           const struct search *search, uint64_t *address)
+static bool search_segment(rtssi_image *image, const rtssi_segment *segment, struct search *search,
+                           uint64_t *address)
 {
     rtssi_chunk chunk = {.bytes = search->buffer, .address = RTSSI_MIN(*address, segment->end)};
     while (chunk.address > segment->start && image->budget > 0) {
@@ -196,8 +199,10 @@ static bool search_segment(rtssi_image *image, const rtssi_segment *segment,
         chunk.address -= chunk.starts;
         chunk.length = read_segment(image, segment, chunk.address, search->buffer,
                                     chunk.starts + RTSSI_MAX_MATCH_LENGTH);
-        if (chunk.length == 0)
+        if (chunk.length == 0) {
+            search->has_gap = true;
             return false;
+        }
         const unsigned char *found = search->match(&chunk, search->wanted);
         if (found) {
             *address = chunk.address + (uint64_t)(found - chunk.bytes);
@@ -207,21 +212,23 @@ static bool search_segment(rtssi_image *image, const rtssi_segment *segment,
     return false;
 }
 
-static bool search_image(rtssi_image *image, struct search search, uint64_t *address)
+static bool search_image(rtssi_image *image, struct search *search, uint64_t *address)
 {
     bool found = false;
-    search.buffer = malloc(CHUNK_SIZE + RTSSI_MAX_MATCH_LENGTH);
-    for (size_t i = image->read_only_count; search.buffer && !found && i-- > 0;)
-        if (image->read_only[i].executable || !search.code_only)
-            found = search_segment(image, &image->read_only[i], &search, address);
-    free(search.buffer);
+    search->buffer = malloc(CHUNK_SIZE + RTSSI_MAX_MATCH_LENGTH);
+    search->has_gap = !search->buffer;
+    for (size_t i = image->read_only_count; search->buffer && !found && i-- > 0;)
+        if (image->read_only[i].executable || !search->code_only)
+            found = search_segment(image, &image->read_only[i], search, address);
+    free(search->buffer);
     return found;
 }
 
 bool rtssi_image_find_code(rtssi_image *image, rtssi_matcher *match, const void *wanted,
                            uint64_t *address)
 {
-    return search_image(image, (struct search){match, wanted, true, NULL}, address);
+    return search_image(
+        image, &(struct search){.match = match, .wanted = wanted, .code_only = true}, address);
 }
 
 struct needle {
@@ -229,12 +236,15 @@ struct needle {
     size_t size;
 };
 
-/* Whether the needle's first and middle bytes are found at any of 16 places. */
-static bool may_hold(const unsigned char *bytes, const struct needle *needle)
+/* Whether the needle's first and middle bytes are found at any of a stride of places. */
+static bool may_hold(const unsigned char *bytes, struct needle needle)
 {
-    size_t middle = needle->size / 2;
-    rtssi_lanes both = (rtssi_lanes)((RTSSI_LANES_AT(bytes) == needle->bytes[0]) &
-                                     (RTSSI_LANES_AT(bytes + middle) == needle->bytes[middle]));
+    size_t middle = needle.size / 2;
+    rtssi_lanes both = {0};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < STRIDE; i += RTSSI_LANES)
+        both |= (rtssi_lanes)((RTSSI_LANES_AT(bytes + i) == needle.bytes[0]) &
+                              (RTSSI_LANES_AT(bytes + i + middle) == needle.bytes[middle]));
     return rtssi_any_lane(&both);
 }
 
@@ -245,8 +255,8 @@ static const unsigned char *match_bytes(const rtssi_chunk *chunk, const void *wa
     size_t whole = chunk->length < needle->size ? 0 : chunk->length - needle->size + 1;
     size_t end = RTSSI_MIN(chunk->starts, whole);
     for (size_t start; end > 0; end = start) {
-        start = end - RTSSI_MIN(end, RTSSI_LANES);
-        if (start > 0 && !may_hold(chunk->bytes + start, needle))
+        start = end - RTSSI_MIN(end, STRIDE);
+        if (start > 0 && !may_hold(chunk->bytes + start, *needle))
             continue;
         for (size_t i = end; i-- > start;)
             if (chunk->bytes[i] == needle->bytes[0] &&
@@ -259,5 +269,12 @@ static const unsigned char *match_bytes(const rtssi_chunk *chunk, const void *wa
 bool rtssi_image_find_bytes(rtssi_image *image, const void *bytes, size_t size, uint64_t *address)
 {
     struct needle needle = {bytes, size};
-    return search_image(image, (struct search){match_bytes, &needle, false, NULL}, address);
+    struct search search = {.match = match_bytes, .wanted = &needle};
+    uint64_t key = *address == UINT64_MAX ? rtssi_miss_key(image->file, bytes, size) : 0;
+    if (rtssi_miss_is_known(key))
+        return false;
+    bool found = search_image(image, &search, address);
+    if (!found && !search.has_gap && image->budget > 0)
+        rtssi_miss_remember(key);
+    return found;
 }

@@ -9,6 +9,7 @@ library_sources += files(
   'live.c',
   'live_map.c',
   'map.c',
+  'misses.c',
   'processor.c',
   'stores.c',
   'symbols.c',

@@ -4,6 +4,7 @@ import copy
 import errno
 import itertools
 import os
+import shutil
 import threading
 import types
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ import pytest
 
 import rtsstats
 from rtsstats._api import process as _process
-from support.host import output_of
+from support.host import output_of, tool
 from support.processes import PATIENCE, wait_until
 from support.workload import executable
 
@@ -35,6 +36,19 @@ def test_it_names_the_runtime_as_the_program_does(target, process):
     assert (process.pid, process.runtime) == (target.pid, "ghc")
     assert f'("GHC version", "{process.runtime_version}")' in info
     assert repr(process) == f"<rtsstats.Process {target.pid}, ghc {process.runtime_version}>"
+
+
+def test_a_file_without_a_runtime_is_searched_again_once_it_is_rewritten(spawn, tmp_path):
+    program = tmp_path / "cat"
+    shutil.copy(tool("cat"), program)
+    other = spawn(program)
+    with pytest.raises(rtsstats.NoStatsError):
+        rtsstats.attach(other.pid)
+    other.kill()
+    other.wait()
+    shutil.copy(executable(), program)  # The inode stays.
+    with rtsstats.attach(spawn(program).pid) as attached:
+        assert attached.runtime == "ghc"
 
 
 def test_os_fields_come_only_on_request(target, process):

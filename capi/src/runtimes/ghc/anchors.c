@@ -28,6 +28,13 @@
 /* The runtime's strings lie together, unless the linker merged one with the program's. */
 #define RUNTIME_STRINGS_SIZE (RTSSI_MIB / 8)
 
+/* The runtime is linked after all Haskell code. Only C libraries, such as libc, come later. */
+#define RUNTIME_CODE_REACH RTSSI_MIB
+#define PROBE_STEP (RTSSI_MIB / 16)
+#define PROBE_SIZE 2048
+/* Less read-only data than this is searched as quickly as it is probed. */
+#define WORTH_PROBING (4 * RTSSI_MIB)
+
 /* How many copies of a string, and how many uses of each, are tried. */
 #define MAX_TRIES 8
 
@@ -163,13 +170,54 @@ static uint64_t any_use(rtssi_image *image, const char *string, uint64_t below, 
     return 0;
 }
 
+/* The first address within `data` that a little code takes, or 0. */
+static uint64_t probe(const rtssi_image *image, uint64_t site, const rtssi_segment *data)
+{
+    rtssi_references code;
+    rtssi_find_references(image, site, site + PROBE_SIZE, &code);
+    for (const rtssi_reference *each = code.items; each < code.items + code.count; each++)
+        if (each->address >= data->start && each->address < data->end)
+            return each->address;
+    return 0;
+}
+
+/*
+ * Megabytes of tables may follow the runtime's strings. So look for the label first around the data
+ * that the end of the code uses. Returns the address of a copy, or 0.
+ */
+static uint64_t guess_label(const rtssi_image *image)
+{
+    if (image->read_only_count < 2)
+        return 0;
+    const rtssi_segment *data = &image->read_only[image->read_only_count - 1];
+    const rtssi_segment *code = data - 1;
+    if (!code->executable || data->end - data->start < WORTH_PROBING)
+        return 0;
+    uint64_t reach = RTSSI_MIN(RUNTIME_CODE_REACH, code->end - code->start);
+    for (uint64_t back = PROBE_STEP; back <= reach; back += PROBE_STEP) {
+        uint64_t used = probe(image, code->end - back, data);
+        uint64_t label = used + RUNTIME_STRINGS_SIZE / 2;
+        rtssi_image nearby = *image;
+        nearby.budget = RUNTIME_STRINGS_SIZE;
+        if (used && rtssi_image_find_bytes(&nearby, VERSION_LABEL, sizeof VERSION_LABEL, &label))
+            return label;
+    }
+    return 0;
+}
+
+/* Take the version and the way. Returns the address of the label that led to them, or 0. */
+static uint64_t identify(rtssi_image *image, rtssi_ghc_anchors *anchors)
+{
+    uint64_t guess = guess_label(image);
+    uint64_t label = guess ? any_use(image, VERSION_LABEL, guess + 1, take_identity, anchors) : 0;
+    return label ? label : any_use(image, VERSION_LABEL, UINT64_MAX, take_identity, anchors);
+}
+
 bool rtssi_ghc_find_anchors(rtssi_image *image, rtssi_ghc_anchors *anchors)
 {
     *anchors = (rtssi_ghc_anchors){
         .data_start = image->data_start, .bss_start = image->bss_start, .bss_end = image->bss_end};
-    uint64_t label = rtssi_processor_of(image)
-                         ? any_use(image, VERSION_LABEL, UINT64_MAX, take_identity, anchors)
-                         : 0;
+    uint64_t label = rtssi_processor_of(image) ? identify(image, anchors) : 0;
     if (label == 0) {
         anchors->way[0] = '\0';
         return false;

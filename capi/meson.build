@@ -69,6 +69,7 @@ library_sources = files(
   'src/table/frames.c',
   'src/table/paths.c',
   'src/table/profile.c',
+  'src/table/read.c',
   'src/table/table.c',
   'src/ticky/eventlog_in.c',
   'src/ticky/eventlog_out.c',
@@ -82,6 +83,14 @@ library_sources = files(
   'src/ticky/row.c',
   'src/ticky/ticks_in.c',
 )
+
+model_sources = files(
+  'src/runtimes/ghc/model.c',
+  'src/runtimes/go/model.c',
+  'src/runtimes/jvm/model.c',
+  'src/source/model.c',
+)
+library_sources += model_sources
 
 subdir('src/target')
 subdir('src/runtimes/ghc')
@@ -147,7 +156,11 @@ install_data(
   install_tag: 'devel',
 )
 
-# The formats are private to the command and the Python package.
+subdir('src/report')
+# Python builds the tables of a saved recording with these.
+table_sources = [files('src/core/array.c', 'src/core/error.c', 'src/table/table.c'), tables]
+
+# The formats and the findings are private to the command and the Python package.
 libformat = static_library(
   'rtsstats-format',
   files(
@@ -176,6 +189,7 @@ libformat = static_library(
     'src/format/ticky/names.c',
     'src/format/ticky/show.c',
   ),
+  report_sources,
   gcstats_rows,
   custom_target(output: 'metrics.inc', command: generate, depend_files: generator_inputs),
   types_h,
@@ -194,6 +208,7 @@ command_sources = files(
   'cli/commands/profile.c',
   'cli/commands/ps.c',
   'cli/commands/python.c',
+  'cli/commands/report.c',
   'cli/commands/run.c',
   'cli/commands/stacks.c',
   'cli/commands/threads.c',
@@ -206,6 +221,7 @@ command_sources = files(
   'cli/messages.c',
   'cli/options.c',
   'cli/output.c',
+  'cli/report/capture.c',
   'cli/run/family.c',
   'cli/run/report.c',
   'cli/run/reporter.c',

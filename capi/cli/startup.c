@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 static void (*inherited_sigpipe)(int);
@@ -19,4 +20,13 @@ void prepare_process(void)
 void restore_process(void)
 {
     (void)signal(SIGPIPE, inherited_sigpipe);
+}
+
+void offer_to_die_first(void)
+{
+    int file = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    if (file >= 0) {
+        dprintf(file, "1000");
+        close(file);
+    }
 }

@@ -12,4 +12,7 @@ void prepare_process(void);
 /* Undo that, for a program that is about to be run. */
 void restore_process(void);
 
+/* If memory runs out after all, the kernel should end us and not the program that we examine. */
+void offer_to_die_first(void);
+
 #endif

@@ -1,4 +1,4 @@
-# All four work for a program that was started with no flags, in a cgroup or not.
+# All five work for a program that was started with no flags, in a cgroup or not.
 groups:
   - name: rtsstats
     rules:
@@ -12,17 +12,24 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} has lost a process that it should read"
 
-      # Live data counts against the heap's limit, and resident memory against the cgroup or machine.
+      # The data that counts against a limit. It includes garbage until the next major GC.
+      - record: rtsstats:old_bytes
+        expr: rtsstats_last_gc_live_bytes or rtsstats_old_bytes or rtsstats_process_rss_bytes
+
       - alert: MemoryNearLimit
         expr: >
-          rtsstats:live_bytes / rtsstats_heap_limit_bytes > 0.9
-          or (rtsstats_process_rss_bytes - rtsstats_process_lazy_free_bytes or rtsstats_process_rss_bytes)
-          / rtsstats_process_memory_limit_bytes > 0.9
+          rtsstats:old_bytes / (rtsstats:old_bytes + rtsstats_headroom_bytes) > 0.85
           or (rtsstats_process_rss_bytes - rtsstats_process_lazy_free_bytes or rtsstats_process_rss_bytes)
           / ignoring (pid, service, replica) group_left rtsstats_machine_memory_bytes > 0.9
-        for: 10m
+        for: 2m
         annotations:
-          summary: "{{ or $labels.service $labels.pid }} uses over 90% of its memory limit"
+          summary: "{{ or $labels.service $labels.pid }} has nearly all the data that its memory limit allows"
+
+      # The longest pause is one that is still going on.
+      - alert: Stalled
+        expr: delta(rtsstats_observed_max_pause_seconds[2m]) > 60 and increase(rtsstats_gcs_total[2m]) == 0
+        annotations:
+          summary: "{{ or $labels.service $labels.pid }} has waited minutes for one GC: run rtsstats stacks"
 
       - alert: LiveDataKeepsGrowing
         expr: >

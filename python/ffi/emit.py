@@ -17,6 +17,8 @@ headers = (
     "format/ticky.h",
     "linux/cgroup.h",
     "linux/listing.h",
+    "report/judge.h",
+    "table/table.h",
     "glue.h",
     "recorder.h",
 )

@@ -177,9 +177,8 @@ def test_hostile_names_in_a_census_stay_text(report):
         summary |= {"sampled_unix_ns": second * 10**9, "rows": [{"name": name, "bytes": size}]}
         return "".join(json.dumps(summary | {"method": how}) + "\n" for how in ("live", "walk"))
 
-    samples = "".join(line(second, command=name) for second in range(9))
-    done = report(mark(0, MIB) + samples + mark(8, 9 * MIB))
-    assert (done.ids, done.findings[0]["suspects"]) == (["live_growth"], [name])
+    done = report("".join(line(at, command=name) + mark(at, (1 + at) * MIB) for at in range(9)))
+    assert (done.ids, done.findings[0]["suspects"]) == (["live_growth"], ["<script>$\\x$??漢"])
     assert "<script" not in done.page
     assert done.page.count("&lt;script&gt;$\\x$??漢") == 4  # The title twice, a finding, a legend.
 

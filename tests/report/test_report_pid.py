@@ -49,9 +49,10 @@ def test_without_live_nothing_pauses_and_the_command_is_given(workload, tmp_path
     target, saved, page = workload("threaded"), tmp_path / "saved.jsonl", tmp_path / "page.html"
     target.do("retain 1", "major")
     done = COMMAND("report", "--pid", target.pid, "--for=1", "--save", saved, "-o", page)
-    assert done.stdout.startswith("Cannot tell yet. [unknown]\n")
-    assert f"`rtsstats report --pid {target.pid} --for 30 --live`" in done.stdout
-    assert [t.paused_ns for t in rtsstats.load(saved).tables if t.table == "heap"] == [0, 0]
+    assert done.stdout.startswith("Cannot tell yet whether memory grows. [unknown]\n")
+    assert f"`rtsstats report --pid {target.pid} --live`" in done.stdout
+    paused = {(t.table, t.summary.get("paused_ns") or 0) for t in rtsstats.load(saved).tables}
+    assert paused == {("heap", 0), ("threads", 0), ("stacks", 0)}
     assert "/workload</h1>" in page.read_text()
 
 

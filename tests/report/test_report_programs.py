@@ -46,7 +46,9 @@ def test_the_verdict_on_a_haskell_program(name, workload, plain_cli, report):
         target.do(*commands(0))
 
     done = report(text_of(stepped(plain_cli, target, commands)))
-    assert [each for each in done.ids if each != "long_pauses"] == [expected], done.findings
+    assert [each for each in done.ids if each not in ("long_pauses", "idle_gc")] == [expected], (
+        done.findings
+    )
     assert done.charts == [
         "Memory",
         "Allocation rate",
@@ -137,7 +139,7 @@ def test_the_advised_nursery_halves_the_copying(workload, plain_cli, report):
         return samples[-1]["copied_bytes"], report(text_of(samples)).findings[-1]
 
     copied, finding = record()
-    assert (finding["id"], finding["headline"]) == ("gc_heavy", "GC takes 50% of the time.")
+    assert (finding["id"], finding["headline"]) == ("gc_heavy", "GC takes about 50% of the time.")
     copied_after, finding = record(re.search(r"\+RTS (-A\w+)", finding["reason"])[1])
     assert copied_after < copied / 2
     assert "-A" not in finding["reason"]
@@ -149,7 +151,7 @@ def test_the_censuses_of_watch_are_charted(workload, plain_cli, report):
     argv = ["watch", target.pid, "--heap", "--count=2", "--interval=.01", "--format=json"]
     done = report(plain_cli.output(*argv) + plain_cli.output(*argv))
     assert "The heap by constructor" in done.charts
-    assert ">GHC.Types.I#<" in done.page
+    assert ">list cell<" in done.page
 
 
 @pytest.mark.parametrize("form", ["json", "csv", "isabelle"])
@@ -161,7 +163,7 @@ def test_each_format_of_a_program_without_timing(form, workload, plain_cli, repo
     )
     assert done.charts[:2] == ["Memory", "Collections so far"]
     assert done.row("Major GCs") == ("2", "-")
-    assert done.headlines == ["Cannot tell yet."]
+    assert done.headlines == ["Cannot tell yet whether memory grows."]
 
 
 @pytest.mark.parametrize("form", ["json", "csv"])

@@ -1,26 +1,20 @@
 """Simulated heaps, for the shapes that take a real program days."""
 
-import io
 import json
 import random
 
 import pytest
 
-from rtsstats._commands.report.finding import ALL_CLEARS
-from rtsstats._commands.report.recording import read_from
-from rtsstats._commands.report.verdict import findings_of
-from rtsstats._saved.reader import Reader
+from support.patients import ALL_CLEARS
+from support.reports import bounds_of, findings_of, part, recording_of
 
 MIB, GIB, DAY = 2**20, 2**30, 86400
 SAMPLES = 400
 
 
 def recording(samples):
-    head = {"format_version": 1, "pid": 7}
-    return read_from(
-        Reader(io.StringIO("".join(json.dumps(head | s) + "\n" for s in samples)), "recording"),
-        None,
-    )
+    head = {"format_version": 1, "pid": 7, "runtime": "ghc"}
+    return recording_of("".join(json.dumps(head | s) + "\n" for s in samples))
 
 
 def doubling_heap(live_at, garbage_per_day, days, **constants):
@@ -50,27 +44,26 @@ def doubling_heap(live_at, garbage_per_day, days, **constants):
 
 
 def ids(r):
-    return {finding.id for finding in findings_of(r)}
+    return {*findings_of(r)}
 
 
 def windows(r, chance):
     for _ in range(40):
         start, stop = sorted(chance.sample(range(SAMPLES + 1), 2))
-        yield r.part(start, stop)
+        yield part(r, start, stop)
     yield r
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_no_window_of_a_leak_is_cleared(seed):
+def test_each_window_of_a_leak_has_the_truth_within_its_bounds(seed):
     chance = random.Random(seed)
     base, leak = (MIB * 10 ** chance.uniform(1, 3.5) for _ in range(2))
     garbage = chance.choice([0, leak, 100 * base])
     r = recording(doubling_heap(lambda day: base + leak * day, garbage, chance.uniform(2, 10)))
     for window in windows(r, chance):
-        assert ids(window) <= {"live_growth", "old_growth", "unknown"}
-    for finding in findings_of(r):
-        if finding.id == "live_growth":
-            assert finding.bytes_per_second == pytest.approx(leak / DAY, rel=0.1)
+        [(name, finding)] = findings_of(window).items()
+        least, most = bounds_of(finding)
+        assert least <= leak / DAY <= most, name
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -102,11 +95,11 @@ def test_the_time_to_a_cgroups_limit_counts_the_second_copy():
     def days_left(collector):
         limited = {"collector": collector, "process_memory_limit_bytes": 20 * GIB}
         r = recording(doubling_heap(lambda day: GIB * (1 + day), 0, 5, **limited))
-        return findings_of(r)[0].seconds_to_limit / DAY
+        return findings_of(r)["live_growth"]["seconds_to_limit"] / DAY
 
-    # Live data is 6 GiB now. Twice 10 GiB is the limit.
-    assert days_left("copying") == pytest.approx(4, rel=0.02)
-    assert days_left("compacting") == pytest.approx(14, rel=0.02)
+    # Live data is 6 GiB now. Twice 10 GiB is the limit, less 4% for the runtime's own books.
+    assert days_left("copying") == pytest.approx(10 / 1.04 - 6, rel=0.02)
+    assert days_left("compacting") == pytest.approx(20 / 1.04 - 6, rel=0.02)
 
 
 def each_second(fields_at):

@@ -99,6 +99,10 @@ ALERTS = {
         }
         for lazy in (0, GIB)
     ),
+    "Stalled": tuple(
+        {"rtsstats_observed_max_pause_seconds": f"0+{step}x500", "rtsstats_gcs_total": "7x500"}
+        for step in (60, 0)
+    ),
     "LiveDataKeepsGrowing": tuple(
         {"rtsstats_major_live_estimate_bytes": f"1000+{step}x500"} for step in (20, 0)
     ),
@@ -143,6 +147,9 @@ def test_each_alert_fires_on_what_a_program_with_no_flags_gives(spawn, workload,
         for alert, both in ALERTS.items()
         for quiet, series in enumerate(both)
     ]
+    for count, headroom in (1, GIB // 10), (0, GIB // 2):
+        series = {"rtsstats_last_gc_live_bytes": GIB, "rtsstats_headroom_bytes": headroom}
+        tests.append(case("MemoryNearLimit", {k: f"{v}x500" for k, v in series.items()}, count))
     (tmp_path / "tests.yml").write_text(
         yaml.dump({"rule_files": [str(EXAMPLES / "alerts.yml")], "tests": tests})
     )

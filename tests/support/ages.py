@@ -6,7 +6,7 @@ import shutil
 from .host import ROOT
 
 NEW_FIELD, NEW_GC_FIELD = "finalisers_run", "pinned_bytes"
-DROPPED = ("process_peak_rss_bytes",)
+DROPPED = ("metadata_limit_bytes",)
 DROPPED_GC = ("nonmoving_gc_elapsed_ns",)
 SOURCES = ["abi", "bindings", "capi", "compat", "docs", "python"]
 SOURCES += ["meson.build", "meson_options.txt"]
@@ -52,4 +52,8 @@ def drop_fields(project):
         for name in names:
             edit(manifest, rf'\[\[{table}\]\]\nname = "{name}"\n(.+\n)+', "")
     for name in DROPPED:
-        edit(project / "capi/src/linux/usage.c", rf"RTSSI_SET\(stats, {name}, .*\)", "(void)0")
+        edit(
+            project / "capi/src/runtimes/jvm/sample.c",
+            rf"RTSSI_SET\(stats, {name}, .*\)",
+            "(void)0",
+        )

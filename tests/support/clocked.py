@@ -30,7 +30,7 @@ def share_between(gcs, start, span):
 
 
 def error_of_share(cli, target):
-    """How far `pauses` is off. It is infinite if there is no share, or too little GC to judge by."""
+    """How far `pauses` is off. It is infinite with no share, or too little GC to judge by."""
     table = json.loads(cli.output("pauses", target.pid, "--for", 0.4, "--format=json"))
     truth = share_between(target.gcs(), table["sampled_unix_ns"], table["span_ns"])
     return abs(table["gc_share"] - truth) if table["gc_share"] and truth > 0.04 else math.inf

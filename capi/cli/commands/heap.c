@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "source.h"
+#include "startup.h"
 #include "table_writer.h"
 
 typedef struct heap_options {
@@ -21,16 +20,6 @@ static int check_choice(const command *cmd, const heap_options *o)
     if (o->table.max_pause_ns && !pauses)
         return usage_error(cmd, "--max-pause needs --live or --retainers, as nothing else pauses");
     return EXIT_DONE;
-}
-
-/* If memory runs out after all, the kernel should end us and not the program that we examine. */
-static void offer_to_die_first(void)
-{
-    int file = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
-    if (file >= 0) {
-        dprintf(file, "1000");
-        close(file);
-    }
 }
 
 static int heap(const command *cmd, int argc, char **argv)
@@ -59,10 +48,9 @@ static int heap(const command *cmd, int argc, char **argv)
     };
     operands given = parse_options(cmd, table, RTSSI_COUNT(table), argc, argv);
     drop_os_fields(&options);
-    o.table.flags = (o.exact ? RTSS_TABLE_EXACT : 0) |
-                    (o.after_major_gc ? RTSS_TABLE_AFTER_MAJOR_GC : 0) |
-                    (o.live && !o.retainers ? RTSS_TABLE_LIVE : 0) |
-                    (o.values ? RTSS_TABLE_VALUES : 0);
+    o.table.flags =
+        (o.exact ? RTSS_TABLE_EXACT : 0) | (o.after_major_gc ? RTSS_TABLE_AFTER_MAJOR_GC : 0) |
+        (o.live && !o.retainers ? RTSS_TABLE_LIVE : 0) | (o.values ? RTSS_TABLE_VALUES : 0);
 
     rtss_source *source = NULL;
     int status = check_choice(cmd, &o);

@@ -4,13 +4,13 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "command.h"
+#include "python.h"
 #include "startup.h"
 
 #define SCRIPT "rtsstats-python"
 
 /* pip puts the package's script beside this program. One that meson installed looks on PATH. */
-static int run_in_python(const command *cmd, int argc, char **argv)
+int run_in_python(const command *cmd, int argc, char **argv)
 {
     (void)argc;
     char path[PATH_MAX];
@@ -55,13 +55,6 @@ const command serve_command = {
     .summary = "Serve processes' statistics to Prometheus",
     .run = run_in_python,
     .memory_mib = 24,
-};
-
-const command report_command = {
-    .name = "report",
-    .summary = "Say whether memory grows, where and how fast",
-    .run = run_in_python,
-    .memory_mib = 28,
 };
 
 const command migrate_command = {

@@ -58,6 +58,7 @@ static int watch_samples(watch_options *options, rtss_source *source)
         if (rtss_read(source, &stats, &error) != RTSS_OK)
             return sample.previous ? explain_end(&error, &last) : report_error(&error);
         sample.interval = interval_take(&keeper, source);
+
         int status = samples_write(writer, &sample);
         if (status == EXIT_DONE && options->heap)
             status = write_census_if_due(&censuses, source, &stats, writer->out.file);
@@ -68,6 +69,7 @@ static int watch_samples(watch_options *options, rtss_source *source)
             previous = stats;
         sample.previous = &previous;
         last = stats;
+        sample.last = &last;
     }
 }
 
@@ -190,7 +192,9 @@ const command watch_command = {
             "  HEAP        Memory that the runtime holds for its heap\n"
             "  RSS         Resident memory of the whole process\n"
             "  GC%         The share of wall-clock time spent in GC\n"
-            "  PAUSE       The longest pause; < marks a bound, and > a GC still running\n"
+            "  PAUSE       The longest pause; < marks a bound, and > a GC still running.\n"
+            "              STALL: a GC has waited over a second for a thread that does not stop\n"
+            "  CPU         The process's CPU time, where 100 is one core\n"
             "A ~ marks an estimate.\n"
             "\n"
             "Examples:\n"

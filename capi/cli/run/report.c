@@ -21,6 +21,7 @@ static void write_sample(report *r, const reading *sample, const rtssi_labels *l
     rtssi_sample formatted = {.stats = &sample->stats,
                               .runtime_version = sample->version[0] ? sample->version : NULL,
                               .previous = r->has_written ? &r->written.stats : NULL,
+                              .last = r->has_written ? &r->written.stats : NULL,
                               .labels = r->is_labelled ? labels : NULL,
                               .is_of_run = true,
                               .is_partial = !sample->is_final};

@@ -18,10 +18,11 @@ static const struct column {
 } columns[FIGURE_COUNT] = {
     [ALLOCATION] = {"ALLOC/s", 'a', 8, 56}, [LIVE] = {"LIVE", 'l', 10, 44},
     [HEAP] = {"HEAP", 'h', 8, 0},           [LIMIT] = {"LIMIT", 'm', 6, 64},
-    [GC_SHARE] = {"GC%", 'g', 4, 32},       [PAUSE] = {"PAUSE", 'p', 6, 72},
+    [CPU] = {"CPU%", 'c', 5, 80},           [GC_SHARE] = {"GC%", 'g', 4, 32},
+    [PAUSE] = {"PAUSE", 'p', 6, 72},
 };
 #define RUNTIME_NEEDS 80
-#define SPARKLINE_NEEDS 96
+#define SPARKLINE_NEEDS 100
 
 static figure by; /* For in_order(), since older C libraries lack qsort_r(). */
 
@@ -83,7 +84,7 @@ static void draw_process(screen *s, const watched *w, bool is_selected)
         screen_add_sparkline(s, &line, values, SPARKLINE);
     }
     style look = is_selected ? SELECTED : PLAIN;
-    if (w->figures[LIMIT] >= ALARMING_SHARE)
+    if (w->figures[LIMIT] >= ALARMING_SHARE || strcmp(w->cells[PAUSE].text, RTSSI_STALL) == 0)
         look = is_selected ? SELECTED_AND_ALARMING : ALARMING;
     screen_line(s, look, "%s %s", buffer, without_folder(w->command));
 }
@@ -112,7 +113,7 @@ void list_draw(list_view *view, fleet *f, int64_t interval_ns)
     for (size_t i = view->first_shown; i < f->count && screen_room(&s) > 0; i++)
         draw_process(&s, f->members[i], i == selected);
     screen_end(&s,
-               "q quit  Enter open  sort: a alloc  l live  h heap  m limit  g GC  p pause  n pid");
+               "q quit  Enter open  sort: a alloc l live h heap m limit c CPU g GC p pause n pid");
 }
 
 watched *list_take_key(list_view *view, const fleet *f, int key)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "source/model.h"
 #include "target/live.h"
 
 #define UNKNOWN (-1.0)
@@ -22,6 +23,7 @@ watched *watched_new(rtss_source *source, const char *command)
     }
     w->pid = source->identity.pid;
     w->source = source;
+    w->has_cpu_clock = clock_getcpuclockid(w->pid, &w->cpu_clock) == 0;
     w->stats = (rtss_stats)RTSS_STATS_INIT;
     rtssi_target_skip_lazy_free(source->target);
     interval_start(&w->keeper, source);
@@ -57,9 +59,14 @@ static double find_live(const rtss_stats *stats, const char **mark)
     return RTSS_HAS(stats, gc.live_bytes) ? (double)stats->gc.live_bytes : UNKNOWN;
 }
 
-static double share_of(uint64_t used, uint64_t limit)
+/* How much is there of the data that would fit. */
+static double share_of_limit(const rtss_stats *stats)
 {
-    return used > 0 && limit > 0 ? (double)used / (double)limit : UNKNOWN;
+    double old = rtssi_old_data(stats);
+    double used = old < 0 ? (double)stats->process_rss_bytes : old;
+    return RTSS_HAS(stats, headroom_bytes)
+               ? used / RTSSI_MAX(used + (double)stats->headroom_bytes, 1)
+               : UNKNOWN;
 }
 
 /* The figures of the last `steps` intervals. Returns those intervals as one. */
@@ -83,10 +90,10 @@ static rtssi_interval measure(const watched *w, size_t steps, double *figures)
                  : UNKNOWN;
     figures[LIVE] = find_live(stats, &mark);
     figures[HEAP] = RTSS_HAS(stats, heap_bytes) ? (double)stats->heap_bytes : UNKNOWN;
-    /* The size of the heap would not do, since a runtime may take all of its limit at the start. */
-    double of_heap_limit = share_of((uint64_t)RTSSI_MAX(figures[LIVE], 0), stats->heap_limit_bytes);
-    double of_cgroup = share_of(stats->process_rss_bytes, stats->process_memory_limit_bytes);
-    figures[LIMIT] = RTSSI_MAX(of_heap_limit, of_cgroup);
+    figures[LIMIT] = share_of_limit(stats);
+    figures[CPU] = RTSS_HAS(stats, process_cpu_ns) && first->cpu_ns >= 0 && span_ns > 0
+                       ? (double)(stats->process_cpu_ns - first->cpu_ns) / (double)span_ns
+                       : UNKNOWN;
     figures[GC_SHARE] = sum.observed_ns > 0 && sum.gc_ns >= 0
                             ? (double)sum.gc_ns / (double)sum.observed_ns
                             : UNKNOWN;
@@ -106,8 +113,9 @@ static void fill_cells(watched *w, const rtssi_interval *window)
     w->cells[HEAP] = rtssi_cell_bytes(figures[HEAP]);
     (void)snprintf(w->cells[LIMIT].text, sizeof(rtssi_cell), "%.0f%%",
                    RTSSI_MIN(100 * figures[LIMIT], 999));
+    w->cells[CPU] = rtssi_cell_cpu(figures[CPU]);
     w->cells[GC_SHARE] = rtssi_cell_gc_share(window);
-    w->cells[PAUSE] = rtssi_cell_longest_pause(window);
+    w->cells[PAUSE] = rtssi_cell_longest_pause(window, &w->stats);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         if (figures[i] < 0)
             w->cells[i] = (rtssi_cell){"-"};
@@ -128,6 +136,10 @@ static bool read_stats(watched *w, rtss_stats *stats)
         RTSSI_SET(stats, process_rss_bytes, w->stats.process_rss_bytes);
     if (!w->source->os_fields && RTSS_HAS(&w->stats, process_memory_limit_bytes))
         RTSSI_SET(stats, process_memory_limit_bytes, w->stats.process_memory_limit_bytes);
+    int64_t cpu_ns = w->source->os_fields || !w->has_cpu_clock ? -1 : rtssi_clock(w->cpu_clock);
+    if (cpu_ns >= 0)
+        RTSSI_SET(stats, process_cpu_ns, cpu_ns);
+    rtssi_add_headroom(stats, rtss_runtime_version(w->source));
     return true;
 }
 
@@ -143,6 +155,7 @@ void watched_sample(watched *w)
     moment *now = &w->history[w->samples++ % HISTORY];
     *now = (moment){.sampled_ns = stats.sampled_ns,
                     .gc_elapsed_ns = RTSS_HAS(&stats, gc_elapsed_ns) ? stats.gc_elapsed_ns : -1,
+                    .cpu_ns = RTSS_HAS(&stats, process_cpu_ns) ? stats.process_cpu_ns : -1,
                     .allocated_bytes = stats.allocated_bytes,
                     .interval = interval_take(&w->keeper, w->source)};
     measure(w, RTSSI_MIN(w->samples - 1, 1), now->figures);

@@ -15,13 +15,14 @@ typedef enum figure {
     LIVE,
     HEAP,
     LIMIT,
+    CPU,
     GC_SHARE,
     PAUSE,
     FIGURE_COUNT,
 } figure;
 
 typedef struct moment {
-    int64_t sampled_ns, gc_elapsed_ns;
+    int64_t sampled_ns, gc_elapsed_ns, cpu_ns;
     uint64_t allocated_bytes;
     rtssi_interval interval;
     double figures[FIGURE_COUNT]; /* Over its own interval alone. */
@@ -33,6 +34,8 @@ typedef struct watched {
     rtss_source *source;
     rtss_error error; /* Of the last read. */
     rtss_stats stats; /* Of the last read that succeeded, with the last of the system's fields. */
+    bool has_cpu_clock;
+    clockid_t cpu_clock;
     interval_keeper keeper;
     bool is_busy; /* It has collected lately, so it is worth looking at often. */
     int64_t looked_ns, usage_read_ns; /* When we last looked, and last read the system's fields. */

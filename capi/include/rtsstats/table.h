@@ -54,7 +54,8 @@ typedef struct rtss_table_options {
     const char *of;
     /** Gets notes, progress and the steps of the search. It is never called during a pause. */
     rtss_log_function *log;
-    void *log_context; /**< The first argument of `log`. */
+    void *log_context;  /**< The first argument of `log`. */
+    uint64_t thread_id; /**< For "stacks": only the thread with this id. @since 1.2 */
     /**
      * Another thread or a signal handler may set this int to 1, and the call then soon returns. A
      * table that covers a span of time has what was seen until then. Any other gives
@@ -66,7 +67,7 @@ typedef struct rtss_table_options {
      * libraries, or of the debug file of that. One of another build is refused. @since 1.2
      */
     const char *symbols;
-    uint64_t thread_id; /**< For "stacks": only the thread with this id. @since 1.2 */
+
 } rtss_table_options;
 
 /** The initialiser for an rtss_table_options. @since 1.1 */

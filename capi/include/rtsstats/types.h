@@ -241,6 +241,11 @@ typedef struct rtss_stats {
 
     /* Operating system */
     /* 1056 */ uint64_t process_peak_rss_bytes;                /**< The most resident memory that the process has had, by the kernel's count. @since 1.1 */
+
+    /* Limits */
+    /* 1064 */ uint64_t headroom_bytes;                        /**< An estimate of how much more live data, of today's kind, fits before the nearest of the sample's limits can end the process. Old garbage counts as live until a major GC has removed it. Absent where there is no such limit. @since 1.2 */
+    /* 1072 */ uint64_t metadata_bytes;                        /**< Memory outside the heap that describes loaded classes: the JVM's Metaspace. @since 1.2 */
+    /* 1080 */ uint64_t metadata_limit_bytes;                  /**< The limit on metadata_bytes: the JVM's -XX:MaxMetaspaceSize. Absent where there is none. @since 1.2 */
 } rtss_stats;
 
 /* Names that end in an underscore serve the macros here and are not for callers. */
@@ -288,7 +293,7 @@ static inline int rtss_has_(const rtss_stats *stats, size_t offset)
 #endif
 
 RTSS_ASSERT_(sizeof(rtss_gc_details) == 384);
-RTSS_ASSERT_(sizeof(rtss_stats) == 1064);
+RTSS_ASSERT_(sizeof(rtss_stats) == 1088);
 RTSS_ASSERT_(offsetof(rtss_stats, gc) == RTSS_GC_OFFSET);
 RTSS_ASSERT_(offsetof(rtss_stats, pid) == 40);
 RTSS_ASSERT_(offsetof(rtss_stats, runtime) == 48);
@@ -392,5 +397,8 @@ RTSS_ASSERT_(offsetof(rtss_stats, observed_ns) == 1032);
 RTSS_ASSERT_(offsetof(rtss_stats, observed_gc_ns) == 1040);
 RTSS_ASSERT_(offsetof(rtss_stats, observed_max_pause_ns) == 1048);
 RTSS_ASSERT_(offsetof(rtss_stats, process_peak_rss_bytes) == 1056);
+RTSS_ASSERT_(offsetof(rtss_stats, headroom_bytes) == 1064);
+RTSS_ASSERT_(offsetof(rtss_stats, metadata_bytes) == 1072);
+RTSS_ASSERT_(offsetof(rtss_stats, metadata_limit_bytes) == 1080);
 
 #endif

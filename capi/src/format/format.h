@@ -31,6 +31,7 @@ typedef struct rtssi_sample {
     const rtss_stats *stats;
     const char *runtime_version; /* NULL if not known. */
     const rtss_stats *previous;  /* In a series, the last to show a new GC; NULL at first. */
+    const rtss_stats *last;      /* For a row: the sample just before. May be NULL. */
     uint64_t missed;             /* For one collection: how many before it were not seen. */
     const char *metric_names;    /* For Prometheus: the set of names; NULL for our own. */
     const rtssi_labels *labels;  /* NULL if it has none. */
@@ -79,7 +80,12 @@ rtssi_cell rtssi_cell_human(const rtss_stats *stats, const char *name);
 
 /* Of an interval: the percentage of time in GC, and the longest pause. Each marks an estimate. */
 rtssi_cell rtssi_cell_gc_share(const rtssi_interval *interval);
-rtssi_cell rtssi_cell_longest_pause(const rtssi_interval *interval);
+rtssi_cell rtssi_cell_longest_pause(const rtssi_interval *interval, const rtss_stats *stats);
+/* The pause is shown as this once a GC has waited so long for threads to stop. */
+#define RTSSI_STALL "STALL"
+#define RTSSI_STALL_NS RTSSI_SECOND
+/* CPU time as a percentage of one core, or from ten cores as "12x". Negative is absent. */
+rtssi_cell rtssi_cell_cpu(double cores);
 
 /* An amount for people, such as "12.3 MiB" or "450 ms". */
 rtssi_cell rtssi_cell_bytes(double bytes);

@@ -5,10 +5,19 @@
 
 #include "format/format.h"
 
-#define HEADING "TIME        GCS MAJOR  ALLOC/s      LIVE MAJOR-LIVE     HEAP      RSS GC%  PAUSE\n"
-#define COLUMNS "%-8s %6s %5s %8s %10s %9s %8s %8s %3s %6s\n"
+#define HEADING "TIME        GCS MAJOR ALLOC/s     LIVE MAJOR-LIVE    HEAP     RSS GC%  PAUSE CPU\n"
+#define COLUMNS "%-8s %6s %5s %7s %9s %9s %7s %7s %3s %6s %3s\n"
 
 static const rtssi_cell absent = {"-"};
+
+/* A size with no space before its unit. */
+static rtssi_cell tight(rtssi_cell cell)
+{
+    char *space = strchr(cell.text, ' ');
+    if (space)
+        memmove(space, space + 1, strlen(space));
+    return cell;
+}
 
 static rtssi_cell clock_cell(const rtss_stats *stats)
 {
@@ -106,9 +115,19 @@ static rtssi_cell short_time(const char *mark, int64_t ns)
     return cell;
 }
 
-rtssi_cell rtssi_cell_longest_pause(const rtssi_interval *interval)
+rtssi_cell rtssi_cell_cpu(double cores)
+{
+    rtssi_cell cell;
+    (void)snprintf(cell.text, sizeof cell.text, cores < 9.995 ? "%.0f" : "%.0fx",
+                   cores < 9.995 ? 100 * cores : cores);
+    return cores < 0 ? absent : cell;
+}
+
+rtssi_cell rtssi_cell_longest_pause(const rtssi_interval *interval, const rtss_stats *stats)
 {
     rtssi_pause longest = interval->longest;
+    if (stats->gc_state == RTSS_GC_STATE_STOPPING && interval->running_ns >= RTSSI_STALL_NS)
+        return (rtssi_cell){RTSSI_STALL};
     if (interval->running_ns > longest.most_ns)
         return short_time(">", interval->running_ns);
     if (longest.most_ns == 0)
@@ -127,14 +146,19 @@ void rtssi_format_row(rtssi_text *text, const rtssi_sample *sample)
     /* Runtimes count at the end of a GC. With none, an idle program looks like one in a long GC. */
     if (sample->previous && sample->previous->gcs != stats->gcs)
         rtss_delta(sample->previous, stats, &delta, NULL);
+    const rtss_stats *last = sample->last;
+    double cores = last && RTSS_HAS(last, process_cpu_ns) && RTSS_HAS(stats, process_cpu_ns)
+                       ? (double)(stats->process_cpu_ns - last->process_cpu_ns) /
+                             (double)RTSSI_MAX(stats->sampled_ns - last->sampled_ns, 1)
+                       : -1;
     if (!sample->previous)
         rtssi_text_add(text, "%s", HEADING);
-    rtssi_text_add(text, COLUMNS, clock_cell(stats).text,
-                   count_cell(stats, "gcs", stats->gcs, 6).text,
-                   count_cell(stats, "major_gcs", stats->major_gcs, 5).text,
-                   allocation_cell(&delta).text, live_cell(stats).text, major_live_cell(stats).text,
-                   rtssi_cell_human(stats, "heap_bytes").text,
-                   rtssi_cell_human(stats, "process_rss_bytes").text,
-                   gc_share_cell(&delta, &sample->interval).text,
-                   rtssi_cell_longest_pause(&sample->interval).text);
+    rtssi_text_add(
+        text, COLUMNS, clock_cell(stats).text, count_cell(stats, "gcs", stats->gcs, 6).text,
+        count_cell(stats, "major_gcs", stats->major_gcs, 5).text,
+        tight(allocation_cell(&delta)).text, tight(live_cell(stats)).text,
+        tight(major_live_cell(stats)).text, tight(rtssi_cell_human(stats, "heap_bytes")).text,
+        tight(rtssi_cell_human(stats, "process_rss_bytes")).text,
+        gc_share_cell(&delta, &sample->interval).text,
+        rtssi_cell_longest_pause(&sample->interval, stats).text, rtssi_cell_cpu(cores).text);
 }

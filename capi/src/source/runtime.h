@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* All that the rest of the project knows of a runtime. Each has one folder, and one descriptor. */
+/* All that the rest of the project knows of a runtime. Each has one folder, with one descriptor
+ * and perhaps a model of its collector (source/model.h).
+ */
 #ifndef RTSSI_RUNTIME_H
 #define RTSSI_RUNTIME_H
 

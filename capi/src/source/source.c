@@ -4,6 +4,7 @@
 
 #include "core/pace.h"
 #include "linux/fork.h"
+#include "source/model.h"
 #include "target/live.h"
 
 void rtssi_source_adopt_target(rtss_source *source)
@@ -67,6 +68,8 @@ rtss_status rtss_read(rtss_source *source, rtss_stats *stats, rtss_error *error)
         RTSSI_SET(sample, runtime, source->runtime->code);
     else
         rtssi_stats_reset(sample);
+    if (sample->heap_limit_bytes || sample->process_memory_limit_bytes)
+        rtssi_add_headroom(sample, rtss_runtime_version(source));
     sample->abi_version = RTSS_ABI_VERSION;
     if (sample == &ours)
         rtssi_stats_export(sample, stats);

@@ -7,50 +7,9 @@
 
 #include "core/array.h"
 #include "core/characters.h"
-
-typedef struct table_kind {
-    const char *name;
-    const rtss_column *columns; /* The summary values come first. */
-    size_t summary_count, count;
-} table_kind;
+#include "table/cells.h"
 
 #include "tables.inc"
-
-typedef struct cell {
-    union {
-        uint64_t integer;
-        double real;
-        char *text;
-    };
-    bool is_present;
-} cell;
-
-struct rtss_table {
-    const table_kind *kind;
-    cell *cells; /* The summary values, and then row after row. */
-    size_t capacity, rows;
-    const char *fault;
-};
-
-static size_t row_width(const rtss_table *table)
-{
-    return table->kind->count - table->kind->summary_count;
-}
-
-static cell *cell_at(const rtss_table *table, size_t column, size_t row)
-{
-    bool is_summary = column < table->kind->summary_count;
-    return &table->cells[column + (is_summary ? 0 : row * row_width(table))];
-}
-
-/* The count of columns if there is none with this name. */
-static size_t find_column(const rtss_table *table, const char *name)
-{
-    size_t index = 0;
-    while (index < table->kind->count && strcmp(table->kind->columns[index].name, name) != 0)
-        index++;
-    return index;
-}
 
 rtss_status rtssi_table_new(const char *name, rtss_table **table, rtss_error *error)
 {
@@ -184,51 +143,16 @@ rtss_status rtssi_table_finish(const rtss_table *table, rtss_error *error)
     return table->fault ? RTSSI_FAIL(error, RTSS_ERR_SYSTEM, "%s", table->fault) : RTSS_OK;
 }
 
-const rtss_column *rtss_table_column_at(const rtss_table *table, size_t index)
+void rtssi_table_keep_rows(rtss_table *table, size_t count)
 {
-    return table && index < table->kind->count ? &table->kind->columns[index] : NULL;
-}
-
-size_t rtss_table_row_count(const rtss_table *table)
-{
-    return table ? table->rows : 0;
-}
-
-rtss_status rtss_table_get(const rtss_table *table, const char *name, size_t row, rtss_value *value)
-{
-    if (value)
-        *value = (rtss_value){0};
-    if (!table || !name || !value)
-        return RTSS_ERR_INVALID;
-    size_t index = find_column(table, name);
-    if (index == table->kind->count)
-        return RTSS_ERR_ABSENT;
-    if (index >= table->kind->summary_count && row >= table->rows)
-        return RTSS_ERR_INVALID;
-    const cell *found = cell_at(table, index, row);
-    if (!found->is_present)
-        return RTSS_ERR_ABSENT;
-    value->type = table->kind->columns[index].type;
-    if (value->type == RTSS_TYPE_TEXT)
-        value->text = found->text;
-    else if (value->type == RTSS_TYPE_DOUBLE)
-        value->real = found->real;
-    else
-        value->integer = found->integer;
-    return RTSS_OK;
-}
-
-void rtss_table_free(rtss_table *table)
-{
-    if (!table)
+    if (count >= table->rows)
         return;
-    for (size_t column = 0; column < table->kind->count; column++) {
-        size_t rows = column < table->kind->summary_count ? 1 : table->rows;
-        for (size_t row = 0; table->kind->columns[column].type == RTSS_TYPE_TEXT && row < rows;
-             row++)
-            if (cell_at(table, column, row)->is_present)
-                free(cell_at(table, column, row)->text);
+    free_texts(table, table->kind->summary_count, count);
+    table->rows = count;
+    size_t used = table->kind->summary_count + count * row_width(table);
+    cell *fewer = realloc(table->cells, used * sizeof *fewer);
+    if (fewer) {
+        table->cells = fewer;
+        table->capacity = used;
     }
-    free(table->cells);
-    free(table);
 }

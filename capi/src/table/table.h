@@ -29,6 +29,9 @@ RTSSI_PRINTF(2) void rtssi_table_note(rtss_table *table, const char *format, ...
 /* Put the rows in order of an unsigned column, largest first. Ties keep their order. */
 void rtssi_table_sort(rtss_table *table, const char *name);
 
+/* Drop all rows after these. */
+void rtssi_table_keep_rows(rtss_table *table, size_t count);
+
 /* Whether the caller wants the table no longer, and the result to give then. */
 static inline bool rtssi_is_cancelled(const rtss_table_options *options)
 {

@@ -20,12 +20,6 @@ def shown(command: str) -> str:
     return _SECRET.sub(r"\1\2***", command[: 10 * _MAX_SHOWN])[:_MAX_SHOWN]
 
 
-def command_of(pid: int) -> str | None:
-    """What is shown of one process's command line."""
-    command = ffi.gc(lib.rtssi_read_command(pid), lib.free)
-    return shown(ffi.string(command).decode(errors="replace")) if command else None
-
-
 def list_commands() -> dict[int, str]:
     """The command line of each other process, by pid."""
     listing = ffi.new("rtssi_listing *")

@@ -495,6 +495,9 @@ class Fields(View):
         Slot("observed_gc_ns", 1040, "int64"),
         Slot("observed_max_pause_ns", 1048, "int64"),
         Slot("process_peak_rss_bytes", 1056, "uint64"),
+        Slot("headroom_bytes", 1064, "uint64"),
+        Slot("metadata_bytes", 1072, "uint64"),
+        Slot("metadata_limit_bytes", 1080, "uint64"),
     )
 
     @property
@@ -1147,4 +1150,30 @@ class Fields(View):
         """The most resident memory that the process has had, by the kernel's count.
 
         A maximum. Updated: at each read. Since ABI 1.1.
+        """
+
+    @property
+    @field(read_uint64, 1064)
+    def headroom_bytes(self) -> int | None:
+        """An estimate of how much more live data, of today's kind, fits before the nearest of the
+        sample's limits can end the process. Old garbage counts as live until a major GC has removed
+        it. Absent where there is no such limit.
+
+        A gauge. Updated: at each read. Since ABI 1.2.
+        """
+
+    @property
+    @field(read_uint64, 1072)
+    def metadata_bytes(self) -> int | None:
+        """Memory outside the heap that describes loaded classes: the JVM's Metaspace.
+
+        A gauge. Updated: at each GC. Since ABI 1.2.
+        """
+
+    @property
+    @field(read_uint64, 1080)
+    def metadata_limit_bytes(self) -> int | None:
+        """The limit on metadata_bytes: the JVM's -XX:MaxMetaspaceSize. Absent where there is none.
+
+        A gauge. Updated: never. Since ABI 1.2.
         """

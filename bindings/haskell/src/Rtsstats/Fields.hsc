@@ -423,3 +423,17 @@ observedMaxPauseNs = field (#offset rtss_stats, observed_max_pause_ns) (#peek rt
 -- | The most resident memory that the process has had, by the kernel's count.
 processPeakRssBytes :: Stats -> Maybe Word64
 processPeakRssBytes = field (#offset rtss_stats, process_peak_rss_bytes) (#peek rtss_stats, process_peak_rss_bytes)
+
+-- | An estimate of how much more live data, of today's kind, fits before the nearest of the
+-- sample's limits can end the process. Old garbage counts as live until a major GC has removed it.
+-- Absent where there is no such limit.
+headroomBytes :: Stats -> Maybe Word64
+headroomBytes = field (#offset rtss_stats, headroom_bytes) (#peek rtss_stats, headroom_bytes)
+
+-- | Memory outside the heap that describes loaded classes: the JVM's Metaspace.
+metadataBytes :: Stats -> Maybe Word64
+metadataBytes = field (#offset rtss_stats, metadata_bytes) (#peek rtss_stats, metadata_bytes)
+
+-- | The limit on metadata_bytes: the JVM's -XX:MaxMetaspaceSize. Absent where there is none.
+metadataLimitBytes :: Stats -> Maybe Word64
+metadataLimitBytes = field (#offset rtss_stats, metadata_limit_bytes) (#peek rtss_stats, metadata_limit_bytes)

@@ -73,11 +73,11 @@ data TableOptions = TableOptions
     -- SIGTERM, SIGHUP or SIGQUIT.
   , tableOf :: Maybe String
     -- ^ For \"retainers\": only the paths to the constructor or closure type with this name.
+  , tableThreadId :: Word64
+    -- ^ For \"stacks\": only the thread with this id.
   , tableSymbols :: Maybe String
     -- ^ For a table that names code: the path of an unstripped copy of the program or of one of its
     -- libraries, or of the debug file of that. One of another build is refused.
-  , tableThreadId :: Word64
-    -- ^ For \"stacks\": only the thread with this id.
   }
   deriving (Eq, Show)
 
@@ -94,8 +94,8 @@ defaultTableOptions = TableOptions
   , tableMaxPauseNs = 0
   , tableSpanNs = 0
   , tableOf = Nothing
-  , tableSymbols = Nothing
   , tableThreadId = 0
+  , tableSymbols = Nothing
   }
 
 withTableOptions :: TableOptions -> (Ptr TableOptions -> IO a) -> IO a
@@ -113,6 +113,6 @@ withTableOptions options =
     , number (#offset rtss_table_options, max_pause_ns) (tableMaxPauseNs options)
     , number (#offset rtss_table_options, span_ns) (tableSpanNs options)
     , text (#offset rtss_table_options, of) (tableOf options)
-    , text (#offset rtss_table_options, symbols) (tableSymbols options)
     , number (#offset rtss_table_options, thread_id) (tableThreadId options)
+    , text (#offset rtss_table_options, symbols) (tableSymbols options)
     ]

@@ -54,6 +54,8 @@ static const struct counter {
     NUMBER("sun.gc.generation.1.maxCapacity", old_limit),
     NUMBER("sun.gc.generation.1.space.0.used", old_used),
     NUMBER("sun.gc.policy.liveAtLastFullGc", live_at_last_full_gc),
+    NUMBER("sun.gc.metaspace.capacity", metaspace_capacity),
+    TEXT("java.rt.vmArgs", metaspace_limit), /* No counter has it. */
     TEXT("java.property.java.version", version),
     TEXT("sun.gc.cause", cause),
     TEXT("sun.gc.policy.name", policy),
@@ -141,6 +143,26 @@ static void take_text(const unsigned char *from, size_t size, char *into)
         into[i] = (char)from[i];
 }
 
+/* The last -XX:MaxMetaspaceSize among the JVM's arguments, or -1. */
+static int64_t find_metaspace_limit(const unsigned char *arguments, size_t size)
+{
+    static const char option[] = "-XX:MaxMetaspaceSize=";
+    const unsigned char *end = arguments + strnlen((const char *)arguments, size);
+    const unsigned char *at = arguments;
+    int64_t limit = -1;
+    while ((at = memmem(at, (size_t)(end - at), option, strlen(option)))) {
+        double bytes = 0;
+        for (at += strlen(option); at < end && *at >= '0' && *at <= '9'; at++)
+            bytes = 10 * bytes + (*at - '0');
+        const char *units = "kmgt";
+        const char *unit = at < end ? strchr(units, *at | 0x20) : NULL;
+        bytes *= unit ? (double)(INT64_C(1024) << 10 * (unit - units)) : 1;
+        /* The JVM cuts long arguments off, perhaps within this number. */
+        limit = bytes < 0x1p62 && at + 1 < arguments + size ? (int64_t)bytes : -1;
+    }
+    return limit;
+}
+
 void rtssi_jvm_take_counters(const unsigned char *block, const rtssi_jvm_index *index,
                              rtssi_jvm_counters *counters)
 {
@@ -148,7 +170,9 @@ void rtssi_jvm_take_counters(const unsigned char *block, const rtssi_jvm_index *
     for (size_t i = 0; i < RTSSI_COUNT(wanted); i++) {
         struct rtssi_jvm_place place = index->places[i];
         char *member = (char *)counters + wanted[i].member;
-        if (wanted[i].is_text) {
+        if (member == (char *)&counters->metaspace_limit) {
+            counters->metaspace_limit = find_metaspace_limit(block + place.offset, place.size);
+        } else if (wanted[i].is_text) {
             take_text(block + place.offset, place.size, member);
         } else {
             int64_t number = place.size > 0 ? (int64_t)rtssi_load64(block + place.offset) : -1;

@@ -33,12 +33,13 @@ typedef struct rtssi_jvm_counters {
     int64_t ticks_per_second, threads;
     int64_t young_capacity, young_limit, eden_capacity, survivor_used[2];
     int64_t old_capacity, old_limit, old_used, live_at_last_full_gc;
+    int64_t metaspace_capacity, metaspace_limit;
     char version[RTSSI_JVM_TEXT_SIZE], cause[RTSSI_JVM_TEXT_SIZE], policy[RTSSI_JVM_TEXT_SIZE];
     char full_name[RTSSI_JVM_TEXT_SIZE], concurrent_name[RTSSI_JVM_TEXT_SIZE];
     bool has_started; /* Until then, counters are still being added. */
 } rtssi_jvm_counters;
 
-#define RTSSI_JVM_COUNTERS 28
+#define RTSSI_JVM_COUNTERS 30
 
 /* Where those counters lie in a block. Start it as zeros. */
 typedef struct rtssi_jvm_index {

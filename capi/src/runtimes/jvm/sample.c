@@ -143,6 +143,10 @@ static void set_capacities(const rtssi_jvm_counters *counters, const collector *
         RTSSI_SET(
             stats, heap_limit_bytes,
             unpadded(add(counters->old_limit, kind->has_fixed_split ? counters->young_limit : 0)));
+    if (counters->metaspace_capacity > 0)
+        RTSSI_SET(stats, metadata_bytes, counters->metaspace_capacity);
+    if (counters->metaspace_limit > 0)
+        RTSSI_SET(stats, metadata_limit_bytes, counters->metaspace_limit);
     if (kind->counts_gcs && counters->eden_capacity >= 0)
         RTSSI_SET(stats, nursery_bytes, unpadded(counters->eden_capacity));
 }

@@ -1,17 +1,21 @@
 """The HTML page, which has no script and loads nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, timezone
 from html import escape
+from typing import Any
 
 import numpy as np
 
+from ..._api.table import Row
 from ..._native.text import printable
-from .finding import ALL_CLEARS, Finding
 from .plot import svg
 from .recording import Recording
 from .series import LIMITS, Chart, charts_of
 from .units import human
+
+_MOODS = {"steady": " clear", "levelled": " clear", "spike": " clear", "unknown": ""}
+_ROWS = 12
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
@@ -22,13 +26,18 @@ _HEAD = """<!DOCTYPE html>
 body { font: 15px/1.4 system-ui, sans-serif; color: #222; background: #fff; max-width: 62em;
        margin: 1em auto; padding: 0 1em; overflow-wrap: anywhere }
 h1 { font-size: 1.5em; margin: 0 } h2 { font-size: 1.1em; margin: 1em 0 0 }
-svg { width: 100%; height: auto } .note { color: #555; margin: .2em 0 }
-.finding, .warning { background: #eef4fa; border-left: 4px solid #1f77b4; padding: .6em 1em }
+.chart { overflow-x: auto } svg { width: 100%; min-width: 44em; height: auto }
+.note { color: #555; margin: .2em 0 }
+.finding, .warning { margin: .8em 0; background: #eef4fa; border-left: 4px solid #1f77b4;
+                     padding: .6em 1em }
 .warning { background: #fdf3e4; border-color: #d97a00 }
 .finding.clear { background: #edf7ed; border-color: #2ca02c }
 .finding.trouble { background: #fcefee; border-color: #d62728 }
+dl { display: grid; grid-template-columns: auto 1fr; gap: .1em .8em; margin: .3em 0 0 }
+dt { color: #555; white-space: nowrap } dd { margin: 0 }
 table { border-collapse: collapse; margin-top: 1em }
-td, th { text-align: right; padding: .1em 0 .1em 2em }
+td, th { text-align: right; padding: .1em 0 .1em 1em; vertical-align: top }
+td + td { white-space: nowrap }
 tr { border-bottom: 1px solid #ddd } tr > :first-child { text-align: left; padding: 0 }
 </style>"""
 
@@ -49,11 +58,44 @@ def _settings(r: Recording) -> str:
     return ", ".join(parts)
 
 
-def _finding(finding: Finding) -> str:
-    mood = " clear" if finding.id in ALL_CLEARS else "" if finding.id == "unknown" else " trouble"
-    pieces = _text(finding.reason).split("`")
-    pieces[1::2] = [f"<code>{piece}</code>" for piece in pieces[1::2]]
-    return f'<p class="finding{mood}"><b>{_text(finding.headline)}</b> {"".join(pieces)}</p>'
+def _finding(finding: dict[str, Any]) -> str:
+    def line(text: str) -> str:
+        label, _, rest = _text(text).partition(": ")
+        pieces = rest.split("`")
+        pieces[1::2] = [f"<code>{piece}</code>" for piece in pieces[1::2]]
+        return f"<dt>{label}</dt><dd>{''.join(pieces)}</dd>"
+
+    lines = "".join(map(line, finding["reason"].split("\n")))
+    mood = _MOODS.get(finding["id"], " trouble")
+    return f'<div class="finding{mood}"><b>{_text(finding["headline"])}</b><dl>{lines}</dl></div>'
+
+
+def _rows(r: Recording, name: str, title: str, cells: Callable[[Row], list[str]]) -> Iterator[str]:
+    """The first rows of the last table of this name."""
+    for _, table in r.tables_named(name)[-1:]:
+        yield f"<h2>{title}</h2><table>"
+        for row in table[:_ROWS]:
+            yield "<tr>" + "".join(f"<td>{_text(cell)}</td>" for cell in cells(row)) + "</tr>"
+        yield "</table>"
+
+
+def _code(r: Recording) -> Iterator[str]:
+    def joined(row: Row, *names: str) -> str:
+        return ", ".join(str(row[name]) for name in names if row.get(name))
+
+    def share(row: Row) -> list[str]:
+        return [joined(row, "frames"), f"{float(row.get('share') or 0):.0%}"]
+
+    def holder(row: Row) -> list[str]:
+        return [joined(row, "path", "code"), human(float(row["bytes"] or 0))]
+
+    def stack(row: Row) -> list[str]:
+        return [joined(row, "label", "state", "waits_for", "frames"), joined(row, "count")]
+
+    yield from _rows(r, "retainers", "What holds the live data", holder)
+    yield from _rows(r, "stacks", "Where the threads are", stack)
+    yield from _rows(r, "cpu_profile", "Where the time goes", share)
+    yield from _rows(r, "allocation_profile", "What allocates", share)
 
 
 def _about(r: Recording) -> str:
@@ -83,19 +125,19 @@ def _table(r: Recording, charts: list[Chart]) -> Iterator[str]:
     yield "</table>"
 
 
-def page(name: str, recording: Recording, findings: list[Finding]) -> str:
-    """The whole document. Its title is the program, or else `name`."""
+def page(name: str, recording: Recording, report: dict[str, Any]) -> str:
+    """The whole document, with the JSON of `report`. Its title is the program, or else `name`."""
     samples = recording.first, recording.last
     program = next((s[key] for key in ("command", "name") for s in samples if s.get(key)), name)
     title, charts = _text(str(program)), charts_of(recording)
     parts = [_HEAD, f"<title>{title}</title>", f"<h1>{title}</h1>"]
     notes = filter(None, [_about(recording), _settings(recording)])
     parts += (f'<p class="note">{_text(note)}</p>' for note in notes)
-    parts += (f'<p class="warning">{_text(each)}</p>' for each in recording.warnings)
-    parts += map(_finding, findings)
+    parts += (f'<p class="warning">{_text(each)}</p>' for each in report["warnings"])
+    parts += [*map(_finding, report["findings"]), *_code(recording)]
     for chart in charts:
         parts.append(f"<h2>{chart.title}</h2>")
         if chart.note:
             parts.append(f'<p class="note">{chart.note}</p>')
-        parts.append(svg(chart, recording.seconds[-1]))
+        parts.append(f'<div class="chart">{svg(chart, recording.seconds[-1])}</div>')
     return "\n".join([*parts, *_table(recording, charts), "</html>\n"])

@@ -5,7 +5,7 @@ import json
 import math
 import sys
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from ..._api.table import Table
 from ..._native.checks import check_room
 from ..._native.errors import BadDataError
+from ..._native.text import code_word
 from ..._saved.reader import Reader, reading
 from ..._saved.values import SAMPLE, Sample, sample_of
 
@@ -26,7 +27,13 @@ MAX_GIB = 32
 MAX_LINES = 10_000_000
 _SHORTEN = "split the file, or keep every tenth sample"
 _BATCH = 1000
+_LONGEST_TABLE_SECONDS = 60
 
+#: The number of each word, for the fields whose values are words.
+_CODES = {
+    name: {code_word(name, n): n for n in range(1, 64)}
+    for name in ("runtime", "collector", "gc_state")
+}
 _OWN_NUMBERS = (
     "sampled_ns", "gcs", "major_gcs", "allocated_bytes", "cumulative_live_bytes", "max_live_bytes",
     "mutator_elapsed_ns", "gc_elapsed_ns", "major_live_bytes", "heap_bytes", "old_bytes",
@@ -34,9 +41,18 @@ _OWN_NUMBERS = (
     "process_lazy_free_bytes", "process_memory_limit_bytes", "observed_ns", "observed_gc_ns",
     "observed_max_pause_ns", "copied_bytes", "threads_total", "threads_running", "threads_wait_io",
     "threads_wait_mutex", "threads_wait_condvar", "threads_wait_signal",
-    "major_live_estimate_bytes", *(f"user_counter_{index}" for index in range(8)),
+    "major_live_estimate_bytes", "pid", "process_cpu_ns", "nursery_bytes", "generations",
+    "next_major_gc_bytes", "stack_bytes", "metadata_bytes", "metadata_limit_bytes", *_CODES,
+    *(f"user_counter_{index}" for index in range(8)),
 )  # fmt: skip
-_GC_NUMBERS = ("major", "live_bytes", "large_objects_bytes", "elapsed_ns")
+_GC_NUMBERS = (
+    "major",
+    "live_bytes",
+    "large_objects_bytes",
+    "compact_bytes",
+    "slop_bytes",
+    "elapsed_ns",
+)
 NUMBERS = (*_OWN_NUMBERS, *(f"last_gc_{name}" for name in _GC_NUMBERS))
 _IDENTITY = ("pid", "process_start_ns", "runtime")
 
@@ -46,11 +62,9 @@ class Recording:
     """Each of NUMBERS is a column, with NaN where it is absent.
 
     Attributes:
-        tables: Each with the time of the sample before it.
+        tables: Each with its time.
         first: The first sample, whole.
         last: The last sample, whole.
-        has_ended: Whether the process is known to have ended at the last sample.
-        can_mark: Whether the runtime has a table of its heap, if that is known.
     """
 
     columns: dict[str, Column]
@@ -59,8 +73,6 @@ class Recording:
     last: Sample
     tables: list[tuple[float, Table]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    has_ended: bool = False
-    can_mark: bool | None = None
 
     def __getitem__(self, name: str) -> Column:
         return self.columns[name]
@@ -76,18 +88,6 @@ class Recording:
     def censuses(self, *, live: bool) -> list[tuple[float, Table]]:
         """Either the marks, or the censuses that count garbage too."""
         return [(at, t) for at, t in self.tables_named("heap") if (t.method == "live") == live]
-
-    def part(self, start: int, stop: int) -> "Recording":
-        """These samples and the tables among them, as if no more had been recorded."""
-        seconds = self.seconds[start:stop]
-        return replace(
-            self,
-            columns={name: column[start:stop] for name, column in self.columns.items()},
-            seconds=seconds - seconds[0],
-            tables=[
-                (at - seconds[0], t) for at, t in self.tables if seconds[0] <= at <= seconds[-1]
-            ],
-        )
 
 
 def _members(*, of_gc: bool) -> list[tuple[str, Any, None]]:
@@ -129,7 +129,10 @@ def _block(rows: list[tuple[Any, ...]]) -> Column:
     block = np.empty((len(NUMBERS), len(rows)))
     for index, values in enumerate(zip(*rows, strict=True)):
         is_constant = values[0] == values[-1] and values.count(values[0]) == len(values)
-        block[index] = np.array(values[:1] if is_constant else values, dtype=np.float64)
+        kept: Any = values[:1] if is_constant else values
+        if codes := _CODES.get(NUMBERS[index]):
+            kept = list(map(codes.get, kept))
+        block[index] = np.array(kept, dtype=np.float64)
     return block
 
 
@@ -205,15 +208,21 @@ class _Gatherer:
             raise BadDataError(f"{self._reader.name} holds no sample{whose}")
         columns = self._columns()
         seconds = (columns["sampled_ns"] - columns["sampled_ns"][0]) / 1e9
+        first, last = _whole(self._first), _whole(self._last)
+
+        def time_of(table: Table, samples_before: int) -> float:
+            """Its own date is more exact than its place, unless the clock was set meanwhile."""
+            by_place = float(seconds[max(samples_before - 1, 0)])
+            dates = table.sampled_unix_ns, first.get("sampled_unix_ns")
+            by_date = by_place if None in dates else (dates[0] - dates[1]) / 1e9
+            return by_date if abs(by_date - by_place) < _LONGEST_TABLE_SECONDS else by_place
+
         tables = [
-            (float(seconds[max(samples_before - 1, 0)]), table)
+            (time_of(table, samples_before), table)
             for samples_before, table in self._tables
             if (table.pid, table.process_start_ns) == self._identity[:2]
         ]
-        first, last = _whole(self._first), _whole(self._last)
-        recording = Recording(columns, seconds, first, last, tables, self._reader.notes)
-        recording.can_mark = True if recording.tables_named("heap") else None
-        return recording
+        return Recording(columns, seconds, first, last, tables, self._reader.notes)
 
 
 def read_from(reader: Reader, pid: int | None) -> Recording:

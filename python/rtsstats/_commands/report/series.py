@@ -5,11 +5,10 @@ from typing import Literal
 
 import numpy as np
 
+from ..._api.table import Row
 from ..._saved.isabelle import TASKS, WORKERS
-from .collector import pause_bounds
-from .evidence import live_after_major_gcs, resident
+from .judge import live_after_major_gcs, pause_bounds
 from .recording import Column, Recording
-from .suspects import short_name
 
 _CHARTED_ROWS = 7
 LIMITS = {"Heap limit": "heap_limit_bytes", "Memory limit": "process_memory_limit_bytes"}
@@ -83,16 +82,25 @@ def _memory(r: Recording) -> Chart:
         "Heap in use (estimate)": np.where(used >= 0, used, np.nan),
     }
     if np.any(r["process_lazy_free_bytes"] > 0):
-        lines["RSS less pages given back"] = resident(r)
-    marks = [(at, mark.total_bytes) for at, mark in r.censuses(live=True)]
+        lines["RSS less pages given back"] = r["process_rss_bytes"] - r["process_lazy_free_bytes"]
+    lines["Metadata"] = r["metadata_bytes"]
+    marks = [(at, t.total_bytes) for at, t in r.censuses(live=True) + r.tables_named("retainers")]
     chart = Chart("Memory", "bytes", [Series(name, r.seconds, v) for name, v in lines.items()])
-    chart.series.append(_of_tables("Live, by a mark", marks))
+    chart.series.append(_of_tables("Live, by a mark", sorted(marks)))
     highest = np.fmax.reduce(np.fmax(r["process_rss_bytes"], r["heap_bytes"]))
     for name, column in LIMITS.items():
         # A far limit would flatten all else. The list of settings has it.
         if np.any(r[column] < 8 * highest):
             chart.series.append(Series(name, r.seconds, r[column], "limit"))
     return chart
+
+
+def _name_of(row: Row) -> str:
+    """A row of a census for people: without its package, and with where it is from."""
+    package, _, rest = str(row["name"]).partition(":")
+    name = row.get("description") or (rest if package and "." in rest else row["name"])
+    place = row["space"] or (not row.get("description") and (row["location"] or row["module"]))
+    return f"{name} ({place})" if place else str(name)
 
 
 def _constructors(r: Recording) -> list[Chart]:
@@ -102,8 +110,7 @@ def _constructors(r: Recording) -> list[Chart]:
     sizes: dict[str, Column] = {}
     for index, (_, census) in enumerate(censuses):
         for row in census[: 4 * _CHARTED_ROWS]:
-            space, place = row["space"], row["location"] or row["module"]
-            name = short_name(str(row["name"]), str(space or ""), str(place or ""))
+            name = _name_of(row)
             if name not in sizes:
                 sizes[name] = np.zeros(len(censuses))
             sizes[name][index] += int(row["bytes"] or 0)

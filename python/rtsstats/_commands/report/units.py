@@ -2,8 +2,6 @@
 
 from ..._native.human import duration, size
 
-MIB = 2**20
-
 
 def human(value: float, unit: str = "bytes") -> str:
     """About three digits, and the unit."""

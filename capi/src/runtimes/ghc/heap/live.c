@@ -33,6 +33,8 @@ rtss_status rtssi_ghc_find_live(rtssi_ghc_heap *heap, rtssi_ghc_ledger *ledger, 
     job j = {.snapshot = {.copy = {.heap = heap}}, .ledger = ledger};
     rtss_status status = rtssi_ghc_heap_retry(heap, try_mark, &j, error);
     rtssi_table_set(table, "paused_ns", (uint64_t)j.snapshot.paused_ns);
+    if (j.snapshot.taken_unix_ns > 0)
+        rtssi_table_set(table, "sampled_unix_ns", (uint64_t)j.snapshot.taken_unix_ns);
     rtssi_ghc_snapshot_release(&j.snapshot);
     return status;
 }

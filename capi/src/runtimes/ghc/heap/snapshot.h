@@ -15,7 +15,8 @@ typedef struct rtssi_ghc_snapshot {
     /* For each capability, the weak pointers that it has made since the last GC; or 0. */
     uint64_t new_weak_pointers[RTSSI_GHC_MAX_CAPABILITIES];
     rtssi_stop stop;
-    int64_t paused_ns; /* Over all tries. */
+    int64_t paused_ns;     /* Over all tries. */
+    int64_t taken_unix_ns; /* When the last of them began; 0 for a core file. */
     bool has_warned;
 } rtssi_ghc_snapshot;
 

@@ -33,4 +33,7 @@ show() {
 }
 show watch "$pid" --count 4
 show report --pid "$pid" --for "$seconds" --live -o "$folder/shop.html"
+script="import rtsstats; print(rtsstats.attach($pid).read().gcs, 'GCs so far')"
+printf '\n$ python -c "%s"\n' "$script"
+"$(dirname "$rtsstats")/python" -c "$script"
 printf '\nThe charts are in %s/shop.html, and the program is docs/examples/Shop.hs.\n' "$folder"

@@ -56,7 +56,7 @@ def forecasts():
 
     with ThreadPoolExecutor(5) as pool:
         for (settings, flags, limit), found in zip(DEATHS, pool.map(ratio, DEATHS), strict=True):
-            what = f"Forecast for {[*settings][0]} {flags} {'in a cgroup' * bool(limit)}"
+            what = f"Forecast for {next(iter(settings))} {flags} {'in a cgroup' * bool(limit)}"
             goal = 1.25 if found >= 0.6 else 0  # One that is too early is a miss too.
             yield Figure(" ".join(what.split()), found, "The real time to death", 1, goal, "")
 

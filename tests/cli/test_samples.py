@@ -15,7 +15,7 @@ from support.processes import PATIENCE, wait_for_state
 from support.workload import executable
 
 UNITS = {"B": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
-CELL = r"(?:<=|~)?[\d.]+ (?:B|[KMG]iB)|\S+"
+
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def target(workload):
 
 
 def amount(cell):
-    number, unit = cell.removeprefix("<=").split()
+    number, unit = re.fullmatch(r"(?:<=)?([\d.]+) ?(\w+)", cell).groups()
     return pytest.approx(float(number) * UNITS[unit], rel=0.006)
 
 
@@ -40,7 +40,7 @@ class Table:
     def row(self):
         line = self.process.stdout.readline()
         assert 0 < len(line.rstrip()) <= 80
-        return dict(zip(self.columns, re.findall(CELL, line), strict=True))
+        return dict(zip(self.columns, line.split(), strict=True))
 
     def row_where(self, condition):
         while not condition(row := self.row()):

@@ -42,7 +42,9 @@ def order(terminal):
 
 def test_the_list_is_sorted_by_key_and_opens_a_process(machine):
     terminal = machine()
-    terminal.wait_for(r"ghc +0 B +~?38\.\d MiB +[\d.]+ MiB +\d+% +~0 +- [▁-█]{12} knownheaps list")
+    terminal.wait_for(
+        r"ghc +0 B +~?38\.\d MiB +[\d.]+ MiB +\d+% +\d+ +~0 +- [▁-█]{12} knownheaps list"
+    )
     terminal.wait_for(r"ghc +[\d.]+ [MG]iB .* ~\d+ +[~<>][\d.]+[um]?s .* knownheaps churn")
     for key, expected in [
         ("a", ["churn", "list"]),

@@ -131,3 +131,46 @@ def test_a_total_that_the_source_does_not_trust_clears_nothing(collector):
         return {"major_gcs": t, "cumulative_live_bytes": t * MIB, "collector": collector}
 
     assert not ids(each_second(fields_at)) & set(ALL_CLEARS)
+
+
+def test_a_spike_is_told_of_beside_growth():
+    def fields_at(t):
+        return {"major_gcs": t, "major_live_bytes": (10 + t // 2 + 174 * (40 < t < 50)) * MIB}
+
+    [finding] = findings_of(each_second(fields_at)).values()
+    assert finding["id"] == "live_growth"
+    assert "A spike to 208 MiB" in finding["reason"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_leak_under_a_sawtooth_is_within_the_bounds(seed):
+    chance = random.Random(seed)
+    leak, batch = chance.choice([0, 2**17, MIB]), chance.uniform(1, 5) * MIB
+    period, phase = chance.uniform(3, 45), chance.uniform(0, 45)
+
+    def fields_at(t):
+        return {"major_gcs": t, "major_live_bytes": int(MIB + leak * t + batch * ((t + phase) % period))}
+
+    [finding] = findings_of(each_second(fields_at)).values()
+    least, most = bounds_of(finding)
+    assert least <= leak <= most
+
+
+def test_metaspace_meets_its_own_limit():
+    def fields_at(t):
+        sizes = {"metadata_bytes": t * MIB, "metadata_limit_bytes": 120 * MIB, "heap_limit_bytes": GIB}
+        return {"runtime": "jvm", "old_bytes": MIB, **sizes}
+
+    found = findings_of(each_second(fields_at))
+    assert found["outside_heap"]["headline"].startswith("Metaspace grows")
+    assert "Metaspace's limit of 120 MiB" in found["near_limit"]["headline"]
+    assert found["near_limit"]["seconds_to_limit"] == pytest.approx(21, rel=0.05)
+
+
+@pytest.mark.parametrize(("limit", "is_heavy"), [(110 * MIB, True), (400 * MIB, False)])
+def test_live_data_over_a_soft_limit_is_heavy_gc_and_no_death(limit, is_heavy):
+    def fields_at(t):
+        counters = {"major_gcs": t, "allocated_bytes": 4 * t * MIB, "process_cpu_ns": t * 6 * 10**8}
+        return {"runtime": "go", "major_live_bytes": 120 * MIB, "heap_limit_bytes": limit, **counters}
+
+    assert ids(each_second(fields_at)) == {"steady", *["gc_heavy"] * is_heavy}

@@ -121,7 +121,7 @@ def test_each_alert_fires_on_what_a_program_with_no_flags_gives(spawn, workload,
     target.do("retain 40", "major", "major", "minor")
     server = Server(spawn, target.pid)
     needed = {name for firing, _ in ALERTS.values() for name in firing}
-    wait_until(lambda: needed <= {s.name for s in samples_in(server.text())})
+    wait_until(lambda: target.do("major") and needed <= {s.name for s in samples_in(server.text())})
     rules = yaml.safe_load((EXAMPLES / "alerts.yml").read_text())["groups"][0]["rules"]
     assert {rule["alert"] for rule in rules if "alert" in rule} == ALERTS.keys()
 
@@ -157,7 +157,7 @@ def test_each_alert_fires_on_what_a_program_with_no_flags_gives(spawn, workload,
 
 
 def test_each_panel_of_the_dashboard_has_data(spawn, workload, tmp_path):
-    leaking = workload("threaded")
+    leaking = workload("threaded", "-A4m")
     leaking.do("retain 20", "major", "storm")
     prometheus = Prometheus(spawn, Server(spawn, leaking.pid, "--heap"), tmp_path)
     dashboard = json.loads((EXAMPLES / "dashboard.json").read_text())

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "format/destination.h"
+#include "linux/cgroup.h"
 #include "python.h"
 #include "report/capture.h"
 #include "startup.h"
@@ -154,6 +155,12 @@ static int report_on_process(const report_options *o, rtss_options source_option
     c.span_ns = o->span_ns;
     c.max_pause_ns = !o->live ? 0 : o->max_pause_ns ? o->max_pause_ns : DEFAULT_MAX_PAUSE_NS;
     c.symbols = o->symbols;
+    rtssi_room_refusal refusal;
+    if (o->page &&
+        !rtssi_has_room(page_command.name, page_command.memory_mib * RTSSI_MIB, &refusal)) {
+        say("%s", refusal.text);
+        return EXIT_BAD_INPUT;
+    }
     handover recording = o->page ? new_handover() : (handover){0};
     handover findings = o->page ? new_handover() : (handover){0};
     if (o->page && !(recording.file && findings.file))

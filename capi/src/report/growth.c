@@ -183,7 +183,7 @@ static bool measure_live(const inputs *in, rtssi_growth *growth)
 
 /*
  * The pages that were given back are counted only now and then. The count is out of date from when
- * the heap gives pages back, or may have taken some again, until the count next changes.
+ * the heap gives pages back, or the heap or the kernel may have taken some, until it next changes.
  */
 static bool is_lazy_free_current(const rtssi_recording *r, size_t i, bool was_current)
 {
@@ -192,7 +192,8 @@ static bool is_lazy_free_current(const rtssi_recording *r, size_t i, bool was_cu
         return true;
     if (heap < 0)
         return was_current && RTSSI_CHANGE(r, process_rss_bytes, i) < heap / 2;
-    return was_current && !(heap > 0 && RTSSI_AT(r, process_lazy_free_bytes, i) > 0);
+    bool may_have_gone = heap > 0 || RTSSI_CHANGE(r, process_rss_bytes, i) < 0;
+    return was_current && !(may_have_gone && RTSSI_AT(r, process_lazy_free_bytes, i) > 0);
 }
 
 /* Resident memory less what the runtime accounts for. */

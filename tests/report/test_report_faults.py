@@ -1,0 +1,116 @@
+"""`report --pid` on running programs with known faults, and the limits at which they really die."""
+
+import json
+import time
+
+import pytest
+
+from support import jvm, patients
+from support.command import Command
+from support.host import RTSSTATS, output_of, tool
+from support.processes import wait_until
+from support.reports import bounds_of
+from support.serving import Server, samples_in
+
+COMMAND = Command(RTSSTATS)
+MIB = 2**20
+BUSY = {"requests": 20, "body": 100}
+
+
+def report_on(pid, *options):
+    printed = COMMAND.output("report", "--pid", pid, "--format=json", *options)
+    return {each["id"]: each for each in json.loads(printed)["findings"]}
+
+
+@pytest.mark.parametrize("options", [[], ["--live"]], ids=["no pause", "live"])
+def test_a_stall_ends_the_recording_and_is_no_all_clear(options, children):
+    child = patients.start(children, BUSY | {"spin": 1}, "-N2")
+    found = report_on(child.pid, "--max-pause=.5", *options) if options else report_on(child.pid)
+    assert [*found] == ["stalled", "unknown"]
+    if options:
+        assert found["stalled"]["code"][0].startswith("Main.")
+        assert "spin" in found["stalled"]["code"][0]
+
+
+def test_watch_and_the_alerts_metric_show_a_stall(children, spawn):
+    child = patients.start(children, BUSY | {"spin": 1}, "-N2")
+    server = Server(spawn, child.pid)
+    wait_until(lambda: " STALL " in COMMAND.output("watch", child.pid, "--count=2"))
+    name = "rtsstats_observed_max_pause_seconds"
+    wait_until(lambda: any(s.name == name and s.value > 2 for s in samples_in(server.text())))
+
+
+def test_a_deadlock_names_its_code(children):
+    found = report_on(patients.start(children, BUSY | {"deadlock": 1}).pid)
+    assert next(iter(found)) == "deadlock"
+    assert "transfer" in " ".join(found["deadlock"]["code"])
+    assert not patients.ALL_CLEARS & {*found}
+
+
+def test_threads_that_pile_up_name_their_code(children):
+    found = report_on(patients.start(children, BUSY | {"threads": 200}).pid, "--for=4")
+    assert "awaitReply" in found["threads"]["code"][0]
+
+
+def test_a_stack_that_grows_names_the_frame_that_repeats(children):
+    found = report_on(patients.start(children, {"stack": 1}).pid, "--for=5", "--live")
+    assert "serveAgain" in found["deep_stack"]["code"][0]
+
+
+def test_slices_get_their_holder_and_the_cure(children):
+    child = patients.start(children, {"slices": 3200, "constant": 2000})
+    found = report_on(child.pid, "--for=5", "--live")
+    assert "Main.Leak" in found["slices"]["retainer"]
+    assert "Data.ByteString.copy" in found["slices"]["reason"]
+
+
+def test_the_advice_for_idle_gcs_cures_them(children):
+    def found_with(flag):
+        child = patients.start(children, {"constant": 60_000, "clock": 1}, flag)
+        time.sleep(1)
+        return report_on(child.pid, "--for=4")
+
+    assert "`+RTS -I0`" in found_with("-I0.3")["idle_gc"]["reason"]
+    assert "idle_gc" not in found_with("-I0")
+
+
+def test_heavy_gc_names_what_allocates(children):
+    found = report_on(patients.start(children, {"garbage": 20_000}).pid, "--for=2.5")
+    assert "prepend" in " ".join(found["gc_heavy"]["code"])
+
+
+def test_a_leak_outside_the_heap_shows_beside_one_inside(children):
+    child = patients.start(children, {"malloc": 4096, "leak": 1024})
+    found = report_on(child.pid, "--for=6", "--live")
+    assert "Main.Leak" in found["live_growth"]["retainer"]
+    assert found["outside_heap"]["bytes_per_second"] == pytest.approx(4 * MIB, rel=0.25)
+
+
+def test_the_static_command_reports_by_itself_in_little_memory(children, plain_build, tmp_path):
+    output_of(tool("ninja"), "-C", plain_build.folder, "capi/rtsstats-static")
+    child = patients.start(children, BUSY | {"leak": 2048, "constant": 20_000})
+    static, saved, peak = plain_build.folder / "capi/rtsstats-static", tmp_path / "saved", tmp_path / "peak"
+    argv = [static, "report", f"--pid={child.pid}", "--for=3", "--format=json", f"--save={saved}"]
+    own = json.loads(output_of(tool("time"), "--format=%M", "-o", peak, *argv, env={}))
+    assert int(peak.read_text()) < 10_000
+    assert json.loads(COMMAND.output("report", saved, "--format=json")) == own
+    least, most = bounds_of(own["findings"][0])
+    assert least <= 2 * MIB <= most
+
+
+@pytest.mark.parametrize(
+    ("settings", "flags", "cgroup_mib"),
+    [({"strings": 4000}, ["-M160m"], None), ({"leak": 4000}, ["-c"], 60)],
+    ids=["large objects under -M", "a cgroup"],
+)
+def test_the_forecast_comes_true(settings, flags, cgroup_mib):
+    assert 0.6 <= patients.forecast_over_truth(BUSY | settings, flags, cgroup_mib, 3) <= 1.25
+
+
+def test_metaspace_and_its_limit_are_those_of_the_jvm(children):
+    target = jvm.start(children, "-XX:MaxMetaspaceSize=1g", "-XX:MaxMetaspaceSize=70M")
+    target.do("major")
+    sample = COMMAND.get(target.pid)
+    names, values = map(str.split, output_of(tool("jstat"), "-gc", str(target.pid)).splitlines())
+    assert sample["metadata_bytes"] == float(values[names.index("MC")]) * 1024
+    assert sample["metadata_limit_bytes"] == 70 * MIB

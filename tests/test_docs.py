@@ -71,7 +71,9 @@ def test_the_readmes_table_of_jobs(spawn, workload, tmp_path):
 def test_the_demo_finds_the_leak(tmp_path):
     tool("ghc")
     printed = " ".join(output_of(TESTS / "demo.sh", RTSSTATS, tmp_path, 6).split())
-    assert re.search(r"\[live_growth\].* IORef > Map.Bin.* Code: Main.book.*\[near_limit\]", printed)
+    assert re.search(
+        r"\[live_growth\].* IORef > Map.Bin.* Code: Main.book.*\[near_limit\]", printed
+    )
     assert re.search(r"[1-9]\d* GCs so far", printed)
     assert "The heap by constructor" in (tmp_path / "shop.html").read_text()
 

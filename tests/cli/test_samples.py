@@ -17,7 +17,6 @@ from support.workload import executable
 UNITS = {"B": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
 
 
-
 @pytest.fixture
 def target(workload):
     started = workload("threaded", "-T")

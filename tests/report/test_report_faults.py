@@ -1,6 +1,7 @@
 """`report --pid` on running programs with known faults, and the limits at which they really die."""
 
 import json
+import re
 import time
 
 import pytest
@@ -20,6 +21,12 @@ BUSY = {"requests": 20, "body": 100}
 def report_on(pid, *options):
     printed = COMMAND.output("report", "--pid", pid, "--format=json", *options)
     return {each["id"]: each for each in json.loads(printed)["findings"]}
+
+
+def test_a_loop_that_keeps_all_other_threads_from_running_is_named(children):
+    found = report_on(patients.start(children, BUSY | {"spin": 1}).pid, "--for=2.5", "--live")
+    assert "spin" in found["cpu_bound"]["code"][0]
+    assert "no progress" in found["unknown"]["reason"]
 
 
 @pytest.mark.parametrize("options", [[], ["--live"]], ids=["no pause", "live"])
@@ -54,7 +61,8 @@ def test_threads_that_pile_up_name_their_code(children):
 
 def test_a_stack_that_grows_names_the_frame_that_repeats(children):
     found = report_on(patients.start(children, {"stack": 1}).pid, "--for=5", "--live")
-    assert "serveAgain" in found["deep_stack"]["code"][0]
+    assert found["deep_stack"]["code"][0].startswith("Main")
+    assert re.search(r" x\d{4,}", found["deep_stack"]["reason"])
 
 
 def test_slices_get_their_holder_and_the_cure(children):
@@ -89,7 +97,11 @@ def test_a_leak_outside_the_heap_shows_beside_one_inside(children):
 def test_the_static_command_reports_by_itself_in_little_memory(children, plain_build, tmp_path):
     output_of(tool("ninja"), "-C", plain_build.folder, "capi/rtsstats-static")
     child = patients.start(children, BUSY | {"leak": 2048, "constant": 20_000})
-    static, saved, peak = plain_build.folder / "capi/rtsstats-static", tmp_path / "saved", tmp_path / "peak"
+    static, saved, peak = (
+        plain_build.folder / "capi/rtsstats-static",
+        tmp_path / "saved",
+        tmp_path / "peak",
+    )
     argv = [static, "report", f"--pid={child.pid}", "--for=3", "--format=json", f"--save={saved}"]
     own = json.loads(output_of(tool("time"), "--format=%M", "-o", peak, *argv, env={}))
     assert int(peak.read_text()) < 10_000

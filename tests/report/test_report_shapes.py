@@ -149,7 +149,10 @@ def test_a_leak_under_a_sawtooth_is_within_the_bounds(seed):
     period, phase = chance.uniform(3, 45), chance.uniform(0, 45)
 
     def fields_at(t):
-        return {"major_gcs": t, "major_live_bytes": int(MIB + leak * t + batch * ((t + phase) % period))}
+        return {
+            "major_gcs": t,
+            "major_live_bytes": int(MIB + leak * t + batch * ((t + phase) % period)),
+        }
 
     [finding] = findings_of(each_second(fields_at)).values()
     least, most = bounds_of(finding)
@@ -158,7 +161,11 @@ def test_a_leak_under_a_sawtooth_is_within_the_bounds(seed):
 
 def test_metaspace_meets_its_own_limit():
     def fields_at(t):
-        sizes = {"metadata_bytes": t * MIB, "metadata_limit_bytes": 120 * MIB, "heap_limit_bytes": GIB}
+        sizes = {
+            "metadata_bytes": t * MIB,
+            "metadata_limit_bytes": 120 * MIB,
+            "heap_limit_bytes": GIB,
+        }
         return {"runtime": "jvm", "old_bytes": MIB, **sizes}
 
     found = findings_of(each_second(fields_at))
@@ -171,6 +178,11 @@ def test_metaspace_meets_its_own_limit():
 def test_live_data_over_a_soft_limit_is_heavy_gc_and_no_death(limit, is_heavy):
     def fields_at(t):
         counters = {"major_gcs": t, "allocated_bytes": 4 * t * MIB, "process_cpu_ns": t * 6 * 10**8}
-        return {"runtime": "go", "major_live_bytes": 120 * MIB, "heap_limit_bytes": limit, **counters}
+        return {
+            "runtime": "go",
+            "major_live_bytes": 120 * MIB,
+            "heap_limit_bytes": limit,
+            **counters,
+        }
 
     assert ids(each_second(fields_at)) == {"steady", *["gc_heavy"] * is_heavy}

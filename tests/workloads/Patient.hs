@@ -54,7 +54,7 @@ every rate action = when (rate > 0) $ do
         if (now - start) * fromIntegral rate >= fromIntegral done
           then action done >> go (done + 1)
           else threadDelay (min 20000 (500000 `div` rate)) >> go done
-  void (forkIO (go (0 :: Int)))
+  void (forkOn 0 (go (0 :: Int)))
 
 -- | Ten times in a second, add so many items in all to a store.
 leak :: Int -> (Int -> a) -> IO ()
@@ -128,14 +128,14 @@ main = do
     threadDelay 1500000
     void (evaluate (length burst))
 
-  every (the "requests") $ \_ -> void (forkIO (handleRequest (the "body")))
+  every (the "requests") $ \_ -> void (forkOn 0 (handleRequest (the "body")))
   reply <- newEmptyMVar
   _ <- newStablePtr reply
   every (the "threads") $ \_ -> void (forkIO (awaitReply reply))
   
 
   once "stack" (serveAgain 0)
-  once "spin" (threadDelay 200000 >> print (spin (the "spin")))
+  when (the "spin" > 0) $ void (forkOn 1 (threadDelay 200000 >> print (spin (the "spin"))))
   once "garbage" (forever (readIORef cache >>= \items -> buildIndex (the "garbage" + length items)))
   once "compute" (forM_ [1 ..] (evaluate . collatz))
   when (the "deadlock" > 0) $ do

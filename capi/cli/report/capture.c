@@ -179,6 +179,8 @@ static bool has_answer(capture *c)
     if (!rtssi_judge(&c->recording, &c->findings))
         return false;
     return has(c, "stalled") || has(c, "deadlock") ||
+           (rtssi_span(&c->recording) >= LEAST_SECONDS && has(c, "cpu_bound") &&
+            RTSSI_RISE(&c->recording, gcs) == 0) ||
            (rtssi_span(&c->recording) >= LEAST_SECONDS && !has(c, "unknown") &&
             !has(c, "old_growth") && !has(c, "levelled"));
 }

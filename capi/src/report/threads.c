@@ -12,6 +12,7 @@
 #define BULK (16.0 * RTSSI_MIB)
 /* A program with no GC that uses this much of a core is in a loop that does not allocate. */
 #define BUSY_CORES 0.2
+#define SPIN_SECONDS 10
 /* One that allocates less than this in a second only keeps its timers going. */
 #define IDLE_ALLOCATION (100.0 * 1024)
 #define LONG_WAIT_SECONDS 2
@@ -135,6 +136,18 @@ static void report_waiting(rtssi_report *report, const rtssi_timed_table *stacks
     }
 }
 
+/* A loop that does not allocate can also keep all other threads from running, and so from a GC. */
+static bool is_spinning(const rtssi_recording *r)
+{
+    size_t since = r->count - 1;
+    while (RTSSI_CHANGE(r, gcs, since) == 0)
+        since--;
+    double seconds = rtssi_span(r) - rtssi_seconds_at(r, since);
+    double cpu_ns = RTSSI_LATEST(r, process_cpu_ns) - RTSSI_AT(r, process_cpu_ns, since);
+    return seconds >= RTSSI_MIN(rtssi_span(r) / 2, SPIN_SECONDS) &&
+           cpu_ns > 1e9 * BUSY_CORES * seconds;
+}
+
 bool rtssi_report_progress(rtssi_report *report)
 {
     const rtssi_recording *r = report->r;
@@ -160,8 +173,7 @@ bool rtssi_report_progress(rtssi_report *report)
     }
     if (stacks && report->findings->count == 0)
         report_waiting(report, stacks);
-    return report->findings->count > 0 ||
-           (report->model->has_marks && RTSSI_RISE(r, gcs) == 0 && report->cores > BUSY_CORES);
+    return report->findings->count > 0 || (report->model->has_marks && is_spinning(r));
 }
 
 static double sum_of(const rtss_table *table, const char *column)

@@ -1,7 +1,7 @@
 """The columns of the tables, for table/table.c and for the reference page."""
 
 from .c_tables import c_array, c_string
-from .manifest import NOTICE, Column, Manifest
+from .manifest import NOTICE, Column, Field, Manifest
 
 
 def c_tables(manifest: Manifest) -> str:
@@ -47,6 +47,12 @@ def reference(manifest: Manifest) -> list[str]:
     return lines
 
 
+def type_and_unit(value: Field | Column) -> str:
+    """The type, and the unit too if there is one that the name does not end in."""
+    is_plain = value.unit == "none" or value.name.endswith(value.unit)
+    return value.type if is_plain else f"{value.type}, {value.unit}"
+
+
 def _described(title: str, columns: list[Column]) -> list[str]:
-    rows = [f"| `{c.name}` | {c.type} | {c.unit} | {c.doc} |" for c in columns]
-    return [f"| {title} | Type | Unit | Meaning |", "|---|---|---|---|", *rows, ""]
+    rows = [f"| `{c.name}` | {type_and_unit(c)} | {c.doc} |" for c in columns]
+    return [f"| {title} | Type | Meaning |", "|---|---|---|", *rows, ""]

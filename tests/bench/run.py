@@ -1,4 +1,4 @@
-"""Print the tables of docs/performance.md: run.py [TOPIC...], for tests/bench/bench_TOPIC.py."""
+"""Print each figure beside its goal: run.py [TOPIC...], for tests/bench/bench_TOPIC.py."""
 
 import importlib
 import sys

@@ -53,10 +53,14 @@ def test_a_wrong_command_line_gets_one_line_that_names_the_fault(cli, arguments,
 def test_fields_agree_with_the_reference_page(cli):
     page = (ROOT / "docs/fields.md").read_text()
     fields = json.loads(cli.output("fields", "--format", "json"))["fields"]
-    assert len(fields) == len(re.findall(r"\| \d+ \| u?int64 \|", page))
+    documented = re.findall(r"^\| `(\S+)` \| (\d+) \| (u?int64.*) \|$", page, re.MULTILINE)
+    cells = {name: (int(offset), *rest.split(" | ")) for name, offset, rest in documented}
+    assert len(fields) == len(documented)
     for field in fields:
-        row = "| `{name}` | {offset} | {type} | {unit} | {kind} | {since} | {updated} | {doc} |"
-        assert row.format(**field) in page
+        name, unit, since = field["name"], field["unit"], field["since"]
+        typed = field["type"] + ("" if unit == "none" or name.endswith(unit) else f", {unit}")
+        doc = field["doc"] + ("" if since == "1.0" else f" Since {since}.")
+        assert cells[name] == (field["offset"], typed, field["kind"], field["updated"], doc)
     rows = cli.output("fields").splitlines()[1:]
     assert [row.split()[0] for row in rows] == [field["name"] for field in fields]
 

@@ -9,7 +9,7 @@ from support.command import USAGE
 from support.host import TESTS, cached_program, output_of, tool
 from support.isolation import need_root, with_mounts
 from support.known_heaps import largest_thunk, table
-from support.naming import entries_of, judge_modules
+from support.naming import entries_of, judge_modules, names_in
 from support.pandoc import MARKDOWN
 from support.workload import built
 
@@ -122,6 +122,13 @@ def test_a_line_from_the_info_table_map(cli, start, arguments):
     line = int(re.match(r".*/Located.hs:(\d+):", thunk["location"])[1])
     assert "product" in (TESTS / "workloads/Located.hs").read_text().splitlines()[line - 1]
     assert thunk["description"] == f"thunk in Main.main (Located.hs:{line})"
+
+
+def test_data_that_looks_like_a_part_of_the_info_table_map_names_nothing(start):
+    program = built("Located.hs", "9.6-named")
+    address = re.search(r"(\w+) T base_GHCziBase_map_info", output_of("nm", program))[1]
+    [name] = names_in(start(program), [int(address, 16)])
+    assert name == ("GHC.Base.map", "GHC.Base", "base", False)
 
 
 def test_the_modules_of_a_stripped_program_against_the_linkers_map(start, tmp_path):

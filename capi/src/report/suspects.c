@@ -90,6 +90,12 @@ static void add_name(rtssi_names *names, const char *name)
     rtssi_names_add(names, name, strlen(name));
 }
 
+static void add_own_code(rtssi_finding *finding, const char *code)
+{
+    if (!rtssi_is_library(finding->model, code))
+        rtssi_add_code_of_frames(finding, code, 1);
+}
+
 static void add_grown(rtssi_finding *finding, const suspects *found, bool counts_garbage)
 {
     char buffer[600] = "";
@@ -130,7 +136,7 @@ double rtssi_add_suspects(const rtssi_report *report, rtssi_finding *finding, bo
     const char *holder = is_live ? growth->holder : NULL;
     size_t row = holder ? rtssi_row_of_path(retainers->table, holder) : 0;
     if (holder)
-        rtssi_add_code_of_frames(finding, rtssi_text_in(retainers->table, "made_by", row), 1);
+        add_own_code(finding, rtssi_text_in(retainers->table, "made_by", row));
 
     suspects found = is_live ? find_suspects(report->r, RTSSI_MARK, growth->live) : (suspects){0};
     bool counts_garbage = !found.newer;

@@ -38,13 +38,11 @@ library_sources = files(
   'src/linux/pids.c',
   'src/linux/process.c',
   'src/linux/procfs.c',
-  'src/linux/sampler.c',
   'src/linux/shared.c',
   'src/linux/stop.c',
   'src/linux/thread.c',
   'src/linux/tracer.c',
   'src/linux/usage.c',
-  'src/linux/watchpoints.c',
   'src/record/collect.c',
   'src/record/live.c',
   'src/record/publish.c',
@@ -129,7 +127,7 @@ librtsstats = shared_library(
   soversion: '1',
   install: true,
   # A wheel cannot hold the symbolic links that a full version brings.
-  kwargs: wheel ? {'install_dir': package_dir} : {'version': '1.1.0'},
+  kwargs: wheel ? {'install_dir': package_dir} : {'version': '1.2.0'},
 )
 
 rtsstats_dep = declare_dependency(
@@ -221,6 +219,7 @@ command_sources = files(
   'cli/messages.c',
   'cli/options.c',
   'cli/output.c',
+  'cli/python.c',
   'cli/report/capture.c',
   'cli/run/family.c',
   'cli/run/report.c',

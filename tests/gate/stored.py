@@ -70,11 +70,17 @@ def _record_tables(folder, children):
         "retainers": ["heap", target.pid, "--retainers"],
         "threads": ["threads", target.pid],
         "pauses": ["pauses", busy.pid, "--for=0.5"],
+        "stacks": ["stacks", target.pid],
+        "cpu_profile": ["profile", busy.pid, "--for=0.5"],
+        "allocation_profile": ["profile", busy.pid, "--for=0.5", "--allocation"],
     }.items():
         for suffix in "json", "csv":
             cli.output(*words, "-o", folder / f"table-{name}.{suffix}")
     options = ["--heap", "--interval=0.1", "--count=2", "-o", folder / "recording-with-heap.jsonl"]
     cli.output("watch", target.pid, *options)
+    cli.output(
+        "report", "--pid", target.pid, "--for=0.3", "--live", "--save", folder / "report.jsonl"
+    )
     with rtsstats.attach(target.pid) as process:
         table = process.heap(live=True)
     (folder / "table.pickle").write_bytes(pickle.dumps((table, table.as_dict())))

@@ -53,7 +53,7 @@ def ages(plain_build, tmp_path_factory):
         change(project)
         output_of(tool("meson"), "setup", "--buildtype=plain", project / "build", project)
         output_of(
-            tool("ninja"), "-C", project / "build", "capi/librtsstats.so.1.1.0", "capi/rtsstats"
+            tool("ninja"), "-C", project / "build", "capi/librtsstats.so.1.2.0", "capi/rtsstats"
         )
         found[name] = Age(project / "build", project, project)
     return found

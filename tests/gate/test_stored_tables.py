@@ -20,8 +20,14 @@ def has_all_of(now, then):
     return {key: now[key] for key in then} == then
 
 
-@pytest.mark.parametrize("name", ["heap", "retainers", "threads", "pauses"])
-def test_a_table(folder, name):
+def test_each_table(folder):
+    names = {path.stem.removeprefix("table-") for path in folder.glob("table-*.json")}
+    assert names >= {"heap", "retainers", "threads", "pauses"}
+    for name in names:
+        check_table(folder, name)
+
+
+def check_table(folder, name):
     then = json.loads((folder / f"table-{name}.json").read_text())
     table = rtsstats.load(folder / f"table-{name}.json")
     rows = then.pop("rows")
@@ -33,9 +39,15 @@ def test_a_table(folder, name):
         lines = list(csv.DictReader(file))
     table = rtsstats.load(folder / f"table-{name}.csv")
     assert table.table == name
-    assert [row["count"] for row in table] == [
-        int(line["count"]) if line["count"] else None for line in lines
+    column = "count" if "count" in lines[0] else "samples"
+    assert [row[column] for row in table] == [
+        int(line[column]) if line[column] else None for line in lines
     ]
+
+
+def test_a_report_can_be_made_of_each_recording(folder):
+    for path in [folder / "recording-with-heap.jsonl", *folder.glob("report.jsonl")]:
+        assert "[unknown]" in Command(RTSSTATS).output("report", path)
 
 
 def test_censuses_can_be_compared_with_a_recording(folder):

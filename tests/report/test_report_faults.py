@@ -31,7 +31,7 @@ def test_a_loop_that_keeps_all_other_threads_from_running_is_named(children):
 
 @pytest.mark.parametrize("options", [[], ["--live"]], ids=["no pause", "live"])
 def test_a_stall_ends_the_recording_and_is_no_all_clear(options, children):
-    child = patients.start(children, BUSY | {"spin": 1}, "-N2")
+    child = patients.start(children, {"spin": 1, "garbage": 10}, "-N2")
     found = report_on(child.pid, "--max-pause=.5", *options) if options else report_on(child.pid)
     assert [*found] == ["stalled", "unknown"]
     if options:
@@ -40,7 +40,7 @@ def test_a_stall_ends_the_recording_and_is_no_all_clear(options, children):
 
 
 def test_watch_and_the_alerts_metric_show_a_stall(children, spawn):
-    child = patients.start(children, BUSY | {"spin": 1}, "-N2")
+    child = patients.start(children, {"spin": 1, "garbage": 10}, "-N2")
     server = Server(spawn, child.pid)
     wait_until(lambda: " STALL " in COMMAND.output("watch", child.pid, "--count=2"))
     name = "rtsstats_observed_max_pause_seconds"

@@ -108,7 +108,7 @@ def marks_of(case, report):
     if case.is_stuck:
         return {
             "no false all-clear": not is_clear,
-            "stuck": bool({"stalled", "deadlock"} & {*found}),
+            "stuck": bool({"stalled", "deadlock", "cpu_bound"} & {*found}),
         }
     if "threads" in case.settings:
         return {"no false all-clear": not is_clear, "threads": "threads" in found}

@@ -102,7 +102,7 @@ main :: IO ()
 main = do
   arguments <- map (break (== '=')) <$> getArgs
   let the name = read (drop 1 (fromMaybe "=0" (lookup name arguments))) :: Int
-      once name action = when (the name > 0) (void (forkIO action))
+      once name action = when (the name > 0) (void (forkOn 0 action))
 
   _ <- store $! Map.fromDistinctAscList [(n, n) | n <- [1 .. the "constant" * 16]]
   leak (16 * the "leak") (\n -> Leaked n n n n)

@@ -14,6 +14,7 @@
 typedef struct inputs {
     const rtssi_recording *r;
     double *collected, *old;
+    bool old_is_exact; /* A nonmoving collector's old data is a guess, which proves nothing. */
 } inputs;
 
 rtssi_trend rtssi_trend_of_field(const rtssi_recording *r, size_t offset, double least_swing)
@@ -93,7 +94,7 @@ static rtssi_trend measure_old_data(const inputs *in, rtssi_growth *growth)
     size_t start = 0;
     rtssi_trend last = RTSSI_NO_TREND;
     for (size_t end = 1; end <= r->count; end++) {
-        if (end < r->count && !(RTSSI_CHANGE(r, major_gcs, end) > 0))
+        if (end < r->count && !(in->old_is_exact && RTSSI_CHANGE(r, major_gcs, end) > 0))
             continue;
         double seconds = rtssi_seconds_at(r, end - 1) - rtssi_seconds_at(r, start);
         last = seconds >= rtssi_span(r) / 4 ? trend_of_old_data(in, start, end) : RTSSI_NO_TREND;
@@ -142,7 +143,7 @@ static bool measure_live(const inputs *in, rtssi_growth *growth)
     rtssi_trend direct = rtssi_trend_of(&measured, RTSSI_LIVE_RESOLUTION);
     *live = (rtssi_trend){NAN, NAN, NAN, direct.first, direct.last, direct.fall, false};
     narrow(live, direct, span);
-    if (!isnan(error)) {
+    if (!isnan(error) && in->old_is_exact) {
         rtssi_trend filled = rtssi_trend_of(&confirmed, RTSSI_LIVE_RESOLUTION + error);
         narrow(live, filled, span);
         if (error < filled.last.value / 20 && !(filled.first.seconds >= live->first.seconds)) {
@@ -155,6 +156,8 @@ static bool measure_live(const inputs *in, rtssi_growth *growth)
     /* Live data grows only by what survives minor GCs, so old data bounds it with no measurement.
      */
     rtssi_trend promoted = measure_old_data(in, growth);
+    if (!in->old_is_exact)
+        promoted = RTSSI_NO_TREND;
     if (RTSSI_RISE(r, gcs) == 0)
         promoted.at_most +=
             RTSSI_RISE(r, process_cpu_ns) < 1e7 * span ? 0 : RTSSI_LATEST(r, nursery_bytes) / span;
@@ -256,7 +259,8 @@ bool rtssi_measure_growth(const rtssi_recording *r, rtssi_growth *growth)
     double *values = calloc(2 * r->count, sizeof *values);
     if (!values)
         return false;
-    inputs in = {r, values, values + r->count};
+    inputs in = {r, values, values + r->count,
+                 RTSSI_LATEST(r, collector) != RTSS_COLLECTOR_NONMOVING};
     rtssi_live_after_major_gcs(r, in.collected);
     rtssi_old_data_of(r, in.old);
     *growth = (rtssi_growth){

@@ -178,7 +178,7 @@ static void report_in_heap(rtssi_report *report)
         finding->at_least = 0;
         finding->at_most = rtssi_or(growth->live.at_most, growth->old.at_most);
         pinned_share = rtssi_add_suspects(report, finding, false);
-        add_seen(finding, "With no major GC, it", growth->old);
+        add_seen(finding, "It", growth->old);
         add_how_to_know(report, finding, NAN);
     }
     report_slices(report);

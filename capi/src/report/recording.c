@@ -127,9 +127,7 @@ void rtssi_old_data_of(const rtssi_recording *r, double *values)
         for (size_t field = 0; field < RTSSI_COUNT(used); field++)
             set_if_known(&stats, used[field], rtssi_value_at(r, used[field], i));
         double old = rtssi_old_data(&stats);
-        bool is_only_a_guess = collector == RTSS_COLLECTOR_NONMOVING ||
-                               (needs_live && !RTSS_HAS(&stats, gc.live_bytes));
-        values[i] = old < 0 || is_only_a_guess ? NAN : old;
+        values[i] = old < 0 || (needs_live && !RTSS_HAS(&stats, gc.live_bytes)) ? NAN : old;
     }
 }
 

@@ -111,8 +111,7 @@ static void add_grown(rtssi_finding *finding, const suspects *found, bool counts
         rtssi_text_add(&line, "%s%s%s%.100s +%s", line.length ? ", " : "", space, *space ? " " : "",
                        *description ? description : short_name(name), RTSSI_SIZE(each->bytes));
         const char *function = rtssi_text_in(table, "function", each->row);
-        rtssi_add_code_of_frames(
-            finding, *function ? function : rtssi_text_in(table, "module", each->row), 1);
+        add_own_code(finding, *function ? function : rtssi_text_in(table, "module", each->row));
     }
     if (line.length)
         rtssi_add_line(finding, "Grew", "%s%s", buffer, counts_garbage ? ", counting garbage" : "");

@@ -12,7 +12,9 @@ library_sources += files(
   'misses.c',
   'processor.c',
   'stores.c',
+  'sampler.c',
   'symbols.c',
   'target.c',
+  'watchpoints.c',
   'x86_64.c',
 )

@@ -10,11 +10,11 @@
 
 #include <stdlib.h>
 
-#include "linux/watchpoints.h"
 #include "runtimes/ghc/profile/nursery.h"
 #include "table/table.h"
 #include "target/live.h"
 #include "target/stores.h"
+#include "target/watchpoints.h"
 
 /* The watchpoints move about once for each GC, within these limits. */
 #define SHORTEST_TURN_NS (4 * RTSSI_MS)

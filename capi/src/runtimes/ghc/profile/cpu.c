@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "runtimes/ghc/profile/cpu.h"
 
-#include "linux/sampler.h"
 #include "runtimes/ghc/code/frames.h"
 #include "runtimes/ghc/profile/sample.h"
 #include "table/table.h"
 #include "target/live.h"
+#include "target/sampler.h"
 
 /* Code can be named only while the process lives, so the first samples are collected early. */
 #define FIRST_WAIT_NS (5 * RTSSI_MS)

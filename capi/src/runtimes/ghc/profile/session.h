@@ -3,9 +3,9 @@
 #ifndef RTSSI_GHC_PROFILE_SESSION_H
 #define RTSSI_GHC_PROFILE_SESSION_H
 
-#include "linux/thread.h"
 #include "runtimes/ghc/heap/heap.h"
 #include "table/profile.h"
+#include "target/sampler.h"
 
 /* Where Haskell code keeps its state, from MachRegs.h: rbp, r15, r12, r13; x20, x28, x21, x19. */
 #define GHC_SP(registers) rtssi_register(registers, 4, 20)

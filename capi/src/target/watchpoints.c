@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "linux/watchpoints.h"
+#include "target/watchpoints.h"
 
 #include <fcntl.h>
 #include <linux/hw_breakpoint.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-#include "linux/sampler.h"
+#include "target/sampler.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -45,7 +45,9 @@ def test_the_readmes_python_example(workload, capsys):
     target = workload("threaded", "-T")
     target.do("major")
     exec(blocks("README.md", "python")[0], {"pid": target.pid})
-    assert capsys.readouterr().out.split()[2] == str(target.own_stats()["gcdetails_live_bytes"])
+    _, _, live, size, offset = capsys.readouterr().out.split()
+    assert live == str(target.own_stats()["gcdetails_live_bytes"])
+    assert f"# {size} {offset}" in blocks("README.md", "python")[0]
 
 
 def test_the_readmes_table_of_jobs(spawn, workload, tmp_path):
@@ -60,7 +62,7 @@ def test_the_readmes_table_of_jobs(spawn, workload, tmp_path):
     target = workload()
     target.do("major")
     command = [*own_pids(), RTSSTATS]
-    assert len(ending) == 8
+    assert len(ending) == 10
     for line in ending:
         words = shlex.split(line.replace("PID", str(target.pid)))
         output_of(*([RTSSTATS] if "PID" in line else command), *words, cwd=tmp_path, input="")
@@ -80,9 +82,8 @@ def test_the_demo_finds_the_leak(tmp_path):
 
 def test_the_walk_through_quotes_the_line_that_leaks():
     page = (ROOT / "docs/on-call.md").read_text()
-    [number] = set(re.findall(r"Shop.hs:(\d+):", page))
-    line = (ROOT / "docs/examples/Shop.hs").read_text().splitlines()[int(number) - 1]
-    assert line in blocks("docs/on-call.md", "haskell")[0].splitlines()
+    assert "Code:     Main.book" in page
+    assert blocks("docs/on-call.md", "haskell")[0] in (ROOT / "docs/examples/Shop.hs").read_text()
 
 
 def test_the_command_line_examples(plain_build, workload, tmp_path):

@@ -171,7 +171,7 @@ static bool report_collector(rtssi_report *report)
     if (RTSSI_RISE(r, major_gcs) >= 0)
         rtssi_add_line(finding, "Seen", "%.0f GCs in %s, %.0f of them major.", RTSSI_RISE(r, gcs),
                        RTSSI_DURATION(rtssi_span(r)), RTSSI_RISE(r, major_gcs));
-    add_profile(finding, "Allocates", rtssi_last_table(r, RTSSI_ALLOCATION_PROFILE));
+    add_profile(finding, "Made by", rtssi_last_table(r, RTSSI_ALLOCATION_PROFILE));
     advise_nursery(report, finding);
     if (report->model->has_marks)
         rtssi_add_line(finding, "Next", "`rtsstats profile %s --allocation`", report->pid);

@@ -3,6 +3,7 @@
 import json
 import lzma
 import pickle
+import re
 import shutil
 import struct
 import tempfile
@@ -81,6 +82,8 @@ def _record_tables(folder, children):
     cli.output(
         "report", "--pid", target.pid, "--for=0.3", "--live", "--save", folder / "report.jsonl"
     )
+    saved = folder / "report.jsonl"
+    saved.write_text(re.sub(r'"command":"[^"]*/', '"command":"', saved.read_text()))
     with rtsstats.attach(target.pid) as process:
         table = process.heap(live=True)
     (folder / "table.pickle").write_bytes(pickle.dumps((table, table.as_dict())))

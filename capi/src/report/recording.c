@@ -20,17 +20,26 @@ double rtssi_rise(const rtssi_recording *r, size_t offset)
     return rtssi_latest(r, offset) - rtssi_value_at(r, offset, first);
 }
 
+static rtss_stats empty_sample(void)
+{
+    rtss_stats stats;
+    memset(&stats, 0, sizeof stats);
+    stats.size = sizeof stats;
+    return stats;
+}
+
 static void set_if_known(rtss_stats *stats, size_t offset, double value)
 {
-    if (value >= 0 && value < 0x1p63)
+    if (value >= 0 && value < 0x1p63 )
         rtssi_set(stats, offset, (uint64_t)value);
 }
 
 rtss_stats rtssi_latest_sample(const rtssi_recording *r)
 {
-    rtss_stats stats = RTSS_STATS_INIT;
-    for (size_t offset = 0; offset < sizeof stats; offset += 8)
-        set_if_known(&stats, offset, rtssi_latest(r, offset));
+    rtss_stats stats = empty_sample();
+    const rtss_field *field;
+    for (size_t i = 0; (field = rtss_field_at(i)); i++)
+        set_if_known(&stats, field->offset, rtssi_latest(r, field->offset));
     return stats;
 }
 
@@ -123,7 +132,7 @@ void rtssi_old_data_of(const rtssi_recording *r, double *values)
     double collector = RTSSI_LATEST(r, collector);
     bool needs_live = !isnan(RTSSI_LATEST(r, gc.live_bytes)) && collector != RTSS_COLLECTOR_G1;
     for (size_t i = 0; i < r->count; i++) {
-        rtss_stats stats = RTSS_STATS_INIT;
+        rtss_stats stats = empty_sample();
         for (size_t field = 0; field < RTSSI_COUNT(used); field++)
             set_if_known(&stats, used[field], rtssi_value_at(r, used[field], i));
         double old = rtssi_old_data(&stats);

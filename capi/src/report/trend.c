@@ -161,7 +161,7 @@ static slopes slopes_of(run r, double least_swing)
 /* What comes and goes, such as a request, only adds. So the lowest values bound the growth too. */
 static slopes slopes_of_floors(run r, double least_swing)
 {
-    rtssi_point floors[FLOORS];
+    rtssi_point floors[FLOORS] = {0};
     size_t count = 0;
     for (size_t i = 0; i < FLOORS && r.count >= (size_t)2 * FLOORS && duration(r) > 0; i++) {
         run part = stretch(r, i, FLOORS);

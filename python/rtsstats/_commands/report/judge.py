@@ -22,7 +22,7 @@ def _native_table(table: Table) -> Any:
     if lib.rtssi_table_new(encode(printable(table.table)), made, ffi.NULL) != lib.RTSS_OK:
         return ffi.NULL
     native = ffi.gc(made[0], lib.rtss_table_free)
-    columns = []
+    columns: list[tuple[str, Any]] = []
     while column := lib.rtss_table_column_at(native, len(columns)):
         columns.append((decode(column.name), column))
 

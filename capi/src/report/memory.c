@@ -305,6 +305,8 @@ static void report_no_growth(rtssi_report *report, const char *doubt)
     if (report->is_stuck)
         return;
     add_seen(finding, "Live data", live);
+    if (doubt && is_level(report, live) && growth->outside.at_most > SMALL_RATE)
+        add_seen(finding, "Memory outside the heap", growth->outside);
     if (!isnan(at_most))
         rtssi_add_line(
             finding, "Bound", "Any leak is under %s/s%s.", RTSSI_SIZE(at_most),
@@ -314,6 +316,11 @@ static void report_no_growth(rtssi_report *report, const char *doubt)
     else if (RTSSI_RISE(report->r, gcs) == 0)
         rtssi_add_text(finding, "Note",
                        "No GC ran, so this says nothing of the program under load.");
+    if (!doubt && report->model->has_marks)
+        rtssi_add_line(
+            finding, "Next",
+            "If it hangs or is slow, see `rtsstats stacks %s` and `rtsstats profile %s`.",
+            report->pid, report->pid);
 }
 
 void rtssi_report_memory(rtssi_report *report, const char *doubt)

@@ -30,7 +30,7 @@ static rtss_stats empty_sample(void)
 
 static void set_if_known(rtss_stats *stats, size_t offset, double value)
 {
-    if (value >= 0 && value < 0x1p63 )
+    if (value >= 0 && value < 0x1p63)
         rtssi_set(stats, offset, (uint64_t)value);
 }
 

@@ -111,7 +111,12 @@ static void add_grown(rtssi_finding *finding, const suspects *found, bool counts
         rtssi_text_add(&line, "%s%s%s%.100s +%s", line.length ? ", " : "", space, *space ? " " : "",
                        *description ? description : short_name(name), RTSSI_SIZE(each->bytes));
         const char *function = rtssi_text_in(table, "function", each->row);
-        add_own_code(finding, *function ? function : rtssi_text_in(table, "module", each->row));
+        const char *module = rtssi_text_in(table, "module", each->row);
+        /* The description has a module that is only a guess with its question mark. */
+        const char *marked = *module && rtssi_number_in(table, "module_guessed", each->row)
+                                 ? strstr(description, module)
+                                 : module;
+        add_own_code(finding, *function ? function : marked ? marked : "");
     }
     if (line.length)
         rtssi_add_line(finding, "Grew", "%s%s", buffer, counts_garbage ? ", counting garbage" : "");

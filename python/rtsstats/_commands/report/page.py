@@ -90,7 +90,10 @@ def _code(r: Recording) -> Iterator[str]:
         return [joined(row, "path", "code"), human(float(row["bytes"] or 0))]
 
     def stack(row: Row) -> list[str]:
-        return [joined(row, "label", "state", "waits_for", "frames"), joined(row, "count")]
+        return [
+            joined(row, "label", "waits_for" if row.get("waits_for") else "state", "frames"),
+            joined(row, "count"),
+        ]
 
     yield from _rows(r, "retainers", "What holds the live data", holder)
     yield from _rows(r, "stacks", "Where the threads are", stack)

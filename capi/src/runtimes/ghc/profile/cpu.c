@@ -33,7 +33,9 @@ static uint32_t find_caller(rtssi_ghc_session *s, const rtssi_ghc_sample *sample
 {
     for (size_t i = 0; i < sample->call_count; i++) {
         rtssi_ghc_frame frame = rtssi_ghc_frame_at(s, sample->calls[i]);
-        if (frame.is_haskell && !rtssi_ghc_info_at(&s->heap->infos, sample->calls[i]))
+        bool is_unfounded = frame.is_guessed && !sample->lengths[0];
+        if (frame.is_haskell && !is_unfounded &&
+            !rtssi_ghc_info_at(&s->heap->infos, sample->calls[i]))
             return frame.text;
     }
     return 0;
@@ -68,9 +70,12 @@ static void take_sample(const void *copy, void *context)
     rtssi_ghc_session *s = j->session;
     const rtssi_ghc_sample *sample = copy;
     rtssi_ghc_frame innermost = rtssi_ghc_frame_at(s, sample->instruction);
+    /* Without symbols, some of the runtime's own code is taken for that of the last module. */
+    bool is_in_runtime = sample->has_capability && !sample->lengths[0];
+    innermost.is_haskell &= !(is_in_runtime && sample->is_collecting);
     if (innermost.is_haskell)
         rtssi_ghc_copier_note_haskell(&j->copier, sample->instruction);
-    uint32_t caller = innermost.is_haskell ? 0 : find_caller(s, sample);
+    uint32_t caller = innermost.is_haskell || is_in_runtime ? 0 : find_caller(s, sample);
     rtssi_profile_stack stack = {.depth = 0};
     if (innermost.is_haskell || caller || sample->lengths[0]) {
         rtssi_profile_push(&stack, innermost.text);

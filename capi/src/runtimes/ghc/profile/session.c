@@ -105,7 +105,7 @@ static rtssi_ghc_frame name_frame(rtssi_ghc_session *s, uint64_t address)
     else
         (void)snprintf(text, sizeof text, "%s", label);
     return (rtssi_ghc_frame){rtssi_texts_add(&s->profile.texts, text),
-                             place.language == GHC_IN_HASKELL};
+                             place.language == GHC_IN_HASKELL, place.is_guess};
 }
 
 rtssi_ghc_frame rtssi_ghc_frame_at(rtssi_ghc_session *s, uint64_t address)

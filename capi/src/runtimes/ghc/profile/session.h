@@ -15,7 +15,7 @@
 
 typedef struct rtssi_ghc_frame {
     uint32_t text; /* In square brackets, unless it is Haskell code. */
-    bool is_haskell;
+    bool is_haskell, is_guessed;
 } rtssi_ghc_frame;
 
 typedef struct rtssi_ghc_session {

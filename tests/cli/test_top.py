@@ -55,7 +55,7 @@ def test_the_list_is_sorted_by_key_and_opens_a_process(machine):
         wait_until(lambda: order(terminal) == expected)  # noqa: B023
 
     terminal.type(DOWN + "\r")
-    assert "15.3 MiB" in terminal.wait_for("main:Main.Held")
+    assert "15.3 MiB" in terminal.wait_for("Main.Held")
     assert "90.0 MiB for the heap" in terminal.wait_for("Limit")
     assert "compacting" in terminal.wait_for("Runtime")
     terminal.wait_for("threads, by what")

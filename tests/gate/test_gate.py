@@ -28,7 +28,7 @@ NAMED = r'(\[\[field\]\]\nname = "\w+"\noffset = )(\d+)'
 MUTATIONS = {
     "rename a field": ([MANIFEST], r'(field\]\]\nname = ")', r"\1new_"),
     "swap two fields": ([MANIFEST], rf"{NAMED}(\n(?:.+\n)+\n){NAMED}", r"\1\5\3\4\2"),
-    "sign a field": ([MANIFEST], r'type = "uint64"', 'type = "int64"'),
+    "sign a field": ([MANIFEST], r'(?m)^type = "uint64"', 'type = "int64"'),
     "drop the last field": ([MANIFEST], r"\[\[field\]\]\n(.+\n)+\Z", ""),
     "renumber a code": ([MANIFEST], r"\{ value = (\d+),", r"{ value = 9\1,"),
     "drop a code": ([MANIFEST], r'  \{ value = \d+, word = "(polyml|sharing|system)".*\n', ""),

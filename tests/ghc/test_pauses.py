@@ -157,7 +157,7 @@ def test_a_gc_that_outlasts_the_watch_is_no_all_clear(flag, workload, plain_cli)
     assert table.max_ns >= 0.95 * table.span_ns
     assert "still running" in table.note
     row = plain_cli.output("watch", target.pid, "--count=2", "--interval=0.1").splitlines()[-1]
-    assert re.search(r" (~99|99|100) +>[\d.]+m?s$", row)
+    assert re.search(r" (~99|99|100) +>[\d.]+m?s +\d+$", row)
 
 
 @pytest.mark.parametrize("way", ["threaded", "9.6"])

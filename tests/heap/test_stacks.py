@@ -162,7 +162,9 @@ def test_a_wait_that_will_end_is_no_deadlock(hangs, mode):
     with rtsstats.attach(hangs(mode, "-N2").pid) as process:
         tables = [process.stacks() for _ in range(40)]
     assert not any(stacks.deadlocks for stacks in tables)
-    assert any(row["held_by"] for stacks in tables for row in stacks)
+    # A lock that changes hands all the time need not have a holder that is certain.
+    column = "held_by" if mode == "timed" else "waits_for"
+    assert any(row[column] and row["state"] == "mvar" for stacks in tables for row in stacks)
 
 
 def test_a_loop_that_holds_up_a_gc(cli, hangs):

@@ -78,12 +78,12 @@ def test_the_library_never_prints_exits_or_writes_to_a_target(prefix):
     assert not used & {*forbidden.split(), "kill", "process_vm_writev"}
 
 
-def test_only_the_tracer_starts_a_thread_or_handles_a_signal(prefix):
+def test_only_a_pause_starts_a_thread_or_handles_a_signal(prefix):
     symbols = output_of(tool("nm"), "-A", "--undefined-only", prefix / "lib/librtsstats.a")
     users = re.findall(
         r":(\w+)\.c\.o: +U (?:pthread_create|clone|sigaction)$", symbols, re.MULTILINE
     )
-    assert set(users) == {"src_linux_tracer"}
+    assert set(users) == {"src_linux_tracer", "src_target_bulk"}
 
 
 @pytest.mark.parametrize("header", HEADERS)

@@ -158,10 +158,9 @@ def test_a_missing_file_is_a_file_not_found(tmp_path):
 
 
 def test_report_takes_times_and_writes_sizes_as_the_command_does(save, plain_cli, capsys):
-    with pytest.raises(SystemExit):
-        command("report", ["--pid=1", "--for=0"])
+
     allowed = "seconds, from 0.000001 to 1000000"
-    assert allowed in capsys.readouterr().err
+    assert allowed in plain_cli.refusal(2, "report", "--pid=1", "--for=0")
     assert allowed in plain_cli.refusal(2, "pauses", 1, "--for=0")
     path = save(lines(*(each | {"heap_limit_bytes": 2**30} for each in SAMPLES)))
     assert command("report", [str(path), "-o", "-"]) == 0

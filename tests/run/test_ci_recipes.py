@@ -70,7 +70,7 @@ def test_the_workflow_makes_its_baseline_and_names_the_function_that_grew(shell,
 
 def test_the_residency_gate_catches_a_tenth(shell, tmp_path):
     (tmp_path / "bench").symlink_to(executable("plain"))
-    fixed_limit, recipe = blocks("sh")
+    fixed_limit, _, recipe = blocks("sh")
     shell(fixed_limit)
     measure = recipe.splitlines()[0]
     shell(f"{measure}; mv residency.jsonl main-residency.jsonl", text="retain 20\nrelease\n")

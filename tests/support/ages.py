@@ -52,6 +52,7 @@ def drop_fields(project):
         for name in names:
             edit(manifest, rf'\[\[{table}\]\]\nname = "{name}"\n(.+\n)+', "")
     for name in DROPPED:
+        edit(project / "capi/src/report/limits.c", rf"RTSSI_LATEST\(report->r, {name}\)", "0")
         edit(
             project / "capi/src/runtimes/jvm/sample.c",
             rf"RTSSI_SET\(stats, {name}, .*\)",

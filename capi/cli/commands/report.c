@@ -209,8 +209,8 @@ static int report(const command *cmd, int argc, char **argv)
 const command report_command = {
     .name = "report",
     .summary = "Say what is wrong with a program, and in which code",
-    .help = "Usage: rtsstats report --pid PID [OPTION...]\n"
-            "       rtsstats report FILE [OPTION...]\n"
+    .help = "Usage: rtsstats report FILE [OPTION...]\n"
+            "       rtsstats report --pid PID [OPTION...]\n"
             "\n"
             "Say whether a program is stuck, leaks, nears a limit or is slow, and name the code.\n"
             "It records for 30 to 60 s, until there is an answer. Only --live pauses the process,\n"

@@ -77,7 +77,7 @@ typedef struct rtss_table_options {
  * Make the table with this name. Unlike rtss_read(), this allocates, and may take seconds.
  *
  * A table pauses the target only if docs/fields.md says so, as of "retainers" and RTSS_TABLE_LIVE.
- * For those the library starts a thread and a small process, which end before the call does. That
+ * For those the library starts threads and a small process, which end before the call does. That
  * process traces the target, and lets it go in time even if the caller is stopped or killed.
  *
  * Where Yama lets the caller trace only its own descendants, the thread traces instead. Then no

@@ -60,8 +60,8 @@ void rtssi_report_limits(rtssi_report *report)
 
     rtssi_room heap = rtssi_room_in_heap(&stats, report->r->runtime_version, live);
     rtssi_room cgroup = rtssi_room_in_cgroup(&stats, live);
-    rtssi_room metadata = {(double)stats.metadata_limit_bytes,
-                           (double)stats.metadata_limit_bytes - (double)stats.metadata_bytes, 1};
+    double metadata_limit = rtssi_or(RTSSI_LATEST(report->r, metadata_limit_bytes), 0);
+    rtssi_room metadata = {metadata_limit, metadata_limit - (double)stats.metadata_bytes, 1};
     const char *metadata_name =
         report->model->metadata_name ? report->model->metadata_name : "the metadata";
     forecast next_gc = {"the cgroup", cgroup, cgroup.cost * in_heap + beside};

@@ -1,5 +1,6 @@
 """Tables, such as a census of the heap."""
 
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -108,6 +109,9 @@ def _run_interruptibly(job: Callable[[], None], cancel: Any) -> None:
         cancel[0] = 1
         if worker.is_alive():
             worker.join()
+    # Until the system's thread has gone too, the next would get a new stack and a new arena.
+    while os.path.exists(f"/proc/self/task/{worker.native_id}"):
+        time.sleep(0)
     if failures:
         raise failures.pop()
 

@@ -14,19 +14,25 @@
 /* To copy a gap as small as this is quicker than to start another range. */
 #define SMALL_GAP (2 * GHC_BLOCK_SIZE)
 
-static bool is_module_data(const rtssi_map *map, const rtssi_region *region)
+static bool is_of_a_module(const rtssi_map *map, const rtssi_region *region)
 {
-    if (!region->writable)
-        return false;
-    /* GHC's own linker loads packages into anonymous memory near the program, after its .bss. */
-    if (!region->path[0])
-        return region->end <= LINKER_REACH && region > map->regions &&
-               !(region[-1].path[0] == '/' && region[-1].end == region->start);
     for (size_t i = 0; i < map->module_count; i++)
         if (map->modules[i].inode == region->inode &&
             strcmp(map->modules[i].path, region->path) == 0)
             return true;
     return false;
+}
+
+static bool is_module_data(const rtssi_map *map, const rtssi_region *region)
+{
+    if (!region->writable)
+        return false;
+    if (is_of_a_module(map, region))
+        return true;
+    /* GHC's own linker loads packages near the program, from their files or into fresh memory. */
+    bool is_bss = !region->path[0] && region > map->regions && region[-1].end == region->start &&
+                  is_of_a_module(map, region - 1);
+    return region->end <= LINKER_REACH && region->path[0] != '[' && !is_bss;
 }
 
 typedef struct planner {

@@ -157,7 +157,8 @@ rtss_status rtssi_ghc_snapshot_take(rtssi_ghc_snapshot *snapshot, rtss_error *er
     rtss_status held = rtssi_target_resume(heap->target, stop, error);
     status = held == RTSS_OK ? status : held;
     snapshot->paused_ns += stop->paused_ns;
-    snapshot->taken_unix_ns = rtssi_clock(CLOCK_REALTIME) - stop->paused_ns;
+    if (stop->paused_ns > 0)
+        snapshot->taken_unix_ns = rtssi_clock(CLOCK_REALTIME) - stop->paused_ns;
     if (status == RTSS_OK)
         return rtssi_ghc_check_blocks(heap, expected, snapshot->copy.old_blocks, 0, error);
     if (snapshot->copy.is_full) /* The next try starts with a larger pool. */

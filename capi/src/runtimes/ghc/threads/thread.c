@@ -291,7 +291,7 @@ static bool copy_chunk(reader *r, uint64_t address, uint64_t pointer, chunk *c)
     if (offset < GHC_STACK_HEADER || offset >= size || size - offset > MAX_CHUNK_WORDS)
         return false;
     c->count = r->wants_frames ? size - offset : RTSSI_MIN(size - offset, TOP_WORDS);
-    r->texts.lacks_memory |= !RTSSI_RESERVE(r->words, r->word_capacity, 2 * c->count);
+    r->texts.lacks_memory |= !RTSSI_RESERVE(r->words, r->word_capacity, 2 * (size_t)c->count);
     return !r->texts.lacks_memory &&
            memory.read(memory.context, c->pointer, r->words, (size_t)c->count);
 }

@@ -103,10 +103,10 @@ static bool read_object(rtssi_ghc_view *view, uint64_t address, rtssi_ghc_viewed
     object->pointers = has_fields ? RTSSI_MIN(rtssi_ghc_pointer_count(info),
                                               RTSSI_GHC_VIEWED_WORDS - object->first)
                                   : 0;
-    object->others = has_fields
-                         ? RTSSI_MIN(info->layout >> 32,
-                                     RTSSI_GHC_VIEWED_WORDS - object->first - object->pointers)
-                         : 0;
+    object->others =
+        has_fields ? (size_t)RTSSI_MIN(info->layout >> 32,
+                                       RTSSI_GHC_VIEWED_WORDS - object->first - object->pointers)
+                   : 0;
     size_t size = RTSSI_MIN(RTSSI_MAX(info->words, 2), RTSSI_GHC_VIEWED_WORDS);
     return size <= count || read_words(view, address, object->words, size);
 }

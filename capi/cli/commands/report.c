@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include <stdlib.h>
-#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "format/destination.h"
 #include "linux/cgroup.h"
+#include "linux/constants.h"
 #include "python.h"
 #include "report/capture.h"
 #include "startup.h"
@@ -92,7 +93,7 @@ typedef struct handover {
 
 static handover new_handover(void)
 {
-    int descriptor = memfd_create("rtsstats", 0);
+    int descriptor = (int)syscall(SYS_memfd_create, "rtsstats", 0);
     handover made = {descriptor >= 0 ? fdopen(descriptor, "w+") : NULL, ""};
     (void)snprintf(made.path, sizeof made.path, "/proc/self/fd/%d", descriptor);
     return made;

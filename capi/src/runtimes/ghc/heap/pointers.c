@@ -146,7 +146,7 @@ static rtssi_ghc_pointers gather_running_stack(rtssi_ghc_pointer_finder *f, uint
     }
     size_t listed = f->frame_count;
     if (f->lists_frames)
-        list_frame(f, (rtssi_ghc_frame){.pointers = {first, (uint64_t)(framed - first)}});
+        list_frame(f, (rtssi_ghc_frame){.pointers = {first, (uint64_t)(framed - first), false}});
     uint64_t count = (uint64_t)(gather_frames(f, framed, framed, end) - first);
     while (listed < f->frame_count)
         f->frames[listed++].pointers.are_guesses = true;

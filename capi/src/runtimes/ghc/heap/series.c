@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#ifndef MADV_FREE /* Older C libraries lack it. */
+#define MADV_FREE 8
+#endif
+
 #define SMALLEST_PAGE 4096
 
 static void unmap_pool(rtssi_ghc_series *series)

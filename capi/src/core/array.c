@@ -5,8 +5,6 @@
 
 #include "core/util.h"
 
-#include "core/util.h"
-
 void *rtssi_grow(void *items, size_t *capacity, size_t count, size_t size)
 {
     size_t wanted = RTSSI_MAX(count, *capacity + *capacity / 2 + 16);

@@ -7,7 +7,7 @@
 
 #define IDS_SHOWN 6
 /* A stack is worth a word from this size on. */
-#define DEEP_BYTES (256 * 1024)
+#define DEEP_BYTES (UINT64_C(256) * 1024)
 
 static void print_threads(FILE *out, const rtss_table *table, size_t row)
 {

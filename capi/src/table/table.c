@@ -119,7 +119,7 @@ void rtssi_table_sort(rtss_table *table, const char *name)
     size_t first = table->kind->summary_count;
     size_t width = row_width(table);
     sort_key *keys = malloc(table->rows * sizeof *keys);
-    cell *sorted = malloc((first + table->rows * width) * sizeof *sorted);
+    cell *sorted = malloc(RTSSI_MAX((first + table->rows * width), 1) * sizeof *sorted);
     if (keys && sorted) {
         for (size_t row = 0; row < table->rows; row++)
             keys[row] = (sort_key){cell_at(table, column, row)->integer, row};

@@ -395,7 +395,7 @@ rtssi_ghc_origin rtssi_ghc_origin_of(rtssi_ghc_modules *m, size_t entry)
         module = m->guesses.items[count_up_to(&m->guesses, entry) - 1].module;
     }
     const char *package = m->names[module];
-    if (package[0] == ':') /* A path gives none. */
+    if (package[0] == ':' && before && after) /* A path gives none. */
         package = m->names[(is_like(package, m->names[after->module]) ? after : before)->module];
     return (rtssi_ghc_origin){package, strcspn(package, ":"), strchr(m->names[module], ':') + 1,
                               !is_proved};

@@ -233,6 +233,19 @@ static void examine_handler(reader *r, walk *w, const rtssi_ghc_viewed *handler,
     add_claims(r, t->id, handler, next, next < end ? rtssi_ghc_frame_size(&memory, next, end) : 0);
 }
 
+static void take_frame(reader *r, walk *w, const chunk *c, const uint64_t *at, unsigned type,
+                       uint64_t size)
+{
+    if (w->frames == 0 && w->thread && w->thread->wait == GHC_WAITS_TO_TAKE &&
+        size == PUT_FRAME_WORDS)
+        w->thread->wait = GHC_WAITS_TO_PUT;
+    w->link = 0;
+    if (type == GHC_UNDERFLOW_FRAME)
+        w->link = c->pointer + 8 * (uint64_t)(at - r->words + GHC_UNDERFLOW_NEXT);
+    else
+        add_step(r, *at, false);
+}
+
 /* The frames must end exactly with the chunk, in one that stops the thread or leads to the next. */
 static bool walk_frames(reader *r, walk *w, const chunk *c, const uint64_t *at)
 {
@@ -248,14 +261,7 @@ static bool walk_frames(reader *r, walk *w, const chunk *c, const uint64_t *at)
         if ((size = rtssi_ghc_frame_size(&memory, at, end)) == 0)
             return !r->wants_frames;
         type = rtssi_ghc_info_at(memory.infos, *at)->type;
-        if (w->frames == 0 && w->thread && w->thread->wait == GHC_WAITS_TO_TAKE &&
-            size == PUT_FRAME_WORDS)
-            w->thread->wait = GHC_WAITS_TO_PUT;
-        w->link = type == GHC_UNDERFLOW_FRAME
-                      ? c->pointer + 8 * (uint64_t)(at - r->words + GHC_UNDERFLOW_NEXT)
-                      : 0;
-        if (type != GHC_UNDERFLOW_FRAME)
-            add_step(r, *at, false);
+        take_frame(r, w, c, at, type, size);
         if (type != GHC_CATCH_FRAME && type != GHC_RET_FUN)
             continue;
         /* A function that was about to be entered is in its frame, and a handler is last in its. */
@@ -466,7 +472,7 @@ static rtss_status read_older_chunk(reader *r, walk *w, bool checks, rtss_error 
             continue;
         }
         uint64_t address = word_of(r, before.link, 0);
-        rtssi_cache_forget(&r->view.heap->cache, address, 8 * GHC_STACK_HEADER);
+        rtssi_cache_forget(&r->view.heap->cache, address, (size_t)8 * GHC_STACK_HEADER);
         bool is_whole = copy_chunk(r, address, 0, &c) && confirm(r, &c, NULL, NULL) == RTSS_OK &&
                         walk_frames(r, w, &c, r->words);
         status = checks ? rtssi_ghc_view_check(&r->view, error) : RTSS_OK;

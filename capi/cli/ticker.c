@@ -2,11 +2,15 @@
 #include "ticker.h"
 
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/pace.h"
 #include "source/source.h"
+
+#define SHORTEST_SLICE_NS (100 * RTSSI_US)
 
 static volatile sig_atomic_t interrupted;
 
@@ -18,18 +22,36 @@ static void interrupt(int signal_number)
     alarm(1);
 }
 
-void ticker_catch_interrupts(void)
+const volatile int *ticker_catch_interrupts(void)
 {
     /* Without SA_RESTART, so that a blocked write ends too. */
     struct sigaction action = {.sa_handler = interrupt};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGALRM, &action, NULL);
+    return &interrupted;
+}
+
+/* From Linux 6.12 on, a thread with short slices wakes ahead of others. It gets no more time. */
+void ticker_wake_promptly(void)
+{
+    struct { /* The kernel's sched_attr, which few C libraries declare. */
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t slice_ns, deadline_ns, period_ns;
+    } own = {0};
+    if (syscall(SYS_sched_getattr, 0, &own, sizeof own, 0) != 0 || own.policy != SCHED_OTHER)
+        return;
+    own.slice_ns = SHORTEST_SLICE_NS;
+    syscall(SYS_sched_setattr, 0, &own, 0);
 }
 
 void ticker_start(ticker *ticks, int64_t interval_ns)
 {
     ticker_catch_interrupts();
+    ticker_wake_promptly();
     *ticks = (ticker){.interval_ns = interval_ns,
                       .next_ns = rtssi_clock(CLOCK_MONOTONIC),
                       .next_look_ns = INT64_MAX};

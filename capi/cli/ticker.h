@@ -16,9 +16,12 @@ typedef struct ticker {
     int64_t next_look_ns;
 } ticker;
 
-/* From here on, SIGINT and SIGTERM end a wait instead of the process. */
-void ticker_catch_interrupts(void);
-/* That, and start the ticks. */
+/* From here on, SIGINT and SIGTERM end a wait instead of the process. The result is for `cancel`.
+ */
+const volatile int *ticker_catch_interrupts(void);
+/* So that a look is not milliseconds late where the processors are busy. */
+void ticker_wake_promptly(void);
+/* Both of those, and start the ticks. */
 void ticker_start(ticker *ticks, int64_t interval_ns);
 /* Look at a source's collector now and, if that works, during the waits. A rate of 0 does not. */
 void ticker_observe(ticker *ticks, rtss_source *source, uint32_t sample_hz);

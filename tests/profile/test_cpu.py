@@ -169,6 +169,19 @@ def test_ctrl_c_and_the_end_of_the_process_give_what_was_seen(children, cli):
         assert table["total_samples"] > 0
 
 
+@pytest.mark.parametrize("kind", ["--for=60", "--allocation"])
+def test_ctrl_c_is_not_lost_while_the_first_samples_are_named(children, plain_cli, kind):
+    target, moments = start(children, "split"), random.Random(1)
+    for _ in range(15):
+        argv = *plain_cli.argv, "profile", target.pid, kind, "--format=json"
+        sampler = children.spawn(*argv, stderr=subprocess.PIPE)
+        sampler.stderr.readline()
+        time.sleep(moments.uniform(0, 0.03))
+        sampler.send_signal(signal.SIGINT)
+        table = json.loads(sampler.stdout.read())
+        assert ("was ended before" in table["note"], table["span_ns"] < 0.9e9) == (True, True)
+
+
 def test_a_program_that_is_traced_already_is_refused(children, cli):
     strace = start(children, "split", under=[tool("strace"), "-f", "-e", "none", "-o", os.devnull])
     [pid] = Path(f"/proc/{strace.pid}/task/{strace.pid}/children").read_text().split()

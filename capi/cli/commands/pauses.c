@@ -26,7 +26,8 @@ static int pauses(const command *cmd, int argc, char **argv)
         status = open_process(cmd, given, &source_options, &source);
     if (status != EXIT_DONE)
         return status;
-    ticker_catch_interrupts();
+    options.cancel = ticker_catch_interrupts();
+    ticker_wake_promptly();
     status = tables_write(&writer, source, "pauses", options, &source_options);
     rtss_close(source);
     return status;

@@ -43,7 +43,7 @@ static int profile_process(const command *cmd, request *r, operands given)
     int status = open_process(cmd, given, &r->source, &source);
     if (status != EXIT_DONE)
         return status;
-    ticker_catch_interrupts();
+    r->options.cancel = ticker_catch_interrupts();
     return write_profile(r, source);
 }
 

@@ -2,7 +2,6 @@
 #include "core/pace.h"
 
 #include <poll.h>
-#include <signal.h>
 
 #include "core/util.h"
 
@@ -29,30 +28,53 @@ int64_t rtssi_pace_gap(int64_t period_ns)
     return period_ns / 2 + random_below(period_ns);
 }
 
-/* The signals in `ending` are let in only within ppoll, so none goes unnoticed during a look. */
-static bool pace(const sigset_t *ending, int64_t duration_ns, int64_t period_ns,
+static void defer(const sigset_t *ending, rtssi_endings *endings)
+{
+    pthread_sigmask(SIG_BLOCK, ending, &endings->usual);
+    sigfillset(&endings->waiting);
+    for (int number = 1; number < NSIG; number++)
+        if (sigismember(ending, number) == 1 && sigismember(&endings->usual, number) == 0)
+            sigdelset(&endings->waiting, number);
+    endings->are_deferred = true;
+}
+
+void rtssi_endings_defer(rtssi_endings *endings)
+{
+    const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigset_t ending;
+    sigemptyset(&ending);
+    for (size_t i = 0; i < RTSSI_COUNT(numbers); i++)
+        sigaddset(&ending, numbers[i]);
+    defer(&ending, endings);
+}
+
+bool rtssi_endings_wait(const rtssi_endings *endings, int64_t ns)
+{
+    struct timespec rest = rtssi_timespec(RTSSI_MAX(ns, 0));
+    return ppoll(NULL, 0, &rest, &endings->waiting) == 0;
+}
+
+void rtssi_endings_restore(const rtssi_endings *endings)
+{
+    if (endings->are_deferred)
+        pthread_sigmask(SIG_SETMASK, &endings->usual, NULL);
+}
+
+static bool pace(const rtssi_endings *endings, int64_t duration_ns, int64_t period_ns,
                  bool (*look)(void *context), void *context)
 {
-    sigset_t usual;
-    sigset_t waiting;
-    pthread_sigmask(SIG_BLOCK, ending, &usual);
-    sigfillset(&waiting);
-    for (int number = 1; number < NSIG; number++)
-        if (sigismember(ending, number) == 1 && sigismember(&usual, number) == 0)
-            sigdelset(&waiting, number);
     int64_t start = rtssi_clock(CLOCK_MONOTONIC);
     /* This call may follow another, so it starts as if somewhere within a gap. */
     int64_t gap_ns = period_ns > 0 ? random_below(period_ns) : INT64_MAX;
     bool is_undisturbed = true;
     for (int64_t left_ns = duration_ns; left_ns > 0;) {
-        struct timespec rest = rtssi_timespec(RTSSI_MIN(gap_ns, left_ns));
-        is_undisturbed = ppoll(NULL, 0, &rest, &waiting) == 0;
+        is_undisturbed = rtssi_endings_wait(endings, RTSSI_MIN(gap_ns, left_ns));
         if (!is_undisturbed || gap_ns > left_ns || !look(context))
             break;
         gap_ns = rtssi_pace_gap(period_ns);
         left_ns = duration_ns - (rtssi_clock(CLOCK_MONOTONIC) - start);
     }
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    rtssi_endings_restore(endings);
     return is_undisturbed;
 }
 
@@ -60,16 +82,15 @@ bool rtssi_pace(int64_t duration_ns, int64_t period_ns, bool (*look)(void *conte
 {
     sigset_t all;
     sigfillset(&all);
-    return pace(&all, duration_ns, period_ns, look, context);
+    rtssi_endings endings;
+    defer(&all, &endings);
+    return pace(&endings, duration_ns, period_ns, look, context);
 }
 
 bool rtssi_pace_until_ended(int64_t duration_ns, int64_t period_ns, bool (*look)(void *context),
                             void *context)
 {
-    const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    sigset_t ending;
-    sigemptyset(&ending);
-    for (size_t i = 0; i < RTSSI_COUNT(numbers); i++)
-        sigaddset(&ending, numbers[i]);
-    return pace(&ending, duration_ns, period_ns, look, context);
+    rtssi_endings endings;
+    rtssi_endings_defer(&endings);
+    return pace(&endings, duration_ns, period_ns, look, context);
 }

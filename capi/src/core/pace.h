@@ -3,6 +3,7 @@
 #ifndef RTSSI_PACE_H
 #define RTSSI_PACE_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -25,5 +26,17 @@ bool rtssi_pace(int64_t duration_ns, int64_t period_ns, bool (*look)(void *conte
 /* The same, but only a signal that asks a program to end counts, and not that of a timer. */
 bool rtssi_pace_until_ended(int64_t duration_ns, int64_t period_ns, bool (*look)(void *context),
                             void *context);
+
+/* For a caller with a loop of its own. Such a signal comes in only while it waits, so none is lost.
+ */
+typedef struct rtssi_endings {
+    sigset_t usual, waiting;
+    bool are_deferred;
+} rtssi_endings;
+
+void rtssi_endings_defer(rtssi_endings *endings);
+/* False if one has ended the wait. */
+bool rtssi_endings_wait(const rtssi_endings *endings, int64_t ns);
+void rtssi_endings_restore(const rtssi_endings *endings);
 
 #endif

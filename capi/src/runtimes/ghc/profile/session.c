@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "core/array.h"
-#include "core/pace.h"
 #include "table/table.h"
 
 #define DEFAULT_SPAN_NS (10 * RTSSI_SECOND)
@@ -29,6 +28,7 @@ rtss_status rtssi_ghc_session_begin(rtssi_ghc_session *s, rtss_source *source, r
     if (!rtssi_target_identity(heap->target)->is_running)
         return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
                           "a core file has nothing to profile: give the pid of a running process");
+    rtssi_endings_defer(&s->endings);
     rtss_status status = rtss_read(source, &s->first, error);
     s->last = s->first;
     return status;
@@ -47,7 +47,7 @@ static void read_stats(rtssi_ghc_session *s)
 bool rtssi_ghc_session_wait(rtssi_ghc_session *s, int64_t ns)
 {
     int64_t left_ns = s->span_ns - (rtssi_clock(CLOCK_MONOTONIC) - s->start_ns);
-    s->was_interrupted = !rtssi_pace_until_ended(RTSSI_MIN(ns, left_ns), 0, NULL, NULL) ||
+    s->was_interrupted = !rtssi_endings_wait(&s->endings, RTSSI_MIN(ns, left_ns)) ||
                          rtssi_is_cancelled(s->heap->options);
     int64_t elapsed_ns = rtssi_clock(CLOCK_MONOTONIC) - s->start_ns;
     bool is_over = s->was_interrupted || elapsed_ns >= s->span_ns;
@@ -82,6 +82,7 @@ void rtssi_ghc_session_release(rtssi_ghc_session *s)
     rtssi_profile_release(&s->profile);
     rtssi_index_release(&s->frame_index);
     free(s->frames);
+    rtssi_endings_restore(&s->endings);
 }
 
 static rtssi_ghc_frame name_frame(rtssi_ghc_session *s, uint64_t address)

@@ -3,6 +3,7 @@
 #ifndef RTSSI_GHC_PROFILE_SESSION_H
 #define RTSSI_GHC_PROFILE_SESSION_H
 
+#include "core/pace.h"
 #include "runtimes/ghc/heap/heap.h"
 #include "table/profile.h"
 #include "target/sampler.h"
@@ -25,6 +26,7 @@ typedef struct rtssi_ghc_session {
     int64_t start_ns, span_ns; /* The span is as asked, and after the end as it was. */
     int64_t read_ns;
     rtss_stats first, last;
+    rtssi_endings endings;
     bool has_ended, was_interrupted;
 
     rtssi_ghc_frame *frames;

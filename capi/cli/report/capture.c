@@ -98,13 +98,13 @@ static const struct request {
     const char *name, *failure;
     uint32_t flags;
 } requests[] = {
-    [RTSSI_CENSUS] = {"heap"},
+    [RTSSI_CENSUS] = {"heap", NULL, 0},
     [RTSSI_MARK] = {"heap", "live data was not marked: ", RTSS_TABLE_LIVE},
-    [RTSSI_RETAINERS] = {"retainers", "the retainers were not found: "},
-    [RTSSI_THREADS] = {"threads"},
-    [RTSSI_STACKS] = {"stacks"},
-    [RTSSI_CPU_PROFILE] = {"cpu_profile", "the running code was not sampled: "},
-    [RTSSI_ALLOCATION_PROFILE] = {"allocation_profile", "the allocating code was not sampled: "},
+    [RTSSI_RETAINERS] = {"retainers", "the retainers were not found: ", 0},
+    [RTSSI_THREADS] = {"threads", NULL, 0},
+    [RTSSI_STACKS] = {"stacks", NULL, 0},
+    [RTSSI_CPU_PROFILE] = {"cpu_profile", "the running code was not sampled: ", 0},
+    [RTSSI_ALLOCATION_PROFILE] = {"allocation_profile", "the allocating code was not sampled: ", 0},
 };
 
 /* Returns for how long the process was paused, or -1 if there is no table. */

@@ -41,7 +41,7 @@ main = do
       me <- getExecutablePath
       void (forkOS (threadDelay 30000 >> executeFile me False ["exec"] Nothing))
     -- Each GC has to wait for a call that takes 300 ms.
-    "unsafe" -> forkOn 1 (forever (unsafe_poll_for 300 >> threadDelay 20000)) >> void (forkOn 0 allocate)
+    "unsafe" -> forkOn 1 (forever (unsafe_poll_for 300 >> yield)) >> void (forkOn 0 allocate)
     -- The next GC has to wait for ten minutes.
     "blocking" -> forkOn 1 (threadDelay 100000 >> void (unsafe_poll_for 600000)) >> void (forkOn 0 allocate)
   putStrLn "ready"

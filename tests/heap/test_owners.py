@@ -151,6 +151,9 @@ def test_strings_are_shown_only_when_asked_for(cli, owners, mode, secret, shown)
     rows = table(cli, "heap", pid, "--retainers", "--values")["rows"]
     assert any(shown in (each["values"] or "") for each in rows)
     assert secret not in cli.output("heap", pid, "--retainers", "--format", "json")
+    with rtsstats.attach(pid) as process:
+        assert any(shown in (each["values"] or "") for each in process.retainers(values=True))
+        assert not any(each["values"] for each in process.retainers())
 
 
 def memory_of_ours(key):

@@ -8,6 +8,8 @@
 
 #define MAX_COLUMNS 32
 #define NOTE_WIDTH 96
+/* A longer text pushes on the rest of its own row, and leaves the other rows narrow. */
+#define WIDEST_COLUMN 64
 
 uint64_t rtssi_number_in(const rtss_table *table, const char *name, size_t row)
 {
@@ -112,7 +114,8 @@ static void add_columns(layout *l, const rtss_table *table, size_t rows, bool of
         size_t width = strlen(label_of(column, true).text);
         for (size_t row = 0; row < rows; row++) {
             rtssi_cell room;
-            width = RTSSI_MAX(width, strlen(text_of(table, column, row, &room)));
+            size_t length = strlen(text_of(table, column, row, &room));
+            width = length > WIDEST_COLUMN ? width : RTSSI_MAX(width, length);
         }
         l->columns[l->count] = column;
         l->widths[l->count++] = (int)width;

@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from support import arm
+from support import arm, patients
 from support.command import Command
 from support.gclog import GcLog, flat
 from support.host import GLIBC_2_17, ROOT, cached_program, output_of, tool
@@ -140,6 +140,12 @@ def test_the_commands_need_no_library(processor):
 
 def test_the_command_for_x86_64(tmp_path, check_main_job):
     check_main_job(Command(shutil.copy(package("*-linux-x86_64"), tmp_path / "rtsstats")))
+
+
+def test_the_command_finds_a_leak_by_itself(tmp_path, children):
+    alone = Command("env", "-i", shutil.copy(package("*-linux-x86_64"), tmp_path / "rtsstats"))
+    target = patients.start(children, {"requests": 20, "body": 100, "leak": 2048})
+    assert "Main.Leak" in alone.output("report", "--pid", target.pid, "--for=6", "--live")
 
 
 def test_the_command_for_aarch64(tmp_path):

@@ -1,6 +1,7 @@
 """`report --pid` on running programs with known faults, and the limits at which they really die."""
 
 import json
+import os
 import re
 import time
 
@@ -47,6 +48,14 @@ def test_watch_and_the_alerts_metric_show_a_stall(children, spawn):
     wait_until(lambda: any(s.name == name and s.value > 2 for s in samples_in(server.text())))
 
 
+def test_a_program_that_never_rests_is_cpu_bound_on_a_share_of_a_core(children):
+    one_core = tool("taskset"), "--cpu-list", min(os.sched_getaffinity(0))
+    child, _rival = (patients.start(children, {"compute": 1}, wrapper=one_core) for _ in range(2))
+    finding = report_on(child.pid, "--for=4", "--live")["cpu_bound"]
+    assert "It had work to do at all" in finding["reason"]
+    assert "Main" in finding["code"][0]
+
+
 def test_a_deadlock_names_its_code(children):
     found = report_on(patients.start(children, BUSY | {"deadlock": 1}).pid)
     assert next(iter(found)) == "deadlock"
@@ -74,7 +83,7 @@ def test_slices_get_their_holder_and_the_cure(children):
 
 def test_the_advice_for_idle_gcs_cures_them(children):
     def found_with(flag):
-        child = patients.start(children, {"constant": 60_000, "clock": 1}, flag)
+        child = patients.start(children, {"constant": 200_000, "clock": 1}, flag)
         time.sleep(1)
         return report_on(child.pid, "--for=4")
 

@@ -10,6 +10,8 @@
 #define HEAVY_SHARE 0.3
 #define IDLE_SHARE 0.03
 #define BUSY_CORES 0.8
+/* A program that works half of the time is at work at this many looks once in 64 recordings. */
+#define LEAST_LOOKS 6
 #define ADVISED_NURSERY (64.0 * RTSSI_MIB)
 #define MOST_FUNCTIONS 64
 
@@ -178,24 +180,57 @@ static bool report_collector(rtssi_report *report)
     return true;
 }
 
+static bool has_thread_at_work(const rtss_table *threads)
+{
+    for (size_t row = 0; row < rtss_table_row_count(threads); row++) {
+        const char *state = rtssi_text_in(threads, "state", row);
+        if (strcmp(state, "running") == 0 || strcmp(state, "runnable") == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The number of looks at the threads if each found one at work, and else 0. */
+static size_t looks_without_rest(const rtssi_recording *r)
+{
+    size_t looks = 0;
+    RTSSI_EACH_TABLE (each, r, RTSSI_THREADS) {
+        if (!has_thread_at_work(each->table))
+            return 0;
+        looks++;
+    }
+    return looks;
+}
+
+/* Under a quota or on a full machine, a program that never rests gets less than a core. */
+static void report_processor(rtssi_report *report)
+{
+    bool takes_a_core = report->cores > (report->is_stuck ? BUSY_CORES / 4 : BUSY_CORES);
+    size_t looks = looks_without_rest(report->r);
+    if (!takes_a_core && !(looks >= LEAST_LOOKS && report->cores > 0))
+        return;
+    rtssi_finding *finding = rtssi_add_finding(
+        report->findings, "cpu_bound", "The program uses %.0f%% of a core.", 100 * report->cores);
+    if (!takes_a_core)
+        rtssi_add_line(finding, "Seen",
+                       "It had work to do at all %zu looks, so a CPU quota or other programs may "
+                       "hold it back.",
+                       looks);
+    add_profile(finding, "Runs", rtssi_last_table(report->r, RTSSI_CPU_PROFILE));
+    if (RTSSI_RISE(report->r, gcs) == 0)
+        rtssi_add_text(finding, "Note",
+                       "No GC ran, so it is in code that allocates next to nothing.");
+    if (report->model->has_marks)
+        rtssi_add_line(finding, "Next", "`rtsstats profile %s`", report->pid);
+}
+
 bool rtssi_report_time(rtssi_report *report)
 {
     if (rtssi_finding_named(report->findings, "stalled"))
         return true;
     if (!report_pauses(report))
         return false;
-    if (rtssi_span(report->r) < LEAST_SECONDS || report_collector(report))
-        return true;
-    if (report->cores > BUSY_CORES || (report->is_stuck && report->cores > BUSY_CORES / 4)) {
-        rtssi_finding *finding =
-            rtssi_add_finding(report->findings, "cpu_bound", "The program uses %.0f%% of a core.",
-                              100 * report->cores);
-        add_profile(finding, "Runs", rtssi_last_table(report->r, RTSSI_CPU_PROFILE));
-        if (RTSSI_RISE(report->r, gcs) == 0)
-            rtssi_add_text(finding, "Note",
-                           "No GC ran, so it is in code that allocates next to nothing.");
-        if (report->model->has_marks)
-            rtssi_add_line(finding, "Next", "`rtsstats profile %s`", report->pid);
-    }
+    if (rtssi_span(report->r) >= LEAST_SECONDS && !report_collector(report))
+        report_processor(report);
     return true;
 }

@@ -1,12 +1,11 @@
 """How often `report` is right, on real recordings of services whose truth is known."""
 
 import collections
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from bench.measure import Figure
 from support import patients
+from support.host import BUILD
 from support.workload import built
 
 SEEDS, AT_ONCE = 210, 12
@@ -61,7 +60,9 @@ def forecasts():
             yield Figure(" ".join(what.split()), found, "The real time to death", 1, goal, "")
 
 
-def figures(children):
+def figures(_children):
     built("Patient.hs", "threaded")
     yield from forecasts()
-    yield from verdicts(Path(children.enter_context(tempfile.TemporaryDirectory())))
+    kept = BUILD / "bench/findings"  # So that a wrong report can be looked into.
+    kept.mkdir(parents=True, exist_ok=True)
+    yield from verdicts(kept)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from support import patients
 from support.patients import ALL_CLEARS
 from support.reports import bounds_of, findings_of, part, recording_of, text_of
 
@@ -140,3 +141,12 @@ def test_advice_comes_from_the_runtime(report):
     [haskell], [go] = (report(text.replace('"ghc"', name)).findings for name in ('"ghc"', '"go"'))
     assert ("ForeignPtr" in haskell["reason"], "ForeignPtr" in go["reason"]) == (True, False)
     assert "cgo" in go["reason"]
+
+
+@pytest.mark.parametrize("seed", patients.STORED_SEEDS)
+def test_a_recording_from_the_calibration_is_right_by_every_measure(seed):
+    r = recording(f"seed-{seed}")
+    report = {"seconds": r.seconds[-1], "findings": findings_of(r).values()}
+    marks = patients.marks_of(patients.case_of(seed), report)
+    assert marks
+    assert [measure for measure, is_right in marks.items() if not is_right] == []

@@ -14,6 +14,8 @@ from .workload import built
 KIB = 1024
 ALL_CLEARS = {"steady", "levelled", "spike"}
 GROWTH = {"live_growth", "outside_heap", "threads", "deep_stack"}
+#: One service of each kind, whose recordings are in fixtures/report.
+STORED_SEEDS = 2, 5, 20, 23, 50, 68, 74, 83, 134, 140
 
 
 def start(children, settings, *rts_flags, wrapper=(), way="threaded"):

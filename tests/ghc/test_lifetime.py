@@ -69,6 +69,21 @@ def test_a_process_that_starts_and_collects_during_the_search(
     assert found == {"generations": 3, "processors": processors, "has_state": 1}
 
 
+def test_the_heap_of_a_runtime_that_is_starting_is_not_called_damaged(
+    plain_cli, plain_build, spawn
+):
+    stopper = plain_build.program("stop_at_malloc", "-shared", "-fPIC")
+    child = spawn(executable("threaded"), env=os.environ | {"LD_PRELOAD": str(stopper)})
+    time.sleep(GRACE)
+    while True:
+        os.waitid(os.P_PID, child.pid, os.WSTOPPED)
+        done = plain_cli("heap", child.pid, "--live")
+        if done.returncode == 0:
+            break
+        assert (done.returncode, "starting" in done.stderr) == (NO_STATS, True), done.stderr
+        child.send_signal(signal.SIGCONT)
+
+
 def test_a_young_process_is_refused_only_after_its_grace(cli, spawn):
     started = time.monotonic()
     cli.refusal(NO_STATS, "get", spawn("cat").pid)

@@ -116,8 +116,10 @@ static rtssi_pause bound_running(const rtssi_observer *o, const rtssi_look *now,
     bool has_later = now->has_new_start && (now->glance.is_collecting || ended > 1);
     bool is_same = now->trusts_start && !now->has_new_start;
     int64_t end_ns = has_later ? now->glance.started_ns : now->after_ns;
-    return (rtssi_pause){o->running_ns, RTSSI_MAX(end_ns - o->earliest_start_ns, o->running_ns),
-                         RTSSI_PAUSE_SEEN, is_same ? now->glance.wait_ns : o->wait_ns};
+    int64_t most_ns = RTSSI_MAX(end_ns - o->earliest_start_ns, o->running_ns);
+    int64_t wait_ns = RTSSI_MIN(is_same ? now->glance.wait_ns : o->wait_ns, most_ns);
+    /* The wait for threads to stop may have gone on after our last look. */
+    return (rtssi_pause){RTSSI_MAX(o->running_ns, wait_ns), most_ns, RTSSI_PAUSE_SEEN, wait_ns};
 }
 
 /* Account for the GCs that have ended since the look before, by our clock alone. */

@@ -186,8 +186,25 @@ rtss_status rtssi_ghc_heap_retry(rtssi_ghc_heap *heap, rtssi_ghc_attempt *attemp
     }
 }
 
+/* The runtime notes how long its start took, once that is over. The oldest releases do not. */
+static bool may_be_starting(const rtssi_ghc_program *program)
+{
+    unsigned char raw[RTSSI_GHC_MAX_SIZE];
+    if (!rtssi_target_identity(program->target)->is_running ||
+        !rtssi_target_peek(program->target, program->stats_address, raw, program->layout->size))
+        return false;
+    rtss_stats stats;
+    rtssi_ghc_decode(program->layout, raw, 0, &stats);
+    return stats.gcs == 0 && !RTSS_HAS(&stats, init_elapsed_ns);
+}
+
 rtss_status rtssi_ghc_heap_refuse(const rtssi_ghc_heap *heap, const char *what, rtss_error *error)
 {
+    if (may_be_starting(heap->program))
+        return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
+                          "the heap of process %d (%s) cannot be read, as %s: it may still be "
+                          "starting, so try again",
+                          RTSSI_PID_AND_NAME(heap->target), what);
     return RTSSI_FAIL(error, RTSS_ERR_BAD_DATA,
                       "the heap of process %d (%s) cannot be read, as %s: if its memory is not "
                       "damaged, report this with the output of --verbose",

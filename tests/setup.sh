@@ -172,10 +172,11 @@ install_unpacked() {
     fi
 }
 
-install_apt
-# Each of these two parts keeps one core busy.
+# Each of the two parts that follow keeps one core busy. The first needs gcc.
+have gcc || install_apt
 (install_conda conda --no-deps && install_conda env) &
 conda_job=$!
+install_apt
 install_pip
 for spec in $(packages_from wheel); do
     install_unpacked wheel "$spec" "$cache/${spec%%==*}"

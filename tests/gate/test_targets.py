@@ -46,7 +46,7 @@ def cross_library(processor):
                 f"ar = '{processor}-linux-gnu-ar'\n[host_machine]\nsystem = 'linux'\n"
                 f"cpu_family = '{family}'\ncpu = '{processor}'\nendian = '{order}'\n"
             )
-            options = ["-Dwerror=true", f"--cross-file={folder}/cross.ini"]
+            options = ["-Dwerror=true", "-Ddebug=false", f"--cross-file={folder}/cross.ini"]
             output_of(tool("meson"), "setup", *options, folder, ROOT)
         output_of(tool("ninja"), "-C", folder, "capi/librtsstats.a")
     return folder / "capi/librtsstats.a"

@@ -32,6 +32,7 @@ class Build:
     def configure(self):
         if not (self.folder / "build.ninja").exists():
             options = ["-Dwerror=true", f"-Db_sanitize={VARIANTS[self.variant]}"]
+            options += ["-Doptimization=1"] * self.sanitized
             output_of(tool("meson"), "setup", *options, self.folder, ROOT)
 
     @functools.cache  # noqa: B019 (builds live as long as the process)

@@ -16,6 +16,6 @@ def figures(_children):
         read, baseline, collection = in_turns(*measures, turns=30)
     finally:
         rtsstats.cpython.disable()
-    yield Figure("`get_rts_stats()` and three fields", read, "`gc.get_stats()`", baseline, 2)
+    yield Figure("`get_rts_stats()` and three fields", read, "`gc.get_stats()`", baseline, 1.2)
     what = "An empty collection after `cpython.enable()`"
     yield Figure(what, collection, "one before", bare_collection, None)

@@ -58,7 +58,7 @@ def test_the_list_is_sorted_by_key_and_opens_a_process(machine):
     assert "15.3 MiB" in terminal.wait_for("Main.Held")
     assert "90.0 MiB for the heap" in terminal.wait_for("Limit")
     assert "compacting" in terminal.wait_for("Runtime")
-    terminal.wait_for("threads, by what")
+    terminal.wait_for("Threads, by what")
     terminal.type(ESCAPE)
     terminal.wait_for("2 processes")
     terminal.type("q")
@@ -160,7 +160,7 @@ def test_a_command_line_stays_text(children, plain_cli, workload):
 def test_it_traces_nothing(children, plain_cli, workload, tmp_path):
     strace = [tool("strace"), "-qq", "-e", "ptrace,kill,openat", "-o", tmp_path / "calls"]
     terminal = Terminal(children, *strace, *plain_cli.argv, "top", workload().pid)
-    terminal.wait_for("threads, by what")
+    terminal.wait_for("Threads, by what")
     terminal.type("q")
     terminal.process.wait()
     calls = (tmp_path / "calls").read_text()

@@ -137,8 +137,9 @@ static void draw_threads(screen *s, const kept_table *kept)
     const rtss_table *threads = kept->table;
     if (!explain_failure(s, kept))
         return;
-    screen_line(s, HEADING, "%9s %10s  Of %" PRIu64 " threads, by what they wait for and where",
-                "THREADS", "STACKS", rtssi_number_in(threads, "total", 0));
+    screen_line(s, HEADING,
+                "%9s %10s  Threads, by what they wait for and where; %" PRIu64 " in all", "THREADS",
+                "STACKS", rtssi_number_in(threads, "total", 0));
     for (size_t row = 0; row < rtss_table_row_count(threads); row++) {
         const char *alarm = rtssi_number_in(threads, "deadlocked", row)    ? "DEADLOCK "
                             : rtssi_number_in(threads, "holds_up_gc", row) ? "HOLDS UP A GC "

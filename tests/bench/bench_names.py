@@ -79,7 +79,8 @@ def pandoc(children):
 def figures(children):
     for way in "plain", "9.6":
         yield from happy(children, way)
-    folder = build("warp", "threaded", "-threaded", TESTS / "workloads/Service.hs")
+    source = TESTS / "workloads/Service.hs"
+    folder = build("warp", "threaded", "-threaded", "-ddump-file-prefix=Service.", source)
     service = children.spawn(folder / "stripped", 0)
     time.sleep(0.5)
     yield from modules("A warp service", service.pid, folder)

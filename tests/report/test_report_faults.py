@@ -27,7 +27,7 @@ def report_on(pid, *options):
 def test_a_loop_that_keeps_all_other_threads_from_running_is_named(children):
     found = report_on(patients.start(children, BUSY | {"spin": 1}).pid, "--for=2.5", "--live")
     assert "spin" in found["cpu_bound"]["code"][0]
-    assert "no progress" in found["unknown"]["reason"]
+    assert "is stuck" in found["unknown"]["reason"]
 
 
 @pytest.mark.parametrize("options", [[], ["--live"]], ids=["no pause", "live"])
@@ -53,7 +53,7 @@ def test_a_program_that_never_rests_is_cpu_bound_on_a_share_of_a_core(children):
     child, _rival = (patients.start(children, {"compute": 1}, wrapper=one_core) for _ in range(2))
     finding = report_on(child.pid, "--for=4", "--live")["cpu_bound"]
     assert "It had work to do at all" in finding["reason"]
-    assert "Main" in finding["code"][0]
+    assert finding["code"][0].startswith("Main.")
 
 
 def test_a_deadlock_names_its_code(children):
@@ -63,6 +63,44 @@ def test_a_deadlock_names_its_code(children):
     assert not patients.ALL_CLEARS & {*found}
 
 
+@pytest.mark.parametrize("arrivals", [0, 1])
+def test_handlers_that_hang_show_although_idle_gcs_move_what_they_wait_for(arrivals, children):
+    child = patients.start(children, {"pool": 5, "clock": 1, "arrivals": arrivals}, "-I0.005")
+    found = report_on(child.pid, "--for=3")
+    assert "awaitConnection" in found["threads"]["code"][0]
+    assert "is stuck" in found["unknown"]["reason"]
+
+
+def test_the_stamp_of_progress_changes_only_for_threads_that_run(children):
+    child = patients.start(children, {"pool": 5, "workers": 4, "jobs": 20}, "-I0.005")
+
+    def stamps():
+        time.sleep(0.5)
+        rows = json.loads(COMMAND.output("stacks", child.pid, "--format=json"))["rows"]
+        return [
+            next(row["progress_stamp"] for row in rows if name in (row["frames"] or ""))
+            for name in ("awaitConnection", "readChan")
+        ]
+
+    (waiter, worker), (same_waiter, same_worker) = stamps(), stamps()
+    assert waiter == same_waiter
+    assert worker != same_worker
+
+
+@pytest.mark.parametrize("settings", [BUSY, {"jobs": 20}], ids=["spare", "with light work"])
+def test_workers_at_a_queue_do_not_hang(settings, children):
+    assert "threads" not in report_on(
+        patients.start(children, settings | {"workers": 4}).pid, "--for=3"
+    )
+
+
+@pytest.mark.parametrize("rate", [0, 100])
+def test_descriptors_that_leak_get_a_warning(rate, children):
+    child = patients.start(children, {"descriptors": rate})
+    report = json.loads(COMMAND.output("report", "--pid", child.pid, "--for=2", "--format=json"))
+    assert any("file descriptors" in each for each in report["warnings"]) == (rate > 0)
+
+
 def test_threads_that_pile_up_name_their_code(children):
     found = report_on(patients.start(children, BUSY | {"threads": 200}).pid, "--for=4")
     assert "awaitReply" in found["threads"]["code"][0]
@@ -70,7 +108,7 @@ def test_threads_that_pile_up_name_their_code(children):
 
 def test_a_stack_that_grows_names_the_frame_that_repeats(children):
     found = report_on(patients.start(children, {"stack": 1}).pid, "--for=5", "--live")
-    assert found["deep_stack"]["code"][0].startswith("Main")
+    assert found["deep_stack"]["code"][0].startswith("Main.serveAgain")
     assert re.search(r" x\d{4,}", found["deep_stack"]["reason"])
 
 

@@ -13,9 +13,12 @@ import Data.IORef
 import qualified Data.Map.Strict as Map
 import Data.Maybe (fromMaybe)
 import Foreign (fillBytes, mallocBytes, newStablePtr)
+import Foreign.C (withCString)
 import GHC.Clock (getMonotonicTime)
+import GHC.Conc (TVar, atomically, newTVarIO, readTVar, retry)
 import System.Environment (getArgs)
 import System.IO
+import System.Posix.Internals (c_open)
 
 -- With its list cell, each of these takes 64 bytes.
 data Leaked = Leaked !Int !Int !Int !Int
@@ -77,6 +80,10 @@ awaitReply :: MVar () -> IO ()
 awaitReply reply = readMVar reply >> putStrLn "replied"
 {-# NOINLINE awaitReply #-}
 
+awaitConnection :: TVar Int -> IO ()
+awaitConnection free = atomically (readTVar free >>= \count -> when (count == 0) retry) >> putStrLn "connected"
+{-# NOINLINE awaitConnection #-}
+
 serveAgain :: Int -> IO ()
 serveAgain n = (when (n `mod` 200 == 0) (threadDelay 1000) >> serveAgain (n + 1)) `catch` \e -> print (e :: IOException)
 {-# NOINLINE serveAgain #-}
@@ -132,7 +139,15 @@ main = do
   reply <- newEmptyMVar
   _ <- newStablePtr reply
   every (the "threads") $ \_ -> void (forkIO (awaitReply reply))
-  
+  free <- newTVarIO 0
+  _ <- newStablePtr free
+  replicateM_ (the "pool") (forkIO (awaitConnection free))
+  every (the "arrivals") $ \_ -> void (forkIO (awaitConnection free))
+  jobs <- newChan
+  _ <- newStablePtr jobs
+  replicateM_ (the "workers") (forkIO (forever (join (readChan jobs))))
+  every (the "jobs") $ \_ -> writeChan jobs (return ())
+  every (the "descriptors") $ \_ -> void (withCString "/dev/null" (\path -> c_open path 0 0))
 
   once "stack" (serveAgain 0)
   when (the "spin" > 0) $ void (forkOn 1 (threadDelay 200000 >> print (spin (the "spin"))))

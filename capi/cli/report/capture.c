@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
 #include "report/capture.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "core/pace.h"
 #include "format/tables.h"
 #include "linux/listing.h"
+#include "linux/procfs.h"
 #include "source/source.h"
 #include "table/table.h"
 #include "ticker.h"
@@ -24,6 +27,8 @@
 /* The rows that are kept of a table. The censuses between the ends are mainly for the chart. */
 #define ROWS 200
 #define FEW_ROWS 40
+/* So many descriptors come and go in any service. */
+#define DESCRIPTOR_SWING 100
 
 static int64_t now_ns(void)
 {
@@ -39,6 +44,42 @@ static void warn(capture *c, const char *what, const char *cause)
         return;
     (void)snprintf(c->warning_texts[count], sizeof c->warning_texts[count], "%s%s", what, cause);
     c->warnings[count] = c->warning_texts[count];
+}
+
+static bool count_entry(int number, void *count)
+{
+    (void)number;
+    ++*(unsigned long long *)count;
+    return false;
+}
+
+/* 0 if they cannot be counted. */
+static unsigned long long count_descriptors(int pid)
+{
+    char path[40];
+    unsigned long long count = 0;
+    (void)snprintf(path, sizeof path, "/proc/%d/fd", pid);
+    int directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (directory >= 0) {
+        rtssi_any_numbered_entry(directory, count_entry, &count);
+        close(directory);
+    }
+    return count;
+}
+
+/* Descriptors take next to no memory, so a service can die of them while its memory is level. */
+static void warn_of_descriptors(capture *c, int pid)
+{
+    char text[120];
+    (void)snprintf(text, sizeof text, "/proc/%d/limits", pid);
+    unsigned long long limit = rtssi_read_number(text, "Max open files", 10);
+    unsigned long long count = count_descriptors(pid);
+    (void)snprintf(text, sizeof text,
+                   "%llu at first and %llu now, of at most %llu. See `ls -l /proc/%d/fd`",
+                   c->first_descriptors, count, limit, pid);
+    if (limit > 0 && c->first_descriptors > 0 &&
+        (count >= limit - limit / 10 || count > c->first_descriptors + DESCRIPTOR_SWING))
+        warn(c, "the process may run out of file descriptors: it had ", text);
 }
 
 static void save_sample(const capture *c, const rtss_stats *stats)
@@ -86,8 +127,10 @@ static int take_sample(capture *c)
         (*column)[r->count] =
             field->type == RTSS_TYPE_INT64 ? (double)(int64_t)value : (double)value;
     }
-    if (r->count++ == 0)
+    if (r->count++ == 0) {
         c->first_unix_ns = stats.sampled_unix_ns;
+        c->first_descriptors = count_descriptors((int)stats.pid);
+    }
     if (c->saved)
         save_sample(c, &stats);
     return EXIT_DONE;
@@ -251,6 +294,8 @@ int capture_run(capture *c)
         return status;
     if (r->has_ended)
         warn(c, "the process ended after ", RTSSI_DURATION(rtssi_span(r)));
+    else
+        warn_of_descriptors(c, (int)RTSSI_LATEST(r, pid));
     if (rtssi_judge(r, &c->findings))
         follow_up(c);
     return rtssi_judge(r, &c->findings) ? EXIT_DONE : report_out_of_memory();

@@ -29,6 +29,7 @@ typedef struct capture {
     double *columns[sizeof(rtss_stats) / 8];
     rtssi_timed_table tables[MOST_TABLES];
     int64_t first_unix_ns;
+    unsigned long long first_descriptors;
     unsigned refused; /* A bit for each kind of table that is not asked for again. */
     char warning_texts[MOST_WARNINGS][600];
 } capture;

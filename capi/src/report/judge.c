@@ -21,7 +21,7 @@ bool rtssi_judge(const rtssi_recording *recording, rtssi_findings *findings)
         return false;
     report.is_stuck = rtssi_report_progress(&report);
     bool threads_grow = rtssi_report_threads(&report);
-    rtssi_report_memory(&report, report.is_stuck ? "A program that makes no progress shows no leak."
+    rtssi_report_memory(&report, report.is_stuck ? "Code that is stuck shows no leak."
                                  : threads_grow  ? "Threads or their stacks may be growing."
                                                  : NULL);
     rtssi_report_limits(&report);

@@ -298,7 +298,7 @@ static void report_no_growth(rtssi_report *report, const char *doubt)
         finding =
             rtssi_add_finding(report->findings, "levelled", "Live data grew, then levelled off.");
     } else {
-        finding = rtssi_add_finding(report->findings, "steady", "No lasting growth.");
+        finding = rtssi_add_finding(report->findings, "steady", "No lasting growth of memory.");
     }
     finding->at_least = 0;
     finding->at_most = at_most;

@@ -133,6 +133,23 @@ static void add_defining_modules(rtssi_finding *finding)
     }
 }
 
+/* Where a row has only a library's code, that of its root may have the program's own. */
+static const char *code_of_holder(const rtssi_model *model, const rtss_table *retainers, size_t row)
+{
+    const char *code = rtssi_text_in(retainers, "code", row);
+    const char *path = rtssi_text_in(retainers, "path", row);
+    const char *second_step = strstr(path, " > ");
+    size_t length = second_step ? (size_t)(second_step - path) : 0;
+    for (size_t other = 0; length && other < rtss_table_row_count(retainers); other++) {
+        const char *root = rtssi_text_in(retainers, "path", other);
+        const char *own = rtssi_text_in(retainers, "code", other);
+        if (rtssi_is_library(model, code) && strlen(root) == length && *own &&
+            strncmp(root, path, length) == 0)
+            return own;
+    }
+    return code;
+}
+
 double rtssi_add_suspects(const rtssi_report *report, rtssi_finding *finding, bool is_live)
 {
     const rtssi_growth *growth = &report->growth;
@@ -154,7 +171,7 @@ double rtssi_add_suspects(const rtssi_report *report, rtssi_finding *finding, bo
         const char *holds = rtssi_text_in(retainers->table, "holds", row);
         finding->retainer = holder;
         rtssi_add_line(finding, "Held by", "%s%s%s", holder, *holds ? " > " : "", holds);
-        rtssi_add_code_of_frames(finding, rtssi_text_in(retainers->table, "code", row), 1);
+        rtssi_add_code_of_frames(finding, code_of_holder(report->model, retainers->table, row), 1);
     }
     add_defining_modules(finding);
     rtssi_add_code_line(finding);

@@ -16,6 +16,7 @@
 /* One that allocates less than this in a second only keeps its timers going. */
 #define IDLE_ALLOCATION (100.0 * 1024)
 #define LONG_WAIT_SECONDS 2
+#define FRAMES_SHOWN 300
 
 bool rtssi_is_library(const rtssi_model *model, const char *frame)
 {
@@ -25,6 +26,17 @@ bool rtssi_is_library(const rtssi_model *model, const char *frame)
     return frame[0] == '[' || strncmp(frame, "0x", 2) == 0;
 }
 
+/* Code with no name of its own, as in "Main (0x4087f0, used by Main.book)", goes by its user. */
+static void add_code_of_frame(rtssi_finding *finding, const char *frame)
+{
+    static const char used_by[] = "used by ";
+    const char *next = strstr(frame, " < ");
+    const char *user = strstr(frame, used_by);
+    if (user && (!next || user < next) && !rtssi_is_library(finding->model, user + strlen(used_by)))
+        frame = user + strlen(used_by);
+    rtssi_names_add(&finding->code, frame, strcspn(frame, " )"));
+}
+
 void rtssi_add_code_of_frames(rtssi_finding *finding, const char *frames, size_t most)
 {
     size_t added = 0;
@@ -32,14 +44,24 @@ void rtssi_add_code_of_frames(rtssi_finding *finding, const char *frames, size_t
         const char *next = strstr(frame, " < ");
         frame += frame[0] == '(';
         if (!rtssi_is_library(finding->model, frame)) {
-            rtssi_names_add(&finding->code, frame, strcspn(frame, " )"));
+            add_code_of_frame(finding, frame);
             added++;
         }
         frame = next ? next + 3 : NULL;
     }
     if (added == 0 && frames[0] != '[')
-        rtssi_names_add(&finding->code, frames + (frames[0] == '('),
-                        strcspn(frames + (frames[0] == '('), " )"));
+        add_code_of_frame(finding, frames + (frames[0] == '('));
+}
+
+/* The first of the frames, cut between two of them. */
+static void add_first_frames(rtssi_text *text, const char *frames)
+{
+    size_t length = strlen(frames);
+    bool is_cut = length > FRAMES_SHOWN;
+    for (const char *at = frames; is_cut && (at = strstr(at, " < ")) && at < frames + FRAMES_SHOWN;)
+        length = (size_t)(at++ - frames);
+    rtssi_text_add(text, "%.*s%s", (int)RTSSI_MIN(length, FRAMES_SHOWN), frames,
+                   is_cut ? " < ..." : "");
 }
 
 static void add_stack(rtssi_finding *finding, const rtss_table *stacks, size_t row)
@@ -48,7 +70,7 @@ static void add_stack(rtssi_finding *finding, const rtss_table *stacks, size_t r
     const char *label = rtssi_text_in(stacks, "label", row);
     const char *frames = rtssi_text_in(stacks, "frames", row);
     uint64_t count = rtssi_number_in(stacks, "count", row);
-    char buffer[300] = "";
+    char buffer[2 * FRAMES_SHOWN] = "";
     rtssi_text who = RTSSI_TEXT(buffer);
     if (count == 1)
         rtssi_text_add(&who, "%s", rtssi_text_in(stacks, "threads", row));
@@ -58,8 +80,9 @@ static void add_stack(rtssi_finding *finding, const rtss_table *stacks, size_t r
         rtssi_text_add(&who, " \"%.60s\"", label);
     if (*waits_for)
         rtssi_text_add(&who, " wait%s for %s", count == 1 ? "s" : "", waits_for);
-    rtssi_add_line(finding, count == 1 ? "Thread" : "Threads", "%s%s%.300s", buffer,
-                   *frames ? ", in " : "", frames);
+    rtssi_text_add(&who, "%s", *frames ? ", in " : "");
+    add_first_frames(&who, frames);
+    rtssi_add_text(finding, count == 1 ? "Thread" : "Threads", buffer);
     rtssi_add_code_of_frames(finding, frames, 2);
 }
 
@@ -88,46 +111,71 @@ static double stalled_seconds(const rtssi_recording *r, const rtssi_timed_table 
                       is_current ? rtssi_amount_in(stacks->table, "stalled_ns", 0) / 1e9 : NAN);
 }
 
-/* Whether the threads of this row waited for the same thing in every table. */
+/* The row of an earlier table that starts with the same thread as this one. */
+static size_t earlier_row(const rtss_table *earlier, const rtss_table *last, size_t row)
+{
+    unsigned long id = strtoul(rtssi_text_in(last, "threads", row), NULL, 10);
+    size_t other = 0;
+    while (other < rtss_table_row_count(earlier) &&
+           strtoul(rtssi_text_in(earlier, "threads", other), NULL, 10) != id)
+        other++;
+    return other;
+}
+
+/* Whether the first thread of this row has not run since the first table. */
 static bool waited_throughout(const rtssi_recording *r, const rtss_table *last, size_t row)
 {
-    static const char *const same[] = {"threads", "state", "waits_for", "held_by", "frames"};
     RTSSI_EACH_TABLE (each, r, RTSSI_STACKS) {
-        size_t matches = 0;
-        for (size_t other = 0;
-             matches < RTSSI_COUNT(same) && other < rtss_table_row_count(each->table); other++)
-            for (matches = 0; matches < RTSSI_COUNT(same) &&
-                              strcmp(rtssi_text_in(each->table, same[matches], other),
-                                     rtssi_text_in(last, same[matches], row)) == 0;)
-                matches++;
-        if (matches < RTSSI_COUNT(same))
+        size_t other = earlier_row(each->table, last, row);
+        if (rtssi_amount_in(each->table, "progress_stamp", other) !=
+                rtssi_amount_in(last, "progress_stamp", row) ||
+            strcmp(rtssi_text_in(each->table, "held_by", other),
+                   rtssi_text_in(last, "held_by", row)) != 0)
             return false;
     }
     return true;
 }
 
-/* A pool of workers waits too. So waiting counts only for a known holder, or if nothing else runs.
+/* The holder, unless that is only the first of the workers that wait at an empty queue. */
+static const char *holder_in(const rtssi_model *model, const rtss_table *stacks, size_t row)
+{
+    bool reads_queue = model->queue && strncmp(rtssi_text_in(stacks, "frames", row), model->queue,
+                                               strlen(model->queue)) == 0;
+    return reads_queue ? "" : rtssi_text_in(stacks, "held_by", row);
+}
+
+/*
+ * A pool of workers waits too. So waiting counts only for a known holder, if nothing else runs, or
+ * if more threads join in. Where many do, the finding that threads pile up says so.
  */
 static void report_waiting(rtssi_report *report, const rtssi_timed_table *stacks)
 {
     const rtssi_recording *r = report->r;
-    double seconds = stacks->seconds - rtssi_next_table(r, RTSSI_STACKS, NULL)->seconds;
+    const rtssi_timed_table *first = rtssi_next_table(r, RTSSI_STACKS, NULL);
+    double seconds = stacks->seconds - first->seconds;
     bool is_idle = RTSSI_RISE(r, allocated_bytes) < IDLE_ALLOCATION * rtssi_span(r);
     for (size_t row = 0; seconds >= LONG_WAIT_SECONDS && row < rtss_table_row_count(stacks->table);
          row++) {
         const char *state = rtssi_text_in(stacks->table, "state", row);
-        const char *holder = rtssi_text_in(stacks->table, "held_by", row);
+        const char *holder = holder_in(report->model, stacks->table, row);
         bool is_group = rtssi_number_in(stacks->table, "count", row) > 1 &&
                         (strcmp(state, "mvar") == 0 || strcmp(state, "stm") == 0);
-        if (!(*holder || (is_idle && is_group)) || !waited_throughout(r, stacks->table, row))
+        double joined =
+            rtssi_amount_in(stacks->table, "count", row) -
+            rtssi_amount_in(first->table, "count", earlier_row(first->table, stacks->table, row));
+        bool fills = joined > 1 && joined <= THREADS_RESOLUTION;
+        if (!(*holder || (is_group && (is_idle || fills))) ||
+            !waited_throughout(r, stacks->table, row))
             continue;
         rtssi_finding *finding =
-            rtssi_add_finding(report->findings, "threads", "The same threads waited for all of %s.",
+            rtssi_add_finding(report->findings, "threads", "Some threads waited for all of %s.",
                               RTSSI_DURATION(seconds));
         add_stack(finding, stacks->table, row);
         rtssi_add_code_line(finding);
         if (*holder)
             rtssi_add_line(finding, "Cause", "Thread %s holds what they wait for.", holder);
+        else if (joined > 0)
+            rtssi_add_line(finding, "Seen", "Their number rose by %.0f.", joined);
         else
             rtssi_add_text(finding, "Note",
                            "The program did next to no work, so it is stuck or idle.");
@@ -339,8 +387,11 @@ static void report_deep_stack(rtssi_report *report)
     else
         return;
     const char *frames = repeating_frames(rtssi_text_in(last->table, "frames", row));
-    rtssi_add_line(finding, "Thread", "%s has %s of stack%s%.300s", id, RTSSI_SIZE(bytes),
-                   *frames ? ": " : "", frames);
+    char buffer[2 * FRAMES_SHOWN] = "";
+    rtssi_text line = RTSSI_TEXT(buffer);
+    rtssi_text_add(&line, "%s has %s of stack%s", id, RTSSI_SIZE(bytes), *frames ? ": " : "");
+    add_first_frames(&line, frames);
+    rtssi_add_text(finding, "Thread", buffer);
     rtssi_add_code_of_frames(finding, frames, 2);
     rtssi_add_code_line(finding);
     rtssi_add_text(finding, "Cure", report->model->advice.deep_stack);

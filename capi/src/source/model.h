@@ -31,6 +31,8 @@ typedef struct rtssi_model {
     const char *metadata_name; /* Its word for metadata_bytes. */
     /* How the names of its own code and libraries start, where a fault seldom is. Ends in NULL. */
     const char *const *libraries;
+    /* How the frames of its queue start, whose idle readers wait for each other. May be NULL. */
+    const char *queue;
     rtssi_advice advice;
 } rtssi_model;
 

@@ -137,6 +137,7 @@ TABLES: dict[str, tuple[dict[str, type], dict[str, type]]] = {
             "deadlocked": int,
             "holds_up_gc": int,
             "stack_bytes": int,
+            "progress_stamp": int,
             "frames": str,
         },
     ),

@@ -64,7 +64,7 @@ typedef struct rtssi_ghc_heap_layout {
     uint16_t generation_size, threaded_generation_size;
     /* Offsets in a thread, which GHC calls a TSO. That of the label is 0 if there is none. */
     uint16_t tso_size, tso_why_blocked, tso_block_info, tso_id, tso_cap, tso_trec, tso_label;
-    uint16_t tso_exceptions, tso_queues, tso_stack_words;
+    uint16_t tso_exceptions, tso_queues, tso_allocation, tso_stack_words;
     /* In GcFlags: how many small sizes of the nonmoving collector have a slot each. 0 if none has.
      */
     uint16_t dense_classes_flag;

@@ -75,6 +75,7 @@ const rtssi_model rtssi_ghc_model = {
     .capacity = capacity,
     .cost = cost,
     .libraries = libraries,
+    .queue = "Control.Concurrent.Chan",
     .has_marks = true,
     .heap_is_resident = true,
     .advice =

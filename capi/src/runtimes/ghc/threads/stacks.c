@@ -219,6 +219,8 @@ static void add_row(const job *j, const rtssi_ghc_thread *threads, size_t count,
     rtssi_table_set(table, "deadlocked", threads->is_deadlocked);
     rtssi_table_set(table, "holds_up_gc", holds_up_gc(j, threads));
     rtssi_table_set(table, "stack_bytes", stack_bytes);
+    if (threads->wait != GHC_IS_RUNNING)
+        rtssi_table_set(table, "progress_stamp", (uint32_t)-threads->allocation);
     rtssi_table_set_text(table, "frames", rtssi_text_at(&r->texts, threads->frames));
 }
 

@@ -488,6 +488,7 @@ rtss_status rtssi_ghc_read_thread(reader *r, uint64_t address, const uint64_t *w
     rtssi_ghc_tso tso = rtssi_ghc_decode_tso(heap->layout, words);
     *thread = (rtssi_ghc_thread){.address = address,
                                  .stack_bytes = tso.stack_bytes,
+                                 .allocation = tso.allocation,
                                  .id = tso.id,
                                  .label = read_label(r, tso.label)};
     read_wait(r, &tso, thread);

@@ -27,7 +27,7 @@ typedef enum rtssi_ghc_wait {
 const char *rtssi_ghc_state_of(rtssi_ghc_wait wait);
 
 typedef struct rtssi_ghc_thread {
-    uint64_t address, stack_bytes;
+    uint64_t address, stack_bytes, allocation;
     /* What it waits for: a key of the view, or 1 more than a descriptor. 0 if it is not known. */
     uint64_t object;
     int64_t due_ns; /* Of its delay or its nearest timeout, by the target's clock; or 0. */

@@ -19,7 +19,6 @@ rtssi_ghc_tso rtssi_ghc_decode_tso(const rtssi_ghc_heap_layout *layout, const ui
     memcpy(&why_blocked, bytes + layout->tso_why_blocked, sizeof why_blocked);
 
     return (rtssi_ghc_tso){
-
         .global_link = words[GHC_TSO_GLOBAL_LINK],
         .stack = words[GHC_TSO_STACK],
         .capability = words[layout->tso_cap / 8],
@@ -32,6 +31,7 @@ rtssi_ghc_tso rtssi_ghc_decode_tso(const rtssi_ghc_heap_layout *layout, const ui
         .id = rtssi_load32(bytes + layout->tso_id),
         .why_blocked = why_blocked,
         .stack_bytes = UINT64_C(8) * rtssi_load32(bytes + layout->tso_stack_words),
+        .allocation = words[layout->tso_allocation / 8],
         .is_bound = words[layout->tso_cap / 8 - 1] != 0,
         .is_finished = what_next == GHC_THREAD_KILLED || what_next == GHC_THREAD_COMPLETE,
     };

@@ -9,7 +9,6 @@
 #define RTSSI_GHC_MAX_LABEL 200
 
 typedef struct rtssi_ghc_tso {
-
     uint64_t global_link; /* The next of its generation. */
     uint64_t stack, capability;
     uint64_t blocked_on; /* An object, or 0 if it waits for something else... */
@@ -18,6 +17,7 @@ typedef struct rtssi_ghc_tso {
     uint64_t transaction, exceptions, blocking_queues;
     uint32_t id, why_blocked;
     uint64_t stack_bytes;
+    uint64_t allocation; /* It counts down, from 0 or from wherever the program has set it. */
     bool is_finished;
     bool is_bound; /* To a thread of the system, as the main thread is. */
 } rtssi_ghc_tso;

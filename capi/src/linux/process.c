@@ -108,6 +108,15 @@ static bool maps_are_live(int maps)
     return got == 1;
 }
 
+/* An exec almost always moves the stack. */
+static bool has_same_stack(const rtssi_process *process)
+{
+    char stat[STAT_SIZE];
+    return rtssi_process_text(process, "stat", stat, sizeof stat) &&
+           (stat_hides_addresses(stat) ||
+            stat_number(stat, STAT_START_STACK) == process->stack_start);
+}
+
 static bool try_thread(int thread, void *context)
 {
     rtssi_process *process = context;
@@ -118,7 +127,8 @@ static bool try_thread(int thread, void *context)
     other.maps = open_maps(&other);
     if (other.maps < 0)
         return false;
-    bool usable = maps_are_live(other.maps);
+    bool is_being_opened = process->maps < 0;
+    bool usable = maps_are_live(other.maps) && (is_being_opened || has_same_stack(&other));
     int spare = usable ? process->maps : other.maps;
     if (spare >= 0)
         close(spare);
@@ -129,7 +139,7 @@ static bool try_thread(int thread, void *context)
 
 bool rtssi_process_change_thread(rtssi_process *process)
 {
-    /* An exec makes its caller the leader, so a dead leader proves that there has been none. */
+    /* An exec makes its caller the leader, so under a living leader no other thread will do. */
     char stat[STAT_SIZE];
     if (!rtssi_read_text(process->directory, "stat", stat, sizeof stat) || !stat_is_zombie(stat))
         return false;
@@ -153,10 +163,7 @@ rtss_status rtssi_process_check(rtssi_process *process, rtss_error *error)
 
 rtss_status rtssi_process_check_closely(rtssi_process *process, rtss_error *error)
 {
-    char stat[STAT_SIZE];
-    if (!rtssi_process_text(process, "stat", stat, sizeof stat) ||
-        (!stat_hides_addresses(stat) &&
-         stat_number(stat, STAT_START_STACK) != process->stack_start))
+    if (!has_same_stack(process))
         return rtssi_process_change_thread(process)
                    ? RTSS_OK
                    : rtssi_process_fail(process, ESRCH, "read the status", error);

@@ -29,6 +29,10 @@ static rtssi_process *process_of(const rtssi_target *target)
 
 static rtss_status live_load_map(rtssi_target *target, rtssi_map *map, rtss_error *error)
 {
+    rtss_status status = rtssi_load_live_map(process_of(target), map, error);
+    if (status != RTSS_ERR_NO_PROCESS || !rtssi_process_change_thread(process_of(target)))
+        return status;
+    rtssi_map_release(map);
     return rtssi_load_live_map(process_of(target), map, error);
 }
 

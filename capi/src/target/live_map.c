@@ -49,8 +49,9 @@ rtss_status rtssi_load_live_map(const rtssi_process *process, rtssi_map *map, rt
     rtssi_proc_path path = rtssi_process_path(process, "maps");
     size_t length;
     map->text = rtssi_read_whole(process->directory, path.text, &length);
-    if (!map->text)
-        return rtssi_process_fail(process, errno, "read the maps", error);
+    /* They are empty once the thread has ended, as it does first in an exec by another one. */
+    if (!map->text || length == 0)
+        return rtssi_process_fail(process, map->text ? ESRCH : errno, "read the maps", error);
     size_t lines = 1;
     for (const char *c = map->text; (c = strchr(c, '\n')); c++)
         lines++;

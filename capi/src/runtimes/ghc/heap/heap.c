@@ -28,6 +28,18 @@ static rtss_status refuse_build(const rtssi_ghc_program *program, rtss_error *er
     return RTSS_OK;
 }
 
+/* The runtime notes how long its start took, once that is over. The oldest releases do not. */
+static bool may_be_starting(const rtssi_ghc_program *program)
+{
+    unsigned char raw[RTSSI_GHC_MAX_SIZE];
+    if (!rtssi_target_identity(program->target)->is_running ||
+        !rtssi_target_peek(program->target, program->stats_address, raw, program->layout->size))
+        return false;
+    rtss_stats stats;
+    rtssi_ghc_decode(program->layout, raw, 0, &stats);
+    return stats.gcs == 0 && !RTSS_HAS(&stats, init_elapsed_ns);
+}
+
 rtss_status rtssi_ghc_heap_open(rtssi_ghc_heap *heap, rtssi_ghc_program *program,
                                 rtssi_ghc_names *names, rtssi_ghc_series *series,
                                 const rtss_table_options *options, rtss_error *error)
@@ -35,6 +47,7 @@ rtss_status rtssi_ghc_heap_open(rtssi_ghc_heap *heap, rtssi_ghc_program *program
     *heap = (rtssi_ghc_heap){.target = program->target,
                              .program = program,
                              .layout = rtssi_ghc_heap_layout_of(program->release),
+                             .was_starting = may_be_starting(program),
                              .options = options,
                              .log = {.function = options->log, .context = options->log_context},
                              .infos = {.program = program},
@@ -106,11 +119,7 @@ rtss_status rtssi_ghc_heap_measure(rtssi_ghc_heap *heap, rtssi_log log, rtss_err
                heap->end);
     if (heap->end - heap->start > RTSSI_GHC_MAX_HEAP_TIB * RTSSI_MIB * RTSSI_MIB)
         return rtssi_ghc_heap_refuse(heap, "it spans over 4 TiB, which is the limit", error);
-    if (heap->end)
-        return RTSS_OK;
-    status = rtssi_target_check(heap->target, error);
-    return status == RTSS_OK ? rtssi_ghc_heap_refuse(heap, "no memory has its shape", error)
-                             : status;
+    return heap->end ? RTSS_OK : rtssi_ghc_heap_refuse(heap, "no memory has its shape", error);
 }
 
 static bool read_cached(void *context, uint64_t address, uint64_t *words, size_t count)
@@ -186,21 +195,12 @@ rtss_status rtssi_ghc_heap_retry(rtssi_ghc_heap *heap, rtssi_ghc_attempt *attemp
     }
 }
 
-/* The runtime notes how long its start took, once that is over. The oldest releases do not. */
-static bool may_be_starting(const rtssi_ghc_program *program)
-{
-    unsigned char raw[RTSSI_GHC_MAX_SIZE];
-    if (!rtssi_target_identity(program->target)->is_running ||
-        !rtssi_target_peek(program->target, program->stats_address, raw, program->layout->size))
-        return false;
-    rtss_stats stats;
-    rtssi_ghc_decode(program->layout, raw, 0, &stats);
-    return stats.gcs == 0 && !RTSS_HAS(&stats, init_elapsed_ns);
-}
-
 rtss_status rtssi_ghc_heap_refuse(const rtssi_ghc_heap *heap, const char *what, rtss_error *error)
 {
-    if (may_be_starting(heap->program))
+    rtss_status status = rtssi_target_check(heap->target, error);
+    if (status != RTSS_OK)
+        return status;
+    if (heap->was_starting)
         return RTSSI_FAIL(error, RTSS_ERR_NO_STATS,
                           "the heap of process %d (%s) cannot be read, as %s: it may still be "
                           "starting, so try again",

@@ -17,6 +17,7 @@ typedef struct rtssi_ghc_heap {
     const rtssi_ghc_heap_layout *layout;
     const rtss_table_options *options;
     rtssi_log log;
+    bool was_starting; /* When it was opened. What is then missing is no sign of damage. */
     rtssi_ghc_flags flags;
     unsigned dense_classes; /* How many small sizes of the nonmoving collector have a slot each. */
 

@@ -9,12 +9,14 @@
 #define PATH_RESOLUTION (128.0 * 1024)
 #define MOST_PATHS 100
 
-size_t rtssi_row_of_path(const rtss_table *retainers, const char *path)
+size_t rtssi_row_of_path(const rtss_table *retainers, const char *path, size_t length)
 {
     size_t row = 0;
-    while (row < rtss_table_row_count(retainers) &&
-           strcmp(rtssi_text_in(retainers, "path", row), path) != 0)
-        row++;
+    for (; row < rtss_table_row_count(retainers); row++) {
+        const char *other = rtssi_text_in(retainers, "path", row);
+        if (strncmp(other, path, length) == 0 && !other[length])
+            break;
+    }
     return row;
 }
 

@@ -11,7 +11,7 @@
  */
 rtssi_trend rtssi_trend_of_paths(const rtssi_recording *r, rtssi_trend total, const char **holder);
 
-/* The row that has this path, or the count of rows. */
-size_t rtssi_row_of_path(const rtss_table *retainers, const char *path);
+/* The row that has the first `length` characters of this path, or the count of rows. */
+size_t rtssi_row_of_path(const rtss_table *retainers, const char *path, size_t length);
 
 #endif

@@ -139,15 +139,11 @@ static const char *code_of_holder(const rtssi_model *model, const rtss_table *re
     const char *code = rtssi_text_in(retainers, "code", row);
     const char *path = rtssi_text_in(retainers, "path", row);
     const char *second_step = strstr(path, " > ");
-    size_t length = second_step ? (size_t)(second_step - path) : 0;
-    for (size_t other = 0; length && other < rtss_table_row_count(retainers); other++) {
-        const char *root = rtssi_text_in(retainers, "path", other);
-        const char *own = rtssi_text_in(retainers, "code", other);
-        if (rtssi_is_library(model, code) && strlen(root) == length && *own &&
-            strncmp(root, path, length) == 0)
-            return own;
-    }
-    return code;
+    if (!second_step || !rtssi_is_library(model, code))
+        return code;
+    size_t root = rtssi_row_of_path(retainers, path, (size_t)(second_step - path));
+    const char *own = rtssi_text_in(retainers, "code", root);
+    return *own ? own : code;
 }
 
 double rtssi_add_suspects(const rtssi_report *report, rtssi_finding *finding, bool is_live)
@@ -155,7 +151,7 @@ double rtssi_add_suspects(const rtssi_report *report, rtssi_finding *finding, bo
     const rtssi_growth *growth = &report->growth;
     const rtssi_timed_table *retainers = rtssi_last_table(report->r, RTSSI_RETAINERS);
     const char *holder = is_live ? growth->holder : NULL;
-    size_t row = holder ? rtssi_row_of_path(retainers->table, holder) : 0;
+    size_t row = holder ? rtssi_row_of_path(retainers->table, holder, strlen(holder)) : 0;
     if (holder)
         add_own_code(finding, rtssi_text_in(retainers->table, "made_by", row));
 

@@ -8,6 +8,7 @@
 
 #define RESERVATION (RTSSI_MIB * RTSSI_MIB) /* Unless +RTS -xr asks for more. */
 #define TABLE_NEED (3 * RTSSI_MIB)
+#define MAX_DOUBTS 3
 #define RETRY_SLEEP_NS (200 * RTSSI_US)
 
 static rtss_status refuse_build(const rtssi_ghc_program *program, rtss_error *error)
@@ -209,4 +210,11 @@ rtss_status rtssi_ghc_heap_refuse(const rtssi_ghc_heap *heap, const char *what, 
                       "the heap of process %d (%s) cannot be read, as %s: if its memory is not "
                       "damaged, report this with the output of --verbose",
                       RTSSI_PID_AND_NAME(heap->target), what);
+}
+
+rtss_status rtssi_ghc_heap_doubt(rtssi_ghc_heap *heap, const char *what, rtss_error *error)
+{
+    if (rtssi_target_identity(heap->target)->is_running && ++heap->doubts < MAX_DOUBTS)
+        return RTSS_ERR_ABSENT;
+    return rtssi_ghc_heap_refuse(heap, what, error);
 }

@@ -18,6 +18,7 @@ typedef struct rtssi_ghc_heap {
     const rtss_table_options *options;
     rtssi_log log;
     bool was_starting; /* When it was opened. What is then missing is no sign of damage. */
+    unsigned doubts;
     rtssi_ghc_flags flags;
     unsigned dense_classes; /* How many small sizes of the nonmoving collector have a slot each. */
 
@@ -77,5 +78,8 @@ rtss_status rtssi_ghc_heap_retry(rtssi_ghc_heap *heap, rtssi_ghc_attempt *attemp
 
 /* RTSS_ERR_BAD_DATA, for a heap of which `what` is true. */
 rtss_status rtssi_ghc_heap_refuse(const rtssi_ghc_heap *heap, const char *what, rtss_error *error);
+
+/* The same, for what a running program may also cause: RTSS_ERR_ABSENT the first few times. */
+rtss_status rtssi_ghc_heap_doubt(rtssi_ghc_heap *heap, const char *what, rtss_error *error);
 
 #endif

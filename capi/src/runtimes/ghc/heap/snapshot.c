@@ -6,7 +6,6 @@
 
 #include "runtimes/ghc/threads/survey.h"
 
-#define MAX_SEARCHES 3
 #define MB UINT64_C(1000000)
 /* After a pause that was in vain, the program runs for this many times as long. */
 #define REST 10
@@ -81,11 +80,8 @@ static rtss_status prepare(rtssi_ghc_snapshot *snapshot, rtss_error *error)
     if (status == RTSS_OK && !snapshot->stable.variable) {
         status = rtssi_ghc_guard_check(heap, &guard, error);
         /* An entry may lead to memory that is newer than our map. */
-        if (status == RTSS_OK && rtssi_target_identity(heap->target)->is_running &&
-            ++snapshot->searches < MAX_SEARCHES)
-            return RTSS_ERR_ABSENT;
         if (status == RTSS_OK)
-            status = rtssi_ghc_heap_refuse(heap, "its stable pointers were not found", error);
+            status = rtssi_ghc_heap_doubt(heap, "its stable pointers were not found", error);
     }
     if (status == RTSS_OK)
         status = check_room(snapshot, bytes, error);

@@ -17,7 +17,6 @@ typedef struct rtssi_ghc_snapshot {
     rtssi_stop stop;
     int64_t paused_ns;     /* Over all tries. */
     int64_t taken_unix_ns; /* When the last of them began; 0 for a core file. */
-    unsigned searches;     /* For the table of stable pointers, that found none. */
     bool has_warned;
 } rtssi_ghc_snapshot;
 

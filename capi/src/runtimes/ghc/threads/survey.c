@@ -13,7 +13,6 @@
 #include "table/table.h"
 
 #define LIST_END UINT64_MAX
-#define MAX_TRIES 3
 #define THREADS_WITHOUT_ASKING 2048
 #define BYTES_PER_THREAD 256
 /* A thread that has changed during each of this many reads is as good as running. */
@@ -179,10 +178,8 @@ static rtss_status try_survey(rtssi_ghc_heap *heap, void *context, rtss_error *e
     if (status != RTSS_OK)
         return status;
     /* A list may also break where a thread was caught as it moved to memory that is new. */
-    if (s->damage && rtssi_target_identity(heap->target)->is_running && ++s->tries < MAX_TRIES)
-        return RTSS_ERR_ABSENT;
     if (s->damage)
-        return rtssi_ghc_heap_refuse(heap, s->damage, error);
+        return rtssi_ghc_heap_doubt(heap, s->damage, error);
     return are_hidden(s) ? RTSS_ERR_ABSENT : RTSS_OK;
 }
 

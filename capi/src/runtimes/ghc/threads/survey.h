@@ -11,7 +11,6 @@ typedef struct rtssi_ghc_survey {
     rtssi_ghc_thread *threads; /* Those that have not finished, in order of their ids. */
     size_t count, capacity;
     const char *damage; /* What was wrong with a list, unless a GC explains it. */
-    unsigned tries;     /* How many times there was such damage. */
     bool only_lists;    /* Read nothing but the ids. */
 } rtssi_ghc_survey;
 
